@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(AstarScope VERSION 0.1.0 LANGUAGES CXX)
+
+option(ASTARSCOPE_ENGINE_ONLY "Build only what needs no library but CUDA: the engine and gpu_check" OFF)
+option(ASTARSCOPE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+set(ASTARSCOPE_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO when nvcc is found")
+set(ASTARSCOPE_SANITIZE "" CACHE STRING "Sanitizers for all C++, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Designated initialisers are meant to leave the other members at their defaults.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
+# GCC 12 sees overlaps in std::string's operators where there are none (its bug 105329).
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
+if(ASTARSCOPE_SANITIZE)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${ASTARSCOPE_SANITIZE};-fno-sanitize-recover=all;-g>")
+    add_link_options(-fsanitize=${ASTARSCOPE_SANITIZE})
+endif()
+
+include(core/cmake/Cuda.cmake)
+add_subdirectory(core)
+
+if(NOT ASTARSCOPE_ENGINE_ONLY)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS PrintSupport Svg Widgets)
+    add_subdirectory(ui)
+    add_subdirectory(app)
+endif()
+
+if(ASTARSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

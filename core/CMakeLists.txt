@@ -1,0 +1,119 @@
+find_package(Threads REQUIRED)
+
+# Devices, memory and search. Depends on nothing but CUDA.
+add_library(astarscope_engine STATIC
+    base/grid.cpp
+    base/text.cpp
+    device/cpu_device.cpp
+    device/device_error.cpp
+    device/devices.cpp
+    device/host_memory.cpp
+    device/thread_pool.cpp
+    memory/block_pool.cpp
+    memory/caching_allocator.cpp
+    memory/memory_stats.cpp
+    memory/out_of_memory.cpp
+    memory/workspace.cpp
+    search/backward_pass.cpp
+    search/cpu/cpu_kernels.cpp
+    search/cpu/dense.cpp
+    search/cpu/sparse.cpp
+    search/footprint.cpp
+    search/kernels.cpp
+    search/search.cpp
+    search/trace.cpp
+    search/validation.cpp
+)
+add_library(AstarScope::engine ALIAS astarscope_engine)
+target_include_directories(astarscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(astarscope_engine PUBLIC cxx_std_20)
+target_link_libraries(astarscope_engine PRIVATE Threads::Threads)
+
+# Without fused multiply-add, every device rounds f alike and so breaks ties alike.
+set(exact_arithmetic -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
+target_compile_options(astarscope_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_arithmetic}>")
+
+# The tests compile these again, against their stand-in for the CUDA runtime.
+set(launch_sources device/cuda/cuda_device.cpp device/cuda/cuda_error.cpp search/cuda/cuda_kernels.cpp)
+set(kernel_sources device/cuda/probe.cu search/cuda/dense.cu search/cuda/maps.cu search/cuda/sparse.cu)
+list(TRANSFORM launch_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(ASTARSCOPE_LAUNCH_SOURCES ${launch_sources} PARENT_SCOPE)
+set(ASTARSCOPE_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
+
+if(ASTARSCOPE_HAS_CUDA)
+    add_library(astarscope_cuda OBJECT ${launch_sources} ${kernel_sources})
+    target_include_directories(astarscope_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_options(astarscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
+    target_link_libraries(astarscope_cuda PRIVATE CUDA::cudart_static)
+    set_target_properties(astarscope_cuda PROPERTIES
+        CUDA_COMPILER_LAUNCHER "${CMAKE_COMMAND};-P;${CMAKE_CURRENT_SOURCE_DIR}/cmake/CheckKernels.cmake;--"
+        EXPORT_COMPILE_COMMANDS OFF # clang-tidy reads these files through the stand-in's build of them.
+    )
+    # The static runtime lets the program start where there is no driver and no CUDA library.
+    target_sources(astarscope_engine PRIVATE $<TARGET_OBJECTS:astarscope_cuda>)
+    target_link_libraries(astarscope_engine PRIVATE CUDA::cudart_static)
+else()
+    target_sources(astarscope_engine PRIVATE without_cuda.cpp)
+endif()
+
+# Maps in memory, and the checks of a device that are made from them. Still no other library.
+add_library(astarscope_maps STATIC
+    maps/endpoints.cpp
+    maps/generator.cpp
+    maps/occupancy_map.cpp
+    maps/shortest_path.cpp
+)
+target_link_libraries(astarscope_maps PUBLIC astarscope_engine)
+
+add_library(astarscope_diagnostics STATIC
+    diagnostics/doctor.cpp
+    diagnostics/sample_batch.cpp
+    diagnostics/self_check.cpp
+)
+target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps)
+
+if(ASTARSCOPE_ENGINE_ONLY)
+    return()
+endif()
+
+include(cmake/OpenCV.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip) # Debian's CMake package for it needs its tools.
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(simdjson 3 REQUIRED)
+
+add_library(astarscope_formats STATIC
+    formats/cell_values.cpp
+    formats/image_header.cpp
+    formats/input_file.cpp
+    formats/map_file.cpp
+    formats/map_image.cpp
+    formats/npy.cpp
+    formats/npz.cpp
+    formats/output_file.cpp
+)
+target_link_libraries(astarscope_formats PUBLIC astarscope_maps PRIVATE OpenCV::imgcodecs PkgConfig::libzip)
+
+add_library(astarscope_runs STATIC
+    runs/json_object.cpp
+    runs/memory_timeline.cpp
+    runs/record_parser.cpp
+    runs/run.cpp
+    runs/run_reader.cpp
+    runs/run_writer.cpp
+    runs/search_replay.cpp
+    runs/steps_csv.cpp
+)
+target_link_libraries(astarscope_runs
+    PUBLIC astarscope_maps
+    PRIVATE astarscope_formats nlohmann_json::nlohmann_json simdjson::simdjson
+)
+
+add_library(astarscope_jobs STATIC
+    jobs/forecast.cpp
+    jobs/job_recorder.cpp
+    jobs/oom_advice.cpp
+    jobs/search_job.cpp
+)
+target_link_libraries(astarscope_jobs PUBLIC astarscope_maps)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/grid.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+// Text for and from people. Nothing here depends on the process's locale.
+
+namespace astarscope {
+
+std::string toText(double value);
+std::string toText(Point point);   ///< "3,4"
+std::string toText(GridSize size); ///< "400x200"
+
+inline std::string_view toText(std::string_view text)
+{
+    return text;
+}
+
+template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, bool> = true>
+std::string toText(Integer value)
+{
+    return std::to_string(value);
+}
+
+template <class... Parts>
+std::string concat(const Parts&... parts)
+{
+    std::string text;
+    ((text += toText(parts)), ...);
+    return text;
+}
+
+std::string groupDigits(std::int64_t value);                    ///< "29,031"
+std::string counted(std::int64_t count, std::string_view noun); ///< "1 step", "2,000 steps"
+std::string withDecimals(double value, int decimals);
+std::string formatBytes(std::int64_t bytes); ///< Three significant digits in binary units: "313 KiB"
+std::string lowerCase(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+std::optional<std::int64_t> parseInteger(std::string_view text);
+
+// These throw InputError, with the expected form in its message.
+Point parsePoint(std::string_view text);        ///< "X,Y"
+GridSize parseGridSize(std::string_view text);  ///< "WxH"
+std::int64_t parseBytes(std::string_view text); ///< "512MiB", "8 GB", "4096"
+
+} // namespace astarscope

@@ -1,0 +1,86 @@
+#include "core/diagnostics/self_check.h"
+
+#include "core/base/text.h"
+#include "core/device/devices.h"
+#include "core/memory/caching_allocator.h"
+#include "core/memory/out_of_memory.h"
+#include "core/memory/size_rules.h"
+
+#include <algorithm>
+
+namespace astarscope {
+namespace {
+
+Solution solveOn(Device& device, const HostBatch& batch, const SearchOptions& options)
+{
+    CachingAllocator allocator(device, defaultBudget(device));
+    return solve(device, allocator, batch, options);
+}
+
+bool takeSameSteps(const Solution& a, const Solution& b)
+{
+    return a.statuses == b.statuses && std::equal(a.traces.begin(), a.traces.end(), b.traces.begin(),
+                                                  b.traces.end(), [](const Trace& x, const Trace& y) {
+                                                      return x.order == y.order && x.relaxed == y.relaxed;
+                                                  });
+}
+
+} // namespace
+
+CheckResult checkAgainstCpu(Device& device, const HostBatch& batch, const SearchOptions& options)
+{
+    const bool isCpu = device.info().kind == DeviceKind::Cpu;
+    SearchOptions reference = options;
+    reference.engine = isCpu && options.engine == Engine::Sparse ? Engine::Dense : Engine::Sparse;
+    const Solution expected = solveOn(*openCpu(), batch, reference);
+    const Solution actual = solveOn(device, batch, options);
+
+    const std::string name =
+        concat(nameOf(options.engine), ", ", nameOf(options.moves), ", horizon ", nameOf(options.horizon),
+               ", ", batch.endpoints.size(), " of ", batch.size);
+    if (!takeSameSteps(actual, expected))
+        return {name, false, "the steps differ"};
+    if (actual.histories != expected.histories || actual.paths != expected.paths)
+        return {name, false, "the histories or paths differ"};
+    const double error = relativeError(actual.gradient, expected.gradient);
+    const double allowed = options.engine == reference.engine ? 1e-6 : 1e-4;
+    return {name, error <= allowed,
+            concat(counted(actual.totalSteps(), "step"), " equal, gradient error ", error)};
+}
+
+CheckResult checkRecoveryFromOom(Device& device)
+{
+    const std::string name = "out of memory and recovery";
+    const HostBatch batch = sampleBatch(MapKind::Rooms, {128, 128}, 1, 0, 1);
+    SearchOptions options{.engine = Engine::Dense, .maxSteps = 200, .saveForBackward = true};
+    CachingAllocator allocator(device, 2 * mebibyte);
+    try {
+        solve(device, allocator, batch, options);
+        return {name, false, "the dense engine did not run out"};
+    } catch (const OutOfMemory& error) {
+        if (const std::int64_t left = allocator.stats().allocatedBytes.all.current; left != 0)
+            return {name, false, concat(formatBytes(left), " stayed allocated")};
+        options.engine = Engine::Sparse;
+        const bool fits = solve(device, allocator, batch, options).totalSteps() == options.maxSteps;
+        return {name, fits, concat("dense ran out ", describe(error.report().stamp), ", then sparse ran")};
+    }
+}
+
+std::vector<CheckResult> runSelfCheck(Device& device)
+{
+    std::vector<CheckResult> results;
+    const HostBatch batch = sampleBatch(MapKind::Traps, {20, 14}, 2, 1.5, 1);
+    for (const Engine engine : enumValues<Engine>()) {
+        for (const auto& [moves, horizon] :
+             {std::pair{Moves::Moore, Horizon::Batch}, std::pair{Moves::Octile, Horizon::Limit},
+              std::pair{Moves::Four, Horizon::Off}}) {
+            results.push_back(checkAgainstCpu(
+                device, batch,
+                {.engine = engine, .moves = moves, .horizon = horizon, .saveForBackward = true}));
+        }
+    }
+    results.push_back(checkRecoveryFromOom(device));
+    return results;
+}
+
+} // namespace astarscope

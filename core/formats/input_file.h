@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/errors.h"
+
+#include <filesystem>
+#include <string>
+
+namespace astarscope {
+
+/// A regular file open for reading. Failures throw FileError, with its path and the system's reason.
+class InputFile {
+public:
+    explicit InputFile(std::filesystem::path path);
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+    ~InputFile();
+
+    std::uint64_t size() const;
+
+    /// Appends up to `bytes` more of the file to `text`, and returns how many there were.
+    std::size_t readInto(std::string& text, std::size_t bytes);
+
+private:
+    std::filesystem::path m_path;
+    int m_descriptor;
+};
+
+/// Refuses a file of more than `mostBytes` without reading it.
+std::string readFile(const std::filesystem::path& path, std::uint64_t mostBytes);
+
+/// Runs `parse`, and puts the file's path in front of the message of any InputError.
+template <class Parse>
+auto namingFile(const std::filesystem::path& path, Parse parse)
+{
+    try {
+        return parse();
+    } catch (const InputError& error) {
+        throw InputError(path.string() + ": " + error.what());
+    }
+}
+
+} // namespace astarscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/formats/map_file.h"
+
+namespace astarscope {
+
+MapReading decodeMapImage(std::string bytes);
+
+/// As a PNG.
+std::string encodeMapImage(const OccupancyMap& map);
+
+} // namespace astarscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/base/grid.h"
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace astarscope {
+
+using Shape = std::vector<std::int64_t>;
+
+/// A numeric array in NumPy's .npy format, which it keeps as it came.
+class NpyArray {
+public:
+    /// Throws InputError unless `content` is a whole array of booleans, integers or floats.
+    explicit NpyArray(std::string content);
+
+    template <class T>
+    NpyArray(const Shape& shape, const std::vector<T>& values)
+        : NpyArray(encode(shape,
+                          std::is_floating_point_v<T> ? 'f'
+                          : std::is_signed_v<T>       ? 'i'
+                                                      : 'u',
+                          sizeof(T),
+                          {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}))
+    {
+    }
+
+    const std::string& content() const { return m_content; }
+    const Shape& shape() const { return m_shape; }
+    std::int64_t size() const { return m_size; }
+
+    /// The value at an index in row-major order, whatever the order in the file.
+    double operator[](std::int64_t index) const;
+
+    template <class T>
+    std::vector<T> values() const
+    {
+        std::vector<T> converted(m_size);
+        for (std::int64_t i = 0; i < m_size; ++i)
+            converted[i] = static_cast<T>((*this)[i]);
+        return converted;
+    }
+
+private:
+    static std::string encode(const Shape& shape, char kind, std::size_t itemBytes, std::string_view data);
+    void readHeader(std::string_view header);
+
+    std::string m_content;
+    std::size_t m_dataOffset = 0;
+    Shape m_shape;
+    std::int64_t m_size = 1;
+    char m_kind = 0;
+    std::size_t m_itemBytes = 0;
+    bool m_isBigEndian = false;
+    bool m_isColumnMajor = false;
+};
+
+/// The largest array that is read: a map of doubles at the limit, and its header.
+constexpr std::uint64_t mostNpyBytes = 8 * maxMapCells + 65'536;
+
+std::string toText(const Shape& shape); ///< "(200, 400)"
+
+} // namespace astarscope

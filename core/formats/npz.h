@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/formats/npy.h"
+
+#include <filesystem>
+#include <map>
+
+namespace astarscope {
+
+/// The arrays of a NumPy .npz archive, by name.
+using NpzArrays = std::map<std::string, NpyArray>;
+
+/// Refuses an archive whose arrays come to more than mostNpyBytes, before it inflates them.
+NpzArrays readNpz(const std::filesystem::path& path);
+
+/// The bytes of a compressed archive. The same arrays always give the same bytes.
+std::string encodeNpz(const NpzArrays& arrays);
+
+} // namespace astarscope

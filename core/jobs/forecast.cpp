@@ -1,0 +1,150 @@
+#include "core/jobs/forecast.h"
+
+#include "core/base/text.h"
+#include "core/memory/caching_allocator.h"
+#include "core/search/footprint.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace astarscope {
+namespace {
+
+constexpr std::int64_t publishedBytesPerCell = 16;
+
+/// Grants every request, with an address that nobody will use.
+class PhantomMemory final : public MemorySource {
+public:
+    void* acquire(std::size_t /*bytes*/) override { return this; }
+    void release(void* /*memory*/, std::size_t /*bytes*/) noexcept override {}
+};
+
+/// A search job's inputs and outputs, in the order in which it allocates them.
+std::vector<std::int64_t> bytesPerCellOfMaps(const JobShape& shape)
+{
+    const bool hasBackward = shape.loss != Loss::None;
+    return {/*passable*/ 1,
+            /*cost*/ shape.hasCost ? 4 : 0,
+            /*history*/ 1,
+            /*path*/ 1,
+            /*target*/ shape.loss == Loss::L1 ? 1 : 0,
+            /*upstream*/ hasBackward ? 4 : 0,
+            /*gradient*/ hasBackward ? 4 : 0};
+}
+
+/// How reserved memory grows: the first steps fit into the segments of the set-up, and from then on each
+/// new segment takes the same number of steps.
+class Growth {
+public:
+    Growth(const JobShape& shape, std::int64_t maps)
+    {
+        PhantomMemory memory;
+        CachingAllocator allocator(memory, std::numeric_limits<std::int64_t>::max());
+        const auto reserved = [&] { return allocator.stats().reservedBytes.all.current; };
+
+        SearchOptions options = shape.options;
+        options.saveForBackward = shape.loss != Loss::None;
+        const Footprint search = footprintOf(shape.size, maps, options);
+        for (const std::int64_t bytes : bytesPerCellOfMaps(shape))
+            allocator.allocate(bytes * maps * shape.size.cells(), Owner::Maps);
+        for (const std::int64_t bytes : search.fixed)
+            allocator.allocate(bytes, Owner::SearchState);
+        fixedBytes = allocator.stats().allocatedBytes.all.current;
+        bytesPerStep = search.perStep;
+        m_reservedAtStart = reserved();
+        if (bytesPerStep == 0)
+            return;
+
+        const auto stepsUntilNextSegment = [&] {
+            std::int64_t steps = 0;
+            for (const std::int64_t before = reserved(); reserved() == before; ++steps)
+                allocator.allocate(bytesPerStep, Owner::SavedSteps);
+            return steps;
+        };
+        m_stepsAtStart = stepsUntilNextSegment() - 1;
+        m_segmentBytes = reserved() - m_reservedAtStart;
+        m_stepsPerSegment = stepsUntilNextSegment();
+    }
+
+    std::int64_t fixedBytes = 0;
+    std::int64_t bytesPerStep = 0;
+
+    std::int64_t reservedAfter(std::int64_t steps) const
+    {
+        const std::int64_t later = std::max<std::int64_t>(steps - m_stepsAtStart, 0);
+        return m_reservedAtStart + (later + m_stepsPerSegment - 1) / m_stepsPerSegment * m_segmentBytes;
+    }
+
+    /// The first step that does not fit: 0 for the set-up.
+    std::int64_t firstStepPast(std::int64_t budget) const
+    {
+        if (m_reservedAtStart > budget)
+            return 0;
+        if (bytesPerStep == 0)
+            return std::numeric_limits<std::int64_t>::max();
+        return m_stepsAtStart + (budget - m_reservedAtStart) / m_segmentBytes * m_stepsPerSegment + 1;
+    }
+
+private:
+    std::int64_t m_reservedAtStart = 0;
+    std::int64_t m_stepsAtStart = 0;
+    std::int64_t m_stepsPerSegment = 1;
+    std::int64_t m_segmentBytes = 0;
+};
+
+std::int64_t largestBatch(const JobShape& shape, std::int64_t budget, std::int32_t steps)
+{
+    const auto fits = [&](std::int64_t maps) { return Growth(shape, maps).firstStepPast(budget) > steps; };
+    std::int64_t fitting = 0;
+    std::int64_t tooMany = 1;
+    for (; fits(tooMany); tooMany *= 2)
+        fitting = tooMany;
+    while (tooMany - fitting > 1) {
+        const std::int64_t middle = (fitting + tooMany) / 2;
+        (fits(middle) ? fitting : tooMany) = middle;
+    }
+    return fitting;
+}
+
+} // namespace
+
+JobShape shapeOf(const SearchStart& search)
+{
+    return {search.map.size, search.options, search.loss, !search.cost.empty()};
+}
+
+Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)
+{
+    const Growth growth(shape, 1);
+    Forecast result{.steps =
+                        steps.value_or(std::min(shape.options.stepLimit(shape.size), shape.size.cells())),
+                    .fixedBytes = growth.fixedBytes,
+                    .bytesPerStep = growth.bytesPerStep,
+                    .publishedBytesPerStep = publishedBytesPerCell * shape.size.cells()};
+    result.reservedBytes = growth.reservedAfter(result.steps);
+    if (const std::int64_t step = growth.firstStepPast(budget); step <= result.steps)
+        result.oomStep = static_cast<std::int32_t>(step);
+    result.largestBatch = largestBatch(shape, budget, result.steps);
+    return result;
+}
+
+std::string summarise(const Forecast& forecast, const JobShape& shape, std::int64_t budget)
+{
+    const bool isDense = shape.options.engine == Engine::Dense;
+    const std::string engine = isDense ? "Dense" : "Sparse";
+    if (forecast.oomStep == 0) {
+        return concat(engine, " does not fit: its set-up takes ", formatBytes(forecast.fixedBytes),
+                      " in whole segments, and the budget is ", formatBytes(budget), ".");
+    }
+    const std::string keeps = forecast.bytesPerStep > 0
+                                  ? concat(engine, " keeps ", formatBytes(forecast.bytesPerStep), " a step")
+                                  : concat(engine, isDense ? " with no backward pass" : "", " stays near ",
+                                           formatBytes(forecast.fixedBytes));
+    if (forecast.oomStep)
+        return concat(keeps, "; ", formatBytes(budget), " runs out near step ",
+                      groupDigits(*forecast.oomStep), ".");
+    return concat(keeps, "; ", formatBytes(budget), " fits a batch of ", groupDigits(forecast.largestBatch),
+                  forecast.bytesPerStep > 0 ? concat(" at ", counted(forecast.steps, "step")) : "", ".");
+}
+
+} // namespace astarscope

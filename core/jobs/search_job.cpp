@@ -1,0 +1,261 @@
+#include "core/jobs/search_job.h"
+
+#include "core/base/text.h"
+#include "core/device/device_error.h"
+#include "core/jobs/job_recorder.h"
+#include "core/jobs/oom_advice.h"
+#include "core/maps/endpoints.h"
+#include "core/maps/shortest_path.h"
+#include "core/memory/buffer.h"
+#include "core/search/backward_pass.h"
+#include "core/search/validation.h"
+
+#include <algorithm>
+
+namespace astarscope {
+namespace {
+
+/// What a job holds on the device. The outputs are taken before the search, so that a long search does not
+/// end in finding no room for them. The forecast counts on this order.
+struct DeviceState {
+    Buffer<std::uint8_t> passable;
+    Buffer<float> cost;
+    Buffer<std::uint8_t> history;
+    Buffer<std::uint8_t> path;
+    Buffer<std::uint8_t> target;
+    Buffer<float> upstream;
+    Buffer<float> gradient;
+
+    std::optional<Search> search;
+    SavedSearch saved;
+    std::optional<BackwardPass> backward;
+};
+
+class SearchRunner {
+public:
+    SearchRunner(const SearchJob& job, Device& device, CachingAllocator& allocator, const RecordSink& sink,
+                 std::stop_token stop)
+        : m_job(job),
+          m_setup(job.search),
+          m_device(device),
+          m_stop(std::move(stop)),
+          m_allocator(allocator),
+          m_recorder(sink, device, m_allocator)
+    {
+    }
+
+    SearchResult run() &&
+    {
+        announce();
+        try {
+            m_result.outcome = computeWithinBudget();
+        } catch (const DeviceError& error) {
+            end(Outcome::DeviceFailure, error.what());
+            throw;
+        }
+        end(m_result.outcome, {});
+        return std::move(m_result);
+    }
+
+private:
+    bool hasBackward() const { return m_setup.loss != Loss::None; }
+
+    SearchOptions options() const
+    {
+        SearchOptions options = m_setup.options;
+        options.saveForBackward = hasBackward();
+        return options;
+    }
+
+    void announce()
+    {
+        if (!m_recorder.isOn())
+            return;
+        const DeviceInfo& device = m_device.info();
+        m_recorder.add(RunStart{device.id, device.name, device.memory, m_allocator.budget(),
+                                m_device.memory().available});
+        SearchStart setup = m_setup;
+        setup.options = options();
+        m_recorder.add(std::move(setup));
+        m_recorder.flush();
+    }
+
+    Outcome computeWithinBudget()
+    {
+        try {
+            setUp();
+            return runForward() && (!hasBackward() || runBackward()) ? Outcome::Done : Outcome::Cancelled;
+        } catch (const OutOfMemory& error) {
+            if (m_state->search)
+                collectSteps();
+            m_result.oom = adviseOn(error, m_setup);
+            m_result.oom->report.stamp = m_allocator.stamp(); // A driver's own refusal has none.
+            m_recorder.sampleDevice();
+            m_recorder.add(*m_result.oom);
+            return Outcome::OutOfMemory;
+        }
+    }
+
+    void setUp()
+    {
+        const std::size_t cells = m_setup.map.cells.size();
+        const std::vector<std::uint8_t> passable = m_setup.map.passableMask();
+        std::vector<std::uint8_t> target;
+        if (m_setup.loss == Loss::L1)
+            target = targetOf(shortestPath(m_setup.map, m_setup.endpoints, m_setup.options.moves),
+                              m_setup.map.size);
+
+        timed([&] {
+            DeviceState& state = *m_state;
+            state.passable = toDevice(m_device, m_allocator, passable, Owner::Maps);
+            state.cost = toDevice(m_device, m_allocator, m_setup.cost, Owner::Maps);
+            state.history = {m_allocator, cells, Owner::Maps};
+            state.path = {m_allocator, cells, Owner::Maps};
+            state.target = toDevice(m_device, m_allocator, target, Owner::Maps);
+            state.upstream = {m_allocator, hasBackward() ? cells : 0, Owner::Maps};
+            state.gradient = {m_allocator, hasBackward() ? cells : 0, Owner::Maps};
+            if (m_setup.loss == Loss::Upstream)
+                m_device.upload(state.upstream.data(), m_job.upstream.data(), state.upstream.bytes());
+            state.search.emplace(
+                m_device, m_allocator,
+                Problems{m_setup.map.size, {m_setup.endpoints}, state.passable.data(), state.cost.data()},
+                options());
+        });
+        m_recorder.sampleDevice();
+    }
+
+    bool runForward()
+    {
+        Search& search = *m_state->search;
+        if (!inSlices([&](std::int32_t steps) { return search.advance(steps); }, [&] { collectSteps(); }))
+            return false;
+        timed([&] {
+            search.writeHistories(m_state->history.data());
+            search.writePaths(m_state->path.data());
+            m_device.synchronize();
+        });
+        m_result.status = search.status(0);
+        m_result.history = toHost(m_device, m_state->history);
+        m_result.pathMask = toHost(m_device, m_state->path);
+        if (m_result.status == SearchStatus::Found)
+            m_result.path = m_result.trace.pathAtStep(m_result.trace.steps(), m_setup.map.size);
+        m_recorder.sampleDevice();
+        m_recorder.add(SearchEnd{m_result.status});
+        return true;
+    }
+
+    bool runBackward()
+    {
+        DeviceState& state = *m_state;
+        timed([&] {
+            m_allocator.markStep(Phase::Backward, 0);
+            state.saved = std::move(*state.search).save();
+            state.search.reset();
+            if (m_setup.loss == Loss::L1) {
+                m_result.loss = l1Loss(m_device, m_allocator, state.history.data(), state.target.data(),
+                                       state.history.size(), state.upstream.data());
+            }
+            state.backward.emplace(state.saved, state.upstream.data(), state.gradient.data());
+        });
+        const auto advance = [&](std::int32_t steps) {
+            const bool isFinished = state.backward->advance(steps);
+            m_device.synchronize(); // Or a GPU's slices would look short, and grow without bound.
+            return isFinished;
+        };
+        if (!inSlices(advance, [&] { m_recorder.add(BackwardProgress{state.backward->steps()}); }))
+            return false;
+        m_result.gradient = toHost(m_device, state.gradient);
+        return true;
+    }
+
+    /// Advances a pass in slices of a few milliseconds, reporting after each. False if it was stopped.
+    template <class Advance, class Report>
+    bool inSlices(Advance advance, Report report)
+    {
+        constexpr double sliceSeconds = 0.005;
+        constexpr std::int32_t mostSteps = 1 << 20;
+        std::int32_t steps = m_setup.options.engine == Engine::Dense ? 1 : 4096;
+        for (bool isFinished = false; !isFinished;) {
+            if (m_stop.stop_requested())
+                return false;
+            if (timed([&] { isFinished = advance(steps); }) < sliceSeconds)
+                steps = std::min(2 * steps, mostSteps);
+            report();
+            m_recorder.sampleDeviceIfDue();
+            m_recorder.flush();
+        }
+        return true;
+    }
+
+    template <class Work>
+    double timed(Work work)
+    {
+        const Stopwatch stopwatch;
+        try {
+            work();
+        } catch (const OutOfMemory&) {
+            m_result.seconds += stopwatch.seconds();
+            throw;
+        }
+        const double seconds = stopwatch.seconds();
+        m_result.seconds += seconds;
+        return seconds;
+    }
+
+    void collectSteps()
+    {
+        SearchSteps steps{m_result.trace.steps(), m_state->search->trace(0, m_result.trace.steps())};
+        m_result.trace.append(steps.trace);
+        if (steps.trace.steps() > 0)
+            m_recorder.add(std::move(steps));
+    }
+
+    void end(Outcome outcome, const std::string& message)
+    {
+        m_allocator.markStep(Phase::Cleanup, 0);
+        m_state.reset();
+        m_result.memory = m_allocator.stats();
+        m_recorder.add(RunEnd{outcome, message, m_result.seconds});
+        m_recorder.flush();
+    }
+
+    const SearchJob& m_job;
+    const SearchStart& m_setup;
+    Device& m_device;
+    std::stop_token m_stop;
+    SearchResult m_result;
+    CachingAllocator& m_allocator;
+    JobRecorder m_recorder;
+    std::unique_ptr<DeviceState> m_state = std::make_unique<DeviceState>();
+};
+
+void checkOnePerCell(const std::vector<float>& values, GridSize size, std::string_view what)
+{
+    if (std::cmp_not_equal(values.size(), size.cells()))
+        throw InputError(
+            concat("the ", what, " has ", counted(std::ssize(values), "value"), " for a map of ", size));
+}
+
+} // namespace
+
+void checkSearchJob(const SearchJob& job)
+{
+    const SearchStart& search = job.search;
+    checkOptions(search.options);
+    checkEndpoints(search.map, search.endpoints);
+    if (!search.cost.empty()) {
+        checkOnePerCell(search.cost, search.map.size, "cost map");
+        checkCosts(search.cost, search.map.size);
+    }
+    if (search.loss == Loss::Upstream)
+        checkOnePerCell(job.upstream, search.map.size, "upstream gradient");
+}
+
+SearchResult runSearchJob(const SearchJob& job, Device& device, CachingAllocator& allocator,
+                          const RecordSink& sink, const std::stop_token& stop)
+{
+    checkSearchJob(job);
+    return SearchRunner(job, device, allocator, sink, stop).run();
+}
+
+} // namespace astarscope

@@ -1,0 +1,46 @@
+// Public API.
+#pragma once
+
+#include "core/memory/caching_allocator.h"
+#include "core/runs/records.h"
+
+#include <optional>
+#include <stop_token>
+
+namespace astarscope {
+
+/// One search on one map, with a backward pass if it has a loss.
+struct SearchJob {
+    SearchStart search;
+    std::vector<float> upstream; ///< One value for each cell, for Loss::Upstream.
+};
+
+struct SearchResult {
+    Outcome outcome = Outcome::Done;
+    SearchStatus status = SearchStatus::Running;
+    Trace trace;
+    std::vector<Point> path; ///< Empty unless the goal was found.
+
+    // One value for each cell. They are empty if the job did not get that far.
+    std::vector<std::uint8_t> history;
+    std::vector<std::uint8_t> pathMask;
+    std::vector<float> gradient;
+
+    std::optional<double> loss; ///< For Loss::L1.
+    std::optional<OomEvent> oom;
+    MemoryStats memory; ///< After the job has freed its buffers.
+
+    /// On the device, from the first allocation to the end of the backward pass. It leaves out finding the
+    /// target path, the sink, and copying the results back.
+    double seconds = 0;
+};
+
+/// Throws the InputError that running the job would, without doing any work.
+void checkSearchJob(const SearchJob& job);
+
+/// `allocator` serves `device`, and must be new. Running out of memory and being stopped are outcomes, not
+/// errors. A DeviceError is passed on, after the sink has had a RunEnd that names it.
+SearchResult runSearchJob(const SearchJob& job, Device& device, CachingAllocator& allocator,
+                          const RecordSink& sink = {}, const std::stop_token& stop = {});
+
+} // namespace astarscope

@@ -1,0 +1,275 @@
+#include "core/memory/caching_allocator.h"
+
+#include "core/memory/block_pool.h"
+#include "core/memory/out_of_memory.h"
+#include "core/memory/size_rules.h"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+namespace astarscope {
+namespace {
+
+using Block = BlockPool::Block;
+using Segment = BlockPool::Segment;
+
+/// Larger requests are refused as this size, so that no sum of sizes overflows.
+constexpr std::size_t largestRequest = std::size_t{1} << 60;
+
+/// Adds a segment's share of the inactive-split statistics to a change, or takes it away.
+void tallySplit(MemoryChange& change, const Segment& segment, int sign)
+{
+    if (!segment.isUnused()) {
+        change.splitBlocks += sign * segment.freeBlocks;
+        change.splitBytes += sign * segment.freeBytes;
+    }
+}
+
+void describeBlock(MemoryChange& change, const Block& block)
+{
+    change.owner = block.owner;
+    change.pool = block.segment->pool;
+    change.segment = block.segment->number;
+    change.offset = block.offset;
+    change.bytes = block.bytes;
+    change.requested = block.requested;
+}
+
+} // namespace
+
+/// Everything behind the lock.
+class CachingAllocator::State {
+public:
+    State(MemorySource& source, std::int64_t budget) : m_source(source), m_budget(budget) {}
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+
+    ~State()
+    {
+        for (const BlockPool& pool : m_pools) {
+            for (const Segment& segment : pool.segments())
+                m_source.release(segment.memory, segment.bytes);
+        }
+    }
+
+    Block* allocate(std::int64_t requested, Owner owner)
+    {
+        const std::int64_t bytes = blockSizeFor(requested);
+        BlockPool& pool = blocksOf(poolFor(bytes));
+        Block* block = pool.bestFit(bytes);
+        if (!block) {
+            growOrThrow(requested, owner);
+            block = pool.bestFit(bytes);
+        }
+        MemoryChange change = newChange(MemoryAction::Allocate);
+        tallySplit(change, *block->segment, -1);
+        block = pool.take(block, bytes);
+        tallySplit(change, *block->segment, +1);
+        block->owner = owner;
+        block->requested = requested;
+        describeBlock(change, *block);
+        record(change);
+        return block;
+    }
+
+    void deallocate(Block* block)
+    {
+        const Segment& segment = *block->segment;
+        MemoryChange change = newChange(MemoryAction::Free);
+        describeBlock(change, *block);
+        tallySplit(change, segment, -1);
+        blocksOf(segment.pool).giveBack(block);
+        tallySplit(change, segment, +1);
+        record(change);
+    }
+
+    void emptyCache()
+    {
+        std::int64_t released = 0;
+        for (BlockPool& pool : m_pools) {
+            for (const Segment& segment : pool.removeUnusedSegments()) {
+                m_source.release(segment.memory, segment.bytes);
+                recordSegment(MemoryAction::ReleaseSegment, segment.pool, segment.number, segment.bytes);
+                released += segment.bytes;
+            }
+        }
+        recordEvent(MemoryAction::EmptyCache, released);
+    }
+
+    void recordEvent(MemoryAction action, std::int64_t bytes = 0)
+    {
+        MemoryChange change = newChange(action);
+        change.bytes = bytes;
+        record(change);
+    }
+
+    std::int64_t budget() const { return m_budget; }
+
+    std::mutex mutex;
+    Stamp stamp;
+    MemoryStats stats;
+    bool keepsJournal = false;
+    std::vector<MemoryChange> journal;
+
+private:
+    BlockPool& blocksOf(Pool pool) { return m_pools[static_cast<std::size_t>(pool)]; }
+
+    MemoryChange newChange(MemoryAction action) const { return {.stamp = stamp, .action = action}; }
+
+    void record(const MemoryChange& change)
+    {
+        stats.apply(change);
+        if (keepsJournal)
+            journal.push_back(change);
+    }
+
+    void recordSegment(MemoryAction action, Pool pool, std::int32_t number, std::int64_t bytes)
+    {
+        record({.stamp = stamp, .action = action, .pool = pool, .segment = number, .bytes = bytes});
+    }
+
+    bool budgetAllows(std::int64_t segmentBytes) const
+    {
+        return stats.reservedBytes.all.current + segmentBytes <= m_budget;
+    }
+
+    bool tryGrow(Pool pool, std::int64_t segmentBytes)
+    {
+        void* const memory = budgetAllows(segmentBytes) ? m_source.acquire(segmentBytes) : nullptr;
+        if (!memory)
+            return false;
+        blocksOf(pool).addSegment(static_cast<char*>(memory), segmentBytes, m_nextSegment);
+        recordSegment(MemoryAction::AcquireSegment, pool, m_nextSegment++, segmentBytes);
+        return true;
+    }
+
+    void growOrThrow(std::int64_t requested, Owner owner)
+    {
+        const std::int64_t bytes = blockSizeFor(requested);
+        const std::int64_t segmentBytes = segmentSizeFor(bytes);
+        if (tryGrow(poolFor(bytes), segmentBytes))
+            return;
+        emptyCache();
+        recordEvent(MemoryAction::Retry, segmentBytes);
+        if (tryGrow(poolFor(bytes), segmentBytes))
+            return;
+        recordEvent(MemoryAction::Refuse, segmentBytes);
+        throw OutOfMemory(OomReport{
+            .stamp = stamp,
+            .cause = causeOfRefusal(bytes, segmentBytes),
+            .owner = owner,
+            .requested = requested,
+            .segment = segmentBytes,
+            .allocated = stats.allocatedBytes.all.current,
+            .reserved = stats.reservedBytes.all.current,
+            .budget = m_budget,
+            .largestFreeBlock = std::max(m_pools[0].largestFreeBlock(), m_pools[1].largestFreeBlock()),
+            .byOwner = stats.byOwner,
+        });
+    }
+
+    OomCause causeOfRefusal(std::int64_t bytes, std::int64_t segmentBytes) const
+    {
+        // Segments that only ever filled up have unused tails too, but no order of requests would save those.
+        std::int64_t stranded = 0;
+        for (const BlockPool& pool : m_pools) {
+            for (const Segment& segment : pool.segments())
+                stranded += segment.hasSeenFree ? segment.freeBytes : 0;
+        }
+        if (stranded >= std::max(bytes, stats.reservedBytes.all.current / 10))
+            return OomCause::Fragmentation;
+        return budgetAllows(segmentBytes) ? OomCause::Device : OomCause::Budget;
+    }
+
+    MemorySource& m_source;
+    std::int64_t m_budget;
+    std::array<BlockPool, 2> m_pools{BlockPool(Pool::Small), BlockPool(Pool::Large)};
+    std::int32_t m_nextSegment = 0;
+};
+
+CachingAllocator::CachingAllocator(MemorySource& source, std::int64_t budget)
+    : m_state(std::make_unique<State>(source, budget))
+{
+}
+
+CachingAllocator::~CachingAllocator() = default;
+
+Allocation CachingAllocator::allocate(std::size_t bytes, Owner owner)
+{
+    if (bytes == 0)
+        return {};
+    const std::scoped_lock lock(m_state->mutex);
+    Block* const block = m_state->allocate(static_cast<std::int64_t>(std::min(bytes, largestRequest)), owner);
+    return {block->memory(), block};
+}
+
+void CachingAllocator::deallocate(Allocation allocation) noexcept
+{
+    if (!allocation.handle)
+        return;
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->deallocate(static_cast<Block*>(allocation.handle));
+}
+
+void CachingAllocator::markStep(Phase phase, std::int32_t step) noexcept
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->stamp.phase = phase;
+    m_state->stamp.step = step;
+}
+
+void CachingAllocator::markBatch(std::int32_t epoch, std::int32_t batch) noexcept
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->stamp = {.epoch = epoch, .batch = batch};
+}
+
+std::int64_t CachingAllocator::budget() const
+{
+    return m_state->budget();
+}
+
+MemoryStats CachingAllocator::stats() const
+{
+    const std::scoped_lock lock(m_state->mutex);
+    return m_state->stats;
+}
+
+Stamp CachingAllocator::stamp() const
+{
+    const std::scoped_lock lock(m_state->mutex);
+    return m_state->stamp;
+}
+
+void CachingAllocator::emptyCache()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->emptyCache();
+}
+
+void CachingAllocator::resetPeakStats()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->recordEvent(MemoryAction::ResetPeak);
+}
+
+void CachingAllocator::resetAccumulatedStats()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->recordEvent(MemoryAction::ResetAccumulated);
+}
+
+void CachingAllocator::startJournal()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->keepsJournal = true;
+}
+
+std::vector<MemoryChange> CachingAllocator::takeChanges()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    return std::exchange(m_state->journal, {});
+}
+
+} // namespace astarscope

@@ -1,0 +1,43 @@
+// Public API.
+#pragma once
+
+#include "core/device/device.h"
+#include "core/memory/memory_stats.h"
+
+#include <memory>
+#include <vector>
+
+namespace astarscope {
+
+/// Follows the rules of PyTorch's CUDA caching allocator, on any device, under a budget for reserved bytes.
+/// Make one for each job. Every function may be called from any thread.
+class CachingAllocator : public Allocator {
+public:
+    /// `source` must outlive the allocator, and the allocator its buffers.
+    CachingAllocator(MemorySource& source, std::int64_t budget);
+    ~CachingAllocator() override;
+
+    Allocation allocate(std::size_t bytes, Owner owner) override;
+    void deallocate(Allocation allocation) noexcept override;
+    void markStep(Phase phase, std::int32_t step) noexcept override;
+    void markBatch(std::int32_t epoch, std::int32_t batch) noexcept;
+
+    std::int64_t budget() const;
+    MemoryStats stats() const;
+    Stamp stamp() const;
+
+    /// Gives every wholly free segment back to the device.
+    void emptyCache();
+    void resetPeakStats();
+    void resetAccumulatedStats();
+
+    /// From now on, keeps every change until takeChanges() collects it.
+    void startJournal();
+    std::vector<MemoryChange> takeChanges();
+
+private:
+    class State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace astarscope

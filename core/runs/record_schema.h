@@ -1,0 +1,128 @@
+#pragma once
+
+#include "core/runs/records.h"
+
+// The keys of each record in a run file. The writer and the reader both follow these lists, by passing a
+// `field(key, member)` of their own. Keys may be added; none may change its meaning or go.
+
+namespace astarscope::schema {
+
+constexpr std::string_view formatName = "astarscope-run";
+constexpr int formatVersion = 1;
+
+/// The value of "type", in the order of Record's alternatives.
+constexpr Names<std::variant_size_v<Record>> typeNames{"run",    "search", "steps", "search_end", "backward",
+                                                       "memory", "device", "oom",   "end"};
+
+/// Marks a key that is left out when its member has the default value.
+struct Omissible {};
+
+/// Matches T and const T, so that one list serves reading and writing.
+template <class Given, class T>
+concept Is = std::same_as<std::remove_const_t<Given>, T>;
+
+void fields(Is<Stamp> auto& stamp, auto& field)
+{
+    field("epoch", stamp.epoch, Omissible{});
+    field("batch", stamp.batch, Omissible{});
+    field("phase", stamp.phase);
+    field("step", stamp.step);
+}
+
+void fields(Is<RunStart> auto& run, auto& field)
+{
+    field("device", run.deviceId);
+    field("device_name", run.deviceName);
+    field("memory", run.memory);
+    field("budget_bytes", run.budget);
+    field("available_bytes", run.available);
+}
+
+void fields(Is<SearchStart> auto& search, auto& field)
+{
+    field("map_name", search.mapName);
+    field("start", search.endpoints.start);
+    field("goal", search.endpoints.goal);
+    field("engine", search.options.engine);
+    field("moves", search.options.moves);
+    field("g_ratio", search.options.gRatio);
+    field("max_steps", search.options.maxSteps, Omissible{});
+    field("horizon", search.options.horizon);
+    field("loss", search.loss);
+    field("map", search.map);
+    field("cost", search.cost, Omissible{});
+}
+
+void fields(Is<SearchSteps> auto& steps, auto& field)
+{
+    field("first", steps.first);
+    field("order", steps.trace.order);
+    field("relaxed", steps.trace.relaxed);
+}
+
+void fields(Is<SearchEnd> auto& end, auto& field)
+{
+    field("status", end.status);
+}
+
+void fields(Is<BackwardProgress> auto& progress, auto& field)
+{
+    field("steps", progress.steps);
+}
+
+void fields(Is<MemoryChange> auto& change, auto& field)
+{
+    fields(change.stamp, field);
+    field("action", change.action);
+    if (change.action <= MemoryAction::Free)
+        field("owner", change.owner);
+    if (change.action <= MemoryAction::ReleaseSegment) {
+        field("pool", change.pool);
+        field("segment", change.segment);
+    }
+    field("bytes", change.bytes);
+    if (change.action <= MemoryAction::Free) {
+        field("offset", change.offset);
+        field("requested", change.requested);
+        field("split_blocks", change.splitBlocks);
+        field("split_bytes", change.splitBytes);
+    }
+}
+
+void fields(Is<DeviceSample> auto& sample, auto& field)
+{
+    fields(sample.stamp, field);
+    field("used_bytes", sample.used);
+    field("total_bytes", sample.total);
+}
+
+void fields(Is<OomEvent> auto& oom, auto& field)
+{
+    field("epoch", oom.report.stamp.epoch);
+    field("batch", oom.report.stamp.batch);
+    field("map", oom.mapName);
+    field("phase", oom.report.stamp.phase);
+    field("step", oom.report.stamp.step);
+    field("cause", oom.report.cause);
+    field("owner", oom.report.owner);
+    field("requested_bytes", oom.report.requested);
+    field("segment_bytes", oom.report.segment);
+    field("allocated_bytes", oom.report.allocated);
+    field("reserved_bytes", oom.report.reserved);
+    field("budget_bytes", oom.report.budget);
+    field("largest_free_block_bytes", oom.report.largestFreeBlock);
+    field("owners", oom.report.byOwner);
+    field("fitting_steps", oom.fittingSteps);
+    field("sparse_budget_bytes", oom.sparseBudget);
+    field("message", oom.message);
+    field("remedy", oom.remedy);
+}
+
+void fields(Is<RunEnd> auto& end, auto& field)
+{
+    field("outcome", end.outcome);
+    field("message", end.message, Omissible{});
+    field("seconds", end.seconds);
+}
+
+} // namespace astarscope::schema

@@ -1,0 +1,138 @@
+#include "core/runs/run.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace astarscope {
+
+void Run::append(Record record)
+{
+    if (m_start.has_value() == std::holds_alternative<RunStart>(record))
+        throw InputError("a run has one \"run\" record, and it comes first");
+    if (m_end)
+        throw InputError("the run has ended already");
+    std::visit([this](auto& alternative) { add(std::move(alternative)); }, record);
+}
+
+std::int32_t Run::positionOf(const Stamp& stamp) const
+{
+    switch (stamp.phase) {
+    case Phase::Setup:
+        return 0;
+    case Phase::Forward:
+        return stamp.step;
+    case Phase::Backward:
+        return m_backwardStart.value_or(forwardSteps()) + std::max(stamp.step, 1);
+    case Phase::Cleanup:
+        break;
+    }
+    return cleanupPosition;
+}
+
+Stamp Run::stampAt(std::int32_t position) const
+{
+    if (m_backwardStart && position > *m_backwardStart)
+        return {.phase = Phase::Backward, .step = position - *m_backwardStart};
+    return {.phase = position == 0 ? Phase::Setup : Phase::Forward, .step = position};
+}
+
+std::optional<DeviceSample> Run::deviceSampleAt(std::int32_t position) const
+{
+    if (m_deviceSamples.empty())
+        return std::nullopt;
+    return std::partition_point(
+        m_deviceSamples.begin() + 1, m_deviceSamples.end(),
+        [&](const DeviceSample& sample) { return positionOf(sample.stamp) <= position; })[-1];
+}
+
+void Run::add(RunStart start)
+{
+    constexpr std::int64_t largest = std::int64_t{1} << 50;
+    if (start.budget < 0 || start.budget > largest || start.available < 0)
+        throw InputError("the run has an impossible budget");
+    m_start = std::move(start);
+}
+
+void Run::add(SearchStart start)
+{
+    if (m_search)
+        throw InputError("the run has a search already");
+    m_search.emplace(std::move(start));
+}
+
+void Run::add(const SearchSteps& steps)
+{
+    if (m_backwardStart)
+        throw InputError("forward steps cannot follow backward ones");
+    startedSearch().append(steps);
+    reach({.phase = Phase::Forward, .step = forwardSteps()});
+}
+
+void Run::add(const SearchEnd& end)
+{
+    startedSearch().end(end.status);
+}
+
+void Run::add(const BackwardProgress& progress)
+{
+    reach({.phase = Phase::Backward, .step = progress.steps});
+}
+
+void Run::add(const MemoryChange& change)
+{
+    const std::int32_t position = reach(change.stamp);
+    m_memory.append(position, change);
+    if (change.action == MemoryAction::Retry) {
+        m_events.push_back({std::min(position, m_lastPosition), EventKind::Retry,
+                            concat("A segment of ", formatBytes(change.bytes),
+                                   " was refused, and asked for again with the cache emptied.")});
+    } else if (change.action == MemoryAction::EmptyCache) {
+        m_events.push_back({std::min(position, m_lastPosition), EventKind::CacheRelease,
+                            change.bytes == 0
+                                ? "Emptying the cache released nothing: every segment was in use."
+                                : concat("Emptying the cache released ", formatBytes(change.bytes), ".")});
+    }
+}
+
+void Run::add(const DeviceSample& sample)
+{
+    reach(sample.stamp);
+    m_deviceSamples.push_back(sample);
+}
+
+void Run::add(OomEvent oom)
+{
+    const std::int32_t position = reach(oom.report.stamp);
+    m_events.push_back(
+        {std::min(position, m_lastPosition), EventKind::OutOfMemory, concat(oom.message, " ", oom.remedy)});
+    m_oom = std::move(oom);
+}
+
+void Run::add(RunEnd end)
+{
+    if (end.outcome == Outcome::DeviceFailure)
+        m_events.push_back({m_lastPosition, EventKind::DeviceFailure, end.message});
+    m_end = std::move(end);
+}
+
+SearchReplay& Run::startedSearch()
+{
+    if (!m_search)
+        throw InputError("there is no \"search\" record before this one");
+    return *m_search;
+}
+
+std::int32_t Run::reach(const Stamp& stamp)
+{
+    if (stamp.step < 0 || stamp.step > maxMapCells)
+        throw InputError(concat("no search has a step ", stamp.step));
+    if (stamp.phase == Phase::Backward && !m_backwardStart)
+        m_backwardStart = m_lastPosition;
+    const std::int32_t position = positionOf(stamp);
+    if (position != cleanupPosition)
+        m_lastPosition = std::max(m_lastPosition, position);
+    return position;
+}
+
+} // namespace astarscope

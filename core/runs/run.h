@@ -1,0 +1,76 @@
+// Public API.
+#pragma once
+
+#include "core/runs/memory_timeline.h"
+#include "core/runs/search_replay.h"
+
+#include <optional>
+
+namespace astarscope {
+
+enum class EventKind : std::uint8_t { OutOfMemory, Retry, CacheRelease, DeviceFailure };
+
+constexpr Names<4> enumNames(EventKind)
+{
+    return {"oom", "retry", "cache_release", "device_failure"};
+}
+
+struct RunEvent {
+    std::int32_t position = 0;
+    EventKind kind = EventKind::OutOfMemory;
+    std::string text;
+};
+
+/// All that a job's records have told so far.
+///
+/// One position runs through it: 0 is the set-up, 1 to n are the forward steps, and the backward steps
+/// count on from n + 1.
+class Run {
+public:
+    /// Where the final release of all buffers stands: after every step.
+    static constexpr std::int32_t cleanupPosition = std::numeric_limits<std::int32_t>::max();
+
+    /// Throws InputError for a record that cannot follow the earlier ones.
+    void append(Record record);
+
+    const std::optional<RunStart>& start() const { return m_start; }
+    const std::optional<SearchReplay>& search() const { return m_search; }
+    const std::optional<OomEvent>& oom() const { return m_oom; }
+    const std::optional<RunEnd>& end() const { return m_end; }
+    const MemoryTimeline& memory() const { return m_memory; }
+    const std::vector<RunEvent>& events() const { return m_events; }
+
+    std::int32_t forwardSteps() const { return m_search ? m_search->steps() : 0; }
+    std::int32_t lastPosition() const { return m_lastPosition; }
+    std::int32_t positionOf(const Stamp& stamp) const;
+    Stamp stampAt(std::int32_t position) const;
+
+    /// The device's latest report by then, or else its first.
+    std::optional<DeviceSample> deviceSampleAt(std::int32_t position) const;
+
+private:
+    void add(RunStart start);
+    void add(SearchStart start);
+    void add(const SearchSteps& steps);
+    void add(const SearchEnd& end);
+    void add(const BackwardProgress& progress);
+    void add(const MemoryChange& change);
+    void add(const DeviceSample& sample);
+    void add(OomEvent oom);
+    void add(RunEnd end);
+
+    SearchReplay& startedSearch();
+    std::int32_t reach(const Stamp& stamp);
+
+    std::optional<RunStart> m_start;
+    std::optional<SearchReplay> m_search;
+    std::optional<OomEvent> m_oom;
+    std::optional<RunEnd> m_end;
+    MemoryTimeline m_memory;
+    std::vector<DeviceSample> m_deviceSamples;
+    std::vector<RunEvent> m_events;
+    std::int32_t m_lastPosition = 0;
+    std::optional<std::int32_t> m_backwardStart; ///< The position before its first step, once it has begun.
+};
+
+} // namespace astarscope

@@ -1,0 +1,110 @@
+#include "core/runs/run_reader.h"
+
+#include "core/base/text.h"
+#include "core/formats/input_file.h"
+#include "core/runs/record_parser.h"
+#include "core/runs/record_schema.h"
+
+#include <fstream>
+
+namespace astarscope {
+namespace {
+
+constexpr std::size_t chunkBytes = std::size_t{1} << 20;
+constexpr std::size_t longestLine = std::size_t{2} << 30;
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+
+} // namespace
+
+struct RunReader::State {
+    explicit State(const std::filesystem::path& filePath) : path(filePath), file(filePath) {}
+
+    std::filesystem::path path;
+    InputFile file;
+    RecordParser parser;
+    std::string pending; ///< The start of a line whose end has not been read.
+    std::int64_t linesRead = 0;
+    bool hasStarted = false;
+
+    [[noreturn]] void fail(const std::string& cause) const
+    {
+        throw InputError(concat(path.string(), ", line ", linesRead + 1, ": ", cause));
+    }
+
+    [[noreturn]] void failAsForeign() const
+    {
+        fail(concat("this is not a run file, which starts with a \"run\" record in the format ",
+                    schema::formatName));
+    }
+
+    void readLine(std::string_view line, const std::function<void(Record)>& take)
+    {
+        if (trimmed(line).empty())
+            return;
+        if (!hasStarted && line.find(schema::formatName) == std::string_view::npos)
+            failAsForeign();
+        try {
+            if (std::optional<Record> record = parser.parse(line))
+                take(std::move(*record));
+        } catch (const InputError& error) {
+            fail(error.what());
+        }
+        hasStarted = true;
+    }
+};
+
+RunReader::RunReader(const std::filesystem::path& path) : m_state(std::make_unique<State>(path)) {}
+
+RunReader::~RunReader() = default;
+
+bool RunReader::readSome(const std::function<void(Record)>& take)
+{
+    State& state = *m_state;
+    const std::size_t scanned = state.pending.size();
+    const std::size_t added = state.file.readInto(state.pending, chunkBytes);
+    const std::size_t length = state.pending.size();
+    state.pending.append(RecordParser::padding, ' ');
+
+    std::string_view text(state.pending.data(), length);
+    std::size_t start = !state.hasStarted && text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+    for (std::size_t end = text.find('\n', scanned); end != std::string_view::npos;
+         end = text.find('\n', start)) {
+        state.readLine(text.substr(start, end - start), take);
+        ++state.linesRead;
+        start = end + 1;
+    }
+
+    const bool isAtEnd = added < chunkBytes;
+    const std::string_view rest = trimmed(text.substr(start));
+    if (isAtEnd && rest.ends_with('}') && state.parser.isJson(rest)) {
+        state.readLine(rest, take); // Whole, but for its line end.
+        start = length;
+    } else if (!state.hasStarted && !rest.empty() && (!rest.starts_with('{') || !isAtEnd)) {
+        state.failAsForeign();
+    } else if (rest.size() > longestLine) {
+        state.fail(concat("it is longer than the limit of ", formatBytes(longestLine)));
+    }
+    state.pending.resize(length);
+    state.pending.erase(0, start);
+    return !isAtEnd;
+}
+
+Run readRun(const std::filesystem::path& path)
+{
+    Run run;
+    RunReader reader(path);
+    while (reader.readSome([&](Record record) { run.append(std::move(record)); })) {
+    }
+    if (!run.start())
+        throw InputError(concat(path.string(), ": the run file holds no whole record"));
+    return run;
+}
+
+bool looksLikeRunFile(const std::filesystem::path& path)
+{
+    std::error_code ignored;
+    return lowerCase(path.extension().string()) == ".jsonl" ||
+           (std::filesystem::is_regular_file(path, ignored) && std::ifstream(path).get() == '{');
+}
+
+} // namespace astarscope

@@ -1,0 +1,53 @@
+#include "core/runs/search_replay.h"
+
+#include "core/base/text.h"
+#include "core/maps/endpoints.h"
+#include "core/search/shared/rules.h"
+#include "core/search/validation.h"
+
+#include <algorithm>
+
+namespace astarscope {
+
+SearchReplay::SearchReplay(SearchStart start)
+    : m_start(std::move(start)), m_openedAt(m_start.map.cells.size(), never), m_selectedAt(m_openedAt)
+{
+    checkOptions(m_start.options);
+    checkEndpoints(m_start.map, m_start.endpoints);
+    if (!m_start.cost.empty() && m_start.cost.size() != m_start.map.cells.size())
+        throw InputError("the search does not have one cost for each cell");
+    m_openedAt[m_start.map.size.indexOf(m_start.endpoints.start)] = 0;
+}
+
+void SearchReplay::append(const SearchSteps& steps)
+{
+    if (steps.first != m_trace.steps())
+        throw InputError(
+            concat("these steps follow step ", steps.first, ", but the last was step ", m_trace.steps()));
+    if (steps.trace.order.size() != steps.trace.relaxed.size())
+        throw InputError(R"("order" and "relaxed" differ in length)");
+
+    const GridSize size = m_start.map.size;
+    for (std::int32_t i = 0; i < steps.trace.steps(); ++i) {
+        const std::int32_t step = steps.first + i + 1;
+        const std::int32_t cell = steps.trace.order[i];
+        if (cell < 0 || cell >= size.cells() || m_openedAt[cell] == never || m_selectedAt[cell] != never)
+            throw InputError(concat("step ", step, " selects cell ", cell, ", which is not open"));
+        const Point point = size.pointAt(cell);
+        for (unsigned rest = steps.trace.relaxed[i]; rest != 0; rest &= rest - 1) {
+            const Point neighbour = neighbourOf(point, firstDirection(rest));
+            if (!size.contains(neighbour))
+                throw InputError(concat("step ", step, " opens a cell off the map"));
+            m_openedAt[size.indexOf(neighbour)] = std::min(m_openedAt[size.indexOf(neighbour)], step);
+        }
+        m_selectedAt[cell] = step;
+    }
+    m_trace.append(steps.trace);
+}
+
+std::vector<Point> SearchReplay::pathAt(std::int32_t step) const
+{
+    return m_trace.pathAtStep(std::clamp(step, 0, steps()), m_start.map.size);
+}
+
+} // namespace astarscope

@@ -1,0 +1,68 @@
+#include "core/runs/steps_csv.h"
+
+#include "core/base/text.h"
+#include "core/formats/output_file.h"
+
+#include <utility>
+
+namespace astarscope {
+namespace {
+
+/// A user's text as a field that no spreadsheet takes for a formula.
+std::string textField(std::string_view text)
+{
+    const bool couldBeFormula =
+        text.find_first_of("=+-@\t\r") == text.find_first_not_of(' ') && !trimmed(text).empty();
+    std::string field = couldBeFormula ? "\"'" : "\"";
+    for (const char letter : text)
+        field.append(letter == '"' ? 2 : 1, letter);
+    return field + '"';
+}
+
+std::string header()
+{
+    std::string line = "step,allocated_bytes,reserved_bytes,peak_allocated_bytes,budget_bytes";
+    for (const Owner owner : enumValues<Owner>())
+        line += concat(",", nameOf(owner), "_bytes");
+    return line + ",phase,events,run,engine,memory,map\n";
+}
+
+void writeRows(OutputFile& file, const Run& run, std::size_t number)
+{
+    constexpr std::size_t flushBytes = 1 << 20;
+    const std::string identity = concat(
+        number, ",", run.search() ? nameOf(run.search()->start().options.engine) : "", ",",
+        nameOf(run.start()->memory), ",", textField(run.search() ? run.search()->start().mapName : ""), "\n");
+    auto event = run.events().begin();
+    std::string rows;
+    for (std::int32_t position = 0; position <= run.lastPosition(); ++position) {
+        const MemorySample sample = run.memory().sampleAt(position);
+        rows += concat(position, ",", sample.allocated, ",", sample.reserved, ",", sample.peakAllocated, ",",
+                       run.start()->budget);
+        for (const std::int64_t bytes : sample.byOwner.bytes)
+            rows += concat(",", bytes);
+
+        std::string events;
+        for (; event != run.events().end() && event->position <= position; ++event)
+            events += concat(events.empty() ? "" : " ", nameOf(event->kind));
+        rows += concat(",", nameOf(run.stampAt(position).phase), ",", events, ",", identity);
+        if (rows.size() > flushBytes)
+            file.write(std::exchange(rows, {}));
+    }
+    file.write(rows);
+}
+
+} // namespace
+
+void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const> runs)
+{
+    OutputFile file(path);
+    file.write(header());
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        if (runs[index]->start())
+            writeRows(file, *runs[index], index + 1);
+    }
+    file.commit();
+}
+
+} // namespace astarscope

@@ -1,0 +1,13 @@
+// Public API.
+#pragma once
+
+#include "core/runs/run.h"
+
+#include <filesystem>
+
+namespace astarscope {
+
+/// Writes a row for every step of every run, with exact bytes. docs/command-line.md lists the columns.
+void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const> runs);
+
+} // namespace astarscope

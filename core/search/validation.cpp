@@ -1,0 +1,85 @@
+#include "core/search/validation.h"
+
+#include "core/base/errors.h"
+#include "core/base/text.h"
+#include "core/search/search_record.h"
+#include "core/search/shared/map_search.h"
+
+#include <algorithm>
+
+namespace astarscope {
+namespace {
+
+[[noreturn]] void reject(std::size_t map, std::size_t maps, const std::string& cause)
+{
+    throw InputError(maps == 1 ? cause : concat("map ", map, " of the batch: ", cause));
+}
+
+std::string describeBadCost(float cost, Point cell)
+{
+    const std::string value = std::isnan(cost)   ? "NaN"
+                              : std::isinf(cost) ? "infinite"
+                                                 : concat("negative (", cost, ")");
+    return concat("the cost at ", cell, " is ", value, "; costs must be finite and at least 0");
+}
+
+} // namespace
+
+std::string describeBadEnd(std::string_view end, Point point, GridSize size)
+{
+    if (size.contains(point))
+        return concat("the ", end, " ", point, " is in a wall");
+    return concat("the ", end, " ", point, " is off the map, whose columns run from 0 to ", size.width - 1,
+                  " and rows from 0 to ", size.height - 1);
+}
+
+void checkOptions(const SearchOptions& options)
+{
+    if (std::isnan(options.gRatio) || options.gRatio < 0 || options.gRatio > 1)
+        throw InputError(concat("the g-ratio must be between 0 and 1, not ", options.gRatio));
+    if (options.maxSteps && *options.maxSteps < 1)
+        throw InputError(concat("the step limit must be at least 1, not ", *options.maxSteps));
+}
+
+void checkProblems(const Problems& problems)
+{
+    const GridSize size = checkedGridSize(problems.size.width, problems.size.height);
+    const std::size_t maps = problems.endpoints.size();
+    if (maps == 0 || !problems.passable)
+        throw InputError("the batch has no maps");
+    for (std::size_t map = 0; map < maps; ++map) {
+        const Endpoints& ends = problems.endpoints[map];
+        if (!size.contains(ends.start))
+            reject(map, maps, describeBadEnd("start", ends.start, size));
+        if (!size.contains(ends.goal))
+            reject(map, maps, describeBadEnd("goal", ends.goal, size));
+    }
+}
+
+void checkCosts(std::span<const float> costs, GridSize size)
+{
+    const auto bad =
+        std::find_if_not(costs.begin(), costs.end(), [](float cost) { return isValidCost(cost); });
+    if (bad != costs.end())
+        throw InputError(describeBadCost(*bad, size.pointAt(static_cast<std::int32_t>(bad - costs.begin()))));
+}
+
+void checkPreparedMaps(const SearchRecord& record)
+{
+    const GridSize size = record.batch.rules.size;
+    for (std::size_t map = 0; map < record.maps.size(); ++map) {
+        const MapState& state = record.maps[map];
+        if (state.walledEnd != noCell) {
+            const Point end = size.pointAt(state.walledEnd);
+            reject(map, record.maps.size(), describeBadEnd(end == state.start ? "start" : "goal", end, size));
+        }
+        if (state.badCost != noCell) {
+            const float* const cost =
+                record.batch.cellsOf(record.batch.cost, static_cast<int>(map)) + state.badCost;
+            reject(map, record.maps.size(),
+                   describeBadCost(toHost(record.device, cost, 1).front(), size.pointAt(state.badCost)));
+        }
+    }
+}
+
+} // namespace astarscope

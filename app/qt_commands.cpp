@@ -1,0 +1,77 @@
+// The commands that need a QApplication.
+
+#include "app/commands.h"
+#include "core/base/text.h"
+#include "core/runs/json_object.h"
+#include "core/runs/run_reader.h"
+#include "ui/main_window.h"
+
+#include <QApplication>
+#include <QFile>
+
+#include <iostream>
+
+namespace astarscope::app {
+namespace {
+
+/// Qt gets none of the arguments, which have been parsed already.
+struct Application {
+    int argc = 1;
+    std::string name = "astarscope";
+    std::array<char*, 2> argv{name.data(), nullptr};
+    QApplication qt{argc, argv.data()};
+};
+
+bool hasDisplay()
+{
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+} // namespace
+
+ExitCode exportRuns(const ExportArguments& arguments)
+{
+    std::vector<std::shared_ptr<const Run>> runs;
+    for (const std::string& path : arguments.runs) {
+        runs.push_back(std::make_shared<Run>(readRun(path)));
+        if (!runs.back()->end())
+            std::cerr << "astarscope: warning: " << path
+                      << " has no end, so it is still being written or was cut off\n";
+    }
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.
+    const Application application;
+    ui::prepareExport(runs, arguments.output, arguments.figure)();
+
+    JsonObject json;
+    json.set("out", arguments.output);
+    std::cout << (arguments.json ? json.indented() : "Wrote " + arguments.output) << '\n';
+    return ExitCode::Done;
+}
+
+ExitCode openWindow(const std::vector<std::string>& paths)
+{
+    QStringList names;
+    for (const std::string& path : paths) {
+        if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+            throw InputError(
+                concat("'", path, "' is neither a file nor a subcommand; see astarscope --help"));
+        names << QFile::decodeName(path.c_str());
+    }
+    if (!hasDisplay())
+        throw InputError(
+            "there is no display to open the window on; the subcommands in astarscope --help need none");
+
+    const Application application;
+    ui::MainWindow window;
+    if (names.isEmpty())
+        window.workbench().openExample();
+    else
+        window.workbench().open(names);
+    window.show();
+    QApplication::exec();
+    return ExitCode::Done;
+}
+
+} // namespace astarscope::app

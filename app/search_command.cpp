@@ -1,0 +1,125 @@
+#include "app/commands.h"
+#include "app/interrupt.h"
+#include "app/search_report.h"
+#include "core/base/text.h"
+#include "core/formats/cell_values.h"
+#include "core/formats/input_file.h"
+#include "core/formats/map_file.h"
+#include "core/formats/npz.h"
+#include "core/formats/output_file.h"
+#include "core/maps/endpoints.h"
+#include "core/runs/run_writer.h"
+
+#include <iostream>
+
+namespace astarscope::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Refuses to write a result over an input, or two results to one file.
+void checkPathsDiffer(const SearchArguments& arguments)
+{
+    std::vector<fs::path> taken;
+    const auto resolved = [](const std::string& path) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    };
+    for (const auto& input : {std::optional(arguments.map), arguments.cost, arguments.upstream}) {
+        if (input)
+            taken.push_back(resolved(*input));
+    }
+    for (const auto& output : {arguments.run, arguments.out}) {
+        if (!output)
+            continue;
+        if (std::find(taken.begin(), taken.end(), resolved(*output)) != taken.end())
+            throw InputError(concat("writing ", *output, " would replace another file of this search"));
+        taken.push_back(resolved(*output));
+    }
+}
+
+SearchJob readJob(const SearchArguments& arguments)
+{
+    SearchJob job;
+    SearchStart& search = job.search;
+    search.options = arguments.options;
+    search.mapName = fs::path(arguments.map).filename().string();
+    search.map = readMap(arguments.map).map;
+
+    if (!arguments.start || !arguments.goal)
+        search.endpoints = namingFile(arguments.map, [&] { return defaultEndpoints(search.map); });
+    if (arguments.start)
+        search.endpoints.start = parsePoint(*arguments.start);
+    if (arguments.goal)
+        search.endpoints.goal = parsePoint(*arguments.goal);
+
+    if (arguments.cost)
+        search.cost = readCostMap(*arguments.cost, search.map.size);
+    if (arguments.upstream)
+        job.upstream = readUpstreamGradient(*arguments.upstream, search.map.size);
+    search.loss = arguments.upstream ? Loss::Upstream : arguments.backward ? Loss::L1 : Loss::None;
+    checkSearchJob(job);
+    return job;
+}
+
+NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)
+{
+    const Shape grid{search.map.size.height, search.map.size.width};
+    NpzArrays arrays{
+        {"order", NpyArray({result.trace.steps()}, result.trace.order)},
+        {"history", NpyArray(grid, result.history)},
+        {"path", NpyArray(grid, result.pathMask)},
+        {"cost",
+         NpyArray(grid, search.cost.empty() ? std::vector(search.map.cells.size(), 1.0F) : search.cost)},
+    };
+    if (!result.gradient.empty())
+        arrays.emplace("grad", NpyArray(grid, result.gradient));
+    return arrays;
+}
+
+} // namespace
+
+ExitCode search(const SearchArguments& arguments)
+{
+    checkPathsDiffer(arguments);
+    const SearchJob job = readJob(arguments);
+    const ChosenDevice chosen = chooseDevice(arguments.device);
+    Device& device = *chosen.device;
+    const std::int64_t budget = arguments.budget ? parseBytes(*arguments.budget) : defaultBudget(device);
+
+    SearchReport report{job, chosen, budget,
+                        forecast(shapeOf(job.search), std::min(budget, device.memory().available))};
+    if (arguments.forecastOnly) {
+        std::cout << (arguments.json ? report.json() : report.text());
+        return ExitCode::Done;
+    }
+
+    // Both are opened first, so that a bad path is known before the work is done.
+    std::optional<OutputFile> arraysFile;
+    std::optional<RunWriter> runFile;
+    RecordSink sink;
+    if (arguments.out)
+        arraysFile.emplace(*arguments.out);
+    if (arguments.run)
+        sink = [writer = &runFile.emplace(*arguments.run)](const std::vector<Record>& records) {
+            writer->append(records);
+        };
+
+    CachingAllocator allocator(device, budget);
+    const SearchResult result = runSearchJob(job, device, allocator, sink, stopOnInterrupt());
+    if (arraysFile && result.outcome == Outcome::Done) {
+        arraysFile->write(encodeNpz(arraysOf(job.search, result)));
+        arraysFile->commit();
+    }
+    report.result = &result;
+    std::cout << (arguments.json ? report.json() : report.text()) << std::flush;
+    if (result.oom) {
+        std::cerr << "astarscope: " << result.oom->message << '\n' << result.oom->remedy << '\n';
+        return ExitCode::OutOfMemory;
+    }
+    if (result.outcome == Outcome::Cancelled)
+        return ExitCode::Interrupted;
+    return result.status == SearchStatus::Found ? ExitCode::Done : ExitCode::NoPath;
+}
+
+} // namespace astarscope::app

@@ -1,0 +1,116 @@
+#include "app/search_report.h"
+
+#include "core/base/text.h"
+#include "core/runs/json_object.h"
+#include "core/runs/run_writer.h"
+
+namespace astarscope::app {
+namespace {
+
+template <class T>
+void setOrNull(JsonObject& json, const std::string& key, std::optional<T> value)
+{
+    if (value)
+        json.set(key, std::move(*value));
+    else
+        json.set(key, nullptr);
+}
+
+JsonObject toJson(const Forecast& forecast)
+{
+    JsonObject json;
+    json.set("steps", forecast.steps);
+    json.set("fixed_bytes", forecast.fixedBytes);
+    json.set("bytes_per_step", forecast.bytesPerStep);
+    json.set("published_bytes_per_step", forecast.publishedBytesPerStep);
+    json.set("reserved_bytes", forecast.reservedBytes);
+    setOrNull(json, "oom_step", forecast.oomStep);
+    json.set("largest_batch", forecast.largestBatch);
+    return json;
+}
+
+std::string_view statusOf(const SearchResult& result)
+{
+    return result.outcome == Outcome::Done ? nameOf(result.status) : nameOf(result.outcome);
+}
+
+std::int64_t movesOf(const SearchResult& result)
+{
+    return result.path.empty() ? 0 : std::ssize(result.path) - 1;
+}
+
+std::string describeOutcome(const SearchResult& result, const Endpoints& ends)
+{
+    const std::string steps = counted(result.trace.steps(), "step");
+    if (result.outcome != Outcome::Done)
+        return concat(result.oom ? "Out of memory" : "Stopped", " after ", steps, ".");
+    if (result.status == SearchStatus::Found) {
+        return concat("Found a path from ", ends.start, " to ", ends.goal, " in ", steps, ": ",
+                      counted(movesOf(result), "move"), ", length ", withDecimals(pathLength(result.path), 2),
+                      ".");
+    }
+    if (result.status == SearchStatus::NoPath)
+        return concat("There is no path from ", ends.start, " to ", ends.goal, "; the search took ", steps,
+                      ".");
+    return concat("Reached the limit of ", steps, " before the goal.");
+}
+
+} // namespace
+
+std::string SearchReport::json() const
+{
+    const DeviceInfo& info = device.device->info();
+    const Endpoints& ends = job.search.endpoints;
+    JsonObject json;
+    if (result) {
+        json.set("status", statusOf(*result));
+        json.set("steps", result->trace.steps());
+        json.set("path_moves", movesOf(*result));
+        json.set("path_length", pathLength(result->path));
+        setOrNull(json, "loss", result->loss);
+        json.set("seconds", result->seconds);
+    }
+    json.set("start", std::array{ends.start.x, ends.start.y});
+    json.set("goal", std::array{ends.goal.x, ends.goal.y});
+    json.set("engine", job.search.options.engine);
+    json.set("device", info.id);
+    json.set("device_name", info.name);
+    json.set("device_reason", device.reason);
+    json.set("memory", info.memory);
+    json.set("budget_bytes", budget);
+    json.set("forecast", toJson(forecast));
+    if (result) {
+        setOrNull(json, "oom", result->oom ? std::optional(astarscope::toJson(*result->oom)) : std::nullopt);
+        JsonObject stats;
+        for (const auto& [key, value] : result->memory.flat())
+            stats.set(key, value);
+        json.set("memory_stats", std::move(stats));
+    }
+    return json.indented() + '\n';
+}
+
+std::string SearchReport::text() const
+{
+    const DeviceInfo& info = device.device->info();
+    const std::string place = concat(info.id, device.reason.empty() ? "" : concat(" (", device.reason, ")"));
+    if (!result) {
+        return concat("Projected for ", nameOf(info.memory), " on ", place, ", and a search of ",
+                      counted(forecast.steps, "step"), ":\n",
+                      summarise(forecast, shapeOf(job.search), budget), "\nOne map needs a budget of ",
+                      formatBytes(forecast.reservedBytes), ", and the largest batch that fits is ",
+                      groupDigits(forecast.largestBatch), ".\nThe published code would keep ",
+                      formatBytes(forecast.publishedBytesPerStep), " a step, ",
+                      formatBytes(forecast.publishedBytesPerStep * forecast.steps), " in all.\n");
+    }
+    std::string text = describeOutcome(*result, job.search.endpoints) + '\n';
+    if (!result->gradient.empty())
+        text += concat("Computed the gradient",
+                       result->loss ? concat(" of the L1 loss, which is ", *result->loss) : "", ".\n");
+    return concat(text, "The ", nameOf(job.search.options.engine), " engine took ",
+                  withDecimals(result->seconds * 1000, 1), " ms on ", place, ".\nPeak ", nameOf(info.memory),
+                  ": ", formatBytes(result->memory.allocatedBytes.all.peak), " allocated, ",
+                  formatBytes(result->memory.reservedBytes.all.peak), " reserved, of a budget of ",
+                  formatBytes(budget), ".\n");
+}
+
+} // namespace astarscope::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/device/devices.h"
+#include "core/jobs/forecast.h"
+#include "core/jobs/search_job.h"
+
+// What `search` prints.
+
+namespace astarscope::app {
+
+struct SearchReport {
+    const SearchJob& job;
+    const ChosenDevice& device;
+    std::int64_t budget = 0;
+    Forecast forecast;
+    const SearchResult* result = nullptr; ///< Null if only the forecast was asked for.
+
+    std::string json() const;
+    std::string text() const;
+};
+
+} // namespace astarscope::app

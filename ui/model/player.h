@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+#include <optional>
+
+namespace astarscope::ui {
+
+class Session;
+
+/// Moves a session's cursor through its steps in time.
+class Player : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Player(Session& session);
+
+    bool isPlaying() const { return m_frames.isActive(); }
+
+    /// Starts over if the cursor is at the end.
+    void play();
+    void pause();
+
+    /// Pauses, and moves the cursor.
+    void seek(std::int32_t position);
+
+    /// With no speed, the whole session takes about the time given to setDuration().
+    void setStepsPerSecond(std::optional<double> speed) { m_speed = speed; }
+    void setDuration(double seconds) { m_duration = seconds; }
+
+    /// While more steps may come, the player waits at the end instead of stopping there.
+    void setExpectsMore(bool expectsMore) { m_expectsMore = expectsMore; }
+
+signals:
+    void playingChanged(bool isPlaying);
+
+private:
+    void advance();
+    double automaticSpeed() const;
+
+    Session& m_session;
+    QTimer m_frames;
+    QElapsedTimer m_sinceFrame;
+    std::optional<double> m_speed;
+    double m_duration = 4;
+    double m_fractionOfStep = 0;
+    bool m_expectsMore = false;
+};
+
+} // namespace astarscope::ui

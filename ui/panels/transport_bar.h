@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QStyle>
+#include <QWidget>
+
+class QLabel;
+class QSlider;
+
+namespace astarscope::ui {
+
+class Player;
+class Session;
+
+/// Play, pause, step and scrub. Its actions() belong in a menu too, where their shortcuts can be found.
+class TransportBar : public QWidget {
+    Q_OBJECT
+
+public:
+    TransportBar(Session& session, Player& player);
+
+private:
+    QAction* addButton(const QString& name, const QString& text, QStyle::StandardPixmap icon,
+                       const QKeySequence& shortcut);
+    QWidget* makeSpeedBox();
+    void refresh();
+
+    Session& m_session;
+    Player& m_player;
+    QSlider* m_slider;
+    QLabel* m_position;
+};
+
+} // namespace astarscope::ui

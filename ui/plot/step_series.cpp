@@ -1,0 +1,47 @@
+#include "ui/plot/step_series.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace astarscope::ui {
+
+double StepAxis::at(double fraction) const
+{
+    return isLogarithmic ? std::pow(last, fraction) : last * fraction;
+}
+
+std::vector<MemorySample> reduceForPlot(const MemoryTimeline& memory, const StepAxis& axis,
+                                        std::int32_t lastPosition)
+{
+    const auto first = static_cast<std::int32_t>(axis.first());
+    std::vector<MemorySample> kept{memory.sampleAt(std::min(first, lastPosition))};
+    kept.front().position = first;
+
+    const std::span<const MemorySample> samples = memory.samples();
+    auto next = std::partition_point(samples.begin(), samples.end(),
+                                     [&](const MemorySample& sample) { return sample.position <= first; });
+    for (int column = 1; column <= axis.columns; ++column) {
+        const double edge = column == axis.columns
+                                ? lastPosition
+                                : std::min<double>(lastPosition, axis.at(1.0 * column / axis.columns));
+        if (next == samples.end() || next->position > edge)
+            continue;
+        auto lowest = next;
+        auto highest = next;
+        auto mostReserved = next;
+        for (; next != samples.end() && next->position <= edge; ++next) {
+            lowest = next->allocated < lowest->allocated ? next : lowest;
+            highest = next->peakAllocated > highest->peakAllocated ? next : highest;
+            mostReserved = next->peakReserved > mostReserved->peakReserved ? next : mostReserved;
+        }
+        std::array chosen{lowest, highest, mostReserved, next - 1};
+        std::sort(chosen.begin(), chosen.end());
+        std::for_each(chosen.begin(), std::unique(chosen.begin(), chosen.end()),
+                      [&](auto sample) { kept.push_back(*sample); });
+    }
+    if (kept.back().position < lastPosition)
+        kept.push_back(memory.sampleAt(lastPosition));
+    return kept;
+}
+
+} // namespace astarscope::ui

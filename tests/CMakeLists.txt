@@ -1,0 +1,80 @@
+add_executable(gpu_check gpu_check/gpu_check.cpp)
+target_link_libraries(gpu_check PRIVATE astarscope_diagnostics)
+if(ASTARSCOPE_ENGINE_ONLY)
+    return()
+endif()
+
+find_package(Qt6 REQUIRED COMPONENTS Test)
+add_compile_definitions(ASTARSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_executable(benchmarks benchmarks/benchmarks.cpp)
+target_link_libraries(benchmarks PRIVATE astarscope_diagnostics astarscope_formats astarscope_jobs astarscope_runs)
+
+add_subdirectory(standin)
+
+# The suites themselves gain nothing from optimisation but build time.
+add_compile_options(-O1 -ffp-contract=off)
+set(CMAKE_AUTOMOC ON)
+
+add_library(test_support STATIC support/fixtures.cpp support/suite.cpp)
+target_link_libraries(test_support PUBLIC astarscope_diagnostics astarscope_formats astarscope_jobs astarscope_runs Qt6::Test)
+
+# Suites that run on whichever device ASTARSCOPE_TEST_DEVICE names.
+set(device_suites AllocatorTest GradientTest OracleTest SearchJobTest SearchTest)
+add_library(device_suites OBJECT
+    jobs/search_job_test.cpp
+    memory/allocator_test.cpp
+    search/gradient_test.cpp
+    search/oracle_test.cpp
+    search/reference.cpp
+    search/search_test.cpp
+    support/core_main.cpp
+)
+target_link_libraries(device_suites PUBLIC test_support)
+
+add_library(standin_suites OBJECT device/cuda_device_test.cpp standin/standin_test.cpp)
+target_link_libraries(standin_suites PUBLIC test_support standin_headers)
+
+function(add_suites prefix executable device)
+    foreach(suite IN LISTS ARGN)
+        add_test(NAME ${prefix}/${suite} COMMAND ${executable} ${suite})
+        set_tests_properties(${prefix}/${suite} PROPERTIES
+            ENVIRONMENT ASTARSCOPE_TEST_DEVICE=${device}
+            SKIP_REGULAR_EXPRESSION "Totals: 2 passed, 0 failed, 1 skipped"
+            TIMEOUT 900
+        )
+    endforeach()
+endfunction()
+
+add_executable(core_tests
+    app/command_line_test.cpp
+    base/text_test.cpp
+    device/host_memory_test.cpp
+    formats/map_image_test.cpp
+    formats/numpy_test.cpp
+    formats/output_file_test.cpp
+    jobs/memory_claims_test.cpp
+    maps/maps_test.cpp
+    memory/worked_examples_test.cpp
+    runs/run_file_test.cpp
+)
+target_link_libraries(core_tests PRIVATE device_suites OpenCV::imgcodecs)
+target_compile_definitions(core_tests PRIVATE ASTARSCOPE_EXECUTABLE="$<TARGET_FILE:astarscope>")
+add_dependencies(core_tests astarscope)
+add_suites(cpu core_tests cpu ${device_suites} CommandLineTest HostMemoryTest MapImageTest MapsTest MemoryClaimsTest
+    NumpyTest OutputFileTest RunFileTest TextTest WorkedExamplesTest)
+
+# A stand-in's objects define all that the engine's CUDA files do, so the linker leaves those in the archive.
+add_executable(standin_tests)
+target_link_libraries(standin_tests PRIVATE device_suites standin_suites standin)
+add_suites(standin standin_tests cuda ${device_suites} CudaDeviceTest StandInTest)
+
+add_executable(ui_tests support/ui_main.cpp ui/export_test.cpp ui/window_driver.cpp ui/window_test.cpp)
+target_link_libraries(ui_tests PRIVATE astarscope_ui standin test_support)
+add_suites(ui ui_tests cpu ExportTest WindowTest)
+
+if(TARGET standin_asan)
+    add_executable(standin_asan_tests)
+    target_link_libraries(standin_asan_tests PRIVATE device_suites standin_suites standin_asan)
+    add_suites(standin_asan standin_asan_tests cuda ${device_suites} CudaDeviceTest StandInTest)
+endif()

@@ -1,0 +1,173 @@
+#include "core/formats/npz.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace astarscope::test {
+
+/// Runs the real executable, with no display and no GPU.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    struct Finished {
+        int code;
+        QString out;
+        QString err;
+
+        QJsonValue operator[](const char* key) const { return QJsonDocument::fromJson(out.toUtf8())[key]; }
+    };
+
+    Sandbox m_folder;
+
+    Finished run(const QString& arguments)
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+            environment.remove(name);
+        environment.insert("CUDA_VISIBLE_DEVICES", "-1");
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(m_folder.path());
+        process.start(ASTARSCOPE_EXECUTABLE, QProcess::splitCommand(arguments));
+        const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+        return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
+                process.readAllStandardError()};
+    }
+
+private slots:
+    void initTestCase()
+    {
+        copy_file(sourcePath("maps/rooms.png"), m_folder / "rooms.png");
+        m_folder.write("walled.pgm", "P2 4 2 1\n1 1 0 1\n1 1 0 1\n");
+    }
+
+    void generatesMapsAndDescribesThem()
+    {
+        QCOMPARE(run("generate traps --size 50x30 --count 2 --seed 010 --out made/maps").code, 0);
+        const Finished info = run("info made/maps/traps_0001.png --json");
+        QCOMPARE(info["width"], 50);
+        QCOMPARE(info["height"], 30);
+        QCOMPARE(info["free"].toInt(),
+                 generateMap(MapKind::Traps, {50, 30}, std::uint64_t{10} << 32 | 1).count(Cell::Free));
+        QCOMPARE(info["occupied"].toInt() + info["free"].toInt(), 1500);
+        QVERIFY(info["unknown"] == 0 && info["graded"] == 0);
+    }
+
+    void sparseFindsThePathAndTheGradient()
+    {
+        const Finished sparse =
+            run("search rooms.png --backward --budget 256MiB --json --out result.npz --run sparse.jsonl");
+        QCOMPARE(sparse.code, 0);
+        QCOMPARE(sparse.err, "");
+        QCOMPARE(sparse["status"], "found");
+        QVERIFY(sparse["device"] == "cpu" && sparse["memory"] == "host memory" &&
+                sparse["device_reason"] != "");
+        QVERIFY(sparse["engine"] == "sparse" && sparse["oom"].isNull() && sparse["seconds"].toDouble() > 0);
+        QCOMPARE(sparse["memory_stats"].toObject().size(), 123);
+
+        const NpzArrays arrays = readNpz(m_folder / "result.npz");
+        const auto sumOf = [&](const char* name) {
+            const std::vector<double> values = arrays.at(name).values<double>();
+            return std::accumulate(values.begin(), values.end(), 0.0,
+                                   [](double sum, double value) { return sum + std::abs(value); });
+        };
+        QCOMPARE(arrays.at("order").size(), sparse["steps"].toInt());
+        QCOMPARE(sumOf("history"), sparse["steps"].toDouble());
+        QCOMPARE(sumOf("path"), sparse["path_moves"].toDouble() + 1);
+        QCOMPARE(sumOf("cost"), 80'000);
+        QCOMPARE(arrays.at("grad").shape(), (Shape{200, 400}));
+        QVERIFY(sumOf("grad") > 0 && sparse["path_length"].toDouble() > sparse["path_moves"].toDouble());
+    }
+
+    void denseRunsOutAndItsRunStillExports()
+    {
+        const Finished forecast =
+            run("search rooms.png --engine dense --backward --budget 256MiB --json --forecast");
+        const Finished dense =
+            run("search rooms.png --engine dense --backward --budget 256MiB --json --run dense.jsonl");
+        QCOMPARE(dense.code, 3);
+        QCOMPARE(dense["status"], "out_of_memory");
+        QCOMPARE(dense["oom"]["step"], forecast["forecast"]["oom_step"]);
+        for (const QString& part : QStringList{QString("step %1").arg(dense["oom"]["step"].toInt()),
+                                               "313 KiB", "budget of 256 MiB", "--engine sparse"})
+            VERIFY_CONTAINS(dense.err, part);
+
+        for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"}, std::pair{"a.PDF", "%PDF"},
+                                          std::pair{"a.svg", "<?xml"}, std::pair{"a.csv", "step,"}}) {
+            QCOMPARE(run(QString("export dense.jsonl --plot steps -o ") + name).code, 0);
+            QVERIFY2(m_folder.read(name).starts_with(start), name);
+        }
+        VERIFY_CONTAINS(QString::fromStdString(m_folder.read("a.csv")), "cache_release retry oom");
+    }
+
+    void takesCostsAndAnUpstreamGradient()
+    {
+        m_folder.write("cost.npy", NpyArray({2, 4}, std::vector<double>{1, 9, 1, 1, 0, 1, 1, 1}).content());
+        m_folder.write("upstream.npy",
+                       NpyArray({2, 4}, std::vector<float>{0, -1, 0, 0, 0, 0, 0, 0}).content());
+        QCOMPARE(run("search walled.pgm --start 0,0 --goal 1,1 --moves four --cost cost.npy --upstream "
+                     "upstream.npy --out small.npz")
+                     .code,
+                 0);
+        const NpzArrays arrays = readNpz(m_folder / "small.npz");
+        QCOMPARE(arrays.at("order").values<int>(), (std::vector{0, 4, 5}));
+        QVERIFY(arrays.at("grad")[1] > 0);
+    }
+
+    void searchesThatFallShortExitWithOne()
+    {
+        const Finished walled = run("search walled.pgm --start 0,0 --goal 3,0 --backward --json");
+        QVERIFY(walled.code == 1 && walled["status"] == "no_path" && walled["steps"] == 4 &&
+                walled["path_moves"] == 0);
+        const Finished limited = run("search rooms.png --max-steps 10 --json");
+        QVERIFY(limited.code == 1 && limited["status"] == "step_limit" && limited["steps"] == 10);
+    }
+
+    void doctorChecksTheCpuAndExplainsTheMissingGpu()
+    {
+        const Finished doctor = run("doctor --json");
+        QVERIFY(doctor.code == 0 && doctor["healthy"] == true && doctor["why_no_gpu"] != "");
+        QVERIFY(doctor["devices"][0]["checks"].toArray().size() > 5);
+        QCOMPARE(run("search rooms.png --device cuda").code, 4);
+    }
+
+    void badInputIsNamedAndLosesNothing_data()
+    {
+        m_folder.write("nan.npy", NpyArray({2, 4}, std::vector<float>{1, 1, 1, 1, 1, NAN, 1, 1}).content());
+        m_folder.write("kept.jsonl", "precious");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("search walled.pgm --start 2,0 --run kept.jsonl") << "start 2,0 is in a wall";
+        QTest::newRow("search walled.pgm --goal 4,0 --run kept.jsonl") << "goal 4,0 is off the map";
+        QTest::newRow("search walled.pgm --cost nan.npy --run kept.jsonl") << "cost at 1,1 is NaN";
+        QTest::newRow("search rooms.png --cost nan.npy") << "needs (200, 400)";
+        QTest::newRow("search walled.pgm --run kept.jsonl --out absent/a.npz") << "cannot write absent/a.npz";
+        QTest::newRow("search walled.pgm --run ./walled.pgm") << "would replace";
+        QTest::newRow("search absent.png") << "absent.png: No such file";
+        QTest::newRow("search walled.pgm --budget lots") << "like 512MiB";
+        QTest::newRow("search walled.pgm --engine quick") << "sparse,dense";
+        QTest::newRow("generate maze --size 9000x9000 --out big") << "past the limit";
+        QTest::newRow("export kept.jsonl -o a.png") << "not a run file";
+        QTest::newRow("serach") << "neither a file nor a subcommand";
+        QTest::newRow("rooms.png") << "no display";
+    }
+
+    void badInputIsNamedAndLosesNothing()
+    {
+        QFETCH(QString, cause);
+        const Finished refused = run(QTest::currentDataTag());
+        QCOMPARE(refused.code, 2);
+        QCOMPARE(refused.out, "");
+        VERIFY_CONTAINS(refused.err, cause);
+        QCOMPARE(m_folder.read("kept.jsonl"), "precious");
+    }
+};
+
+static const bool registered = registerSuite<CommandLineTest>();
+
+} // namespace astarscope::test
+
+#include "command_line_test.moc"

@@ -1,0 +1,117 @@
+#include "core/device/devices.h"
+#include "core/memory/size_rules.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+#include "ui/export/export.h"
+#include "ui/palette.h"
+#include "ui/plot/step_series.h"
+
+#include <QImageReader>
+#include <QXmlStreamReader>
+
+namespace astarscope::test {
+namespace {
+
+std::shared_ptr<const Run> runOf(Engine engine, const std::string& mapName)
+{
+    SearchJob job = roomsJob({120, 80}, engine);
+    job.search.mapName = mapName;
+    return std::make_shared<Run>(record(job, *openCpu(), 4 * mebibyte).run);
+}
+
+bool hasColour(const QImage& image, QRgb colour)
+{
+    const QImage pixels = image.convertToFormat(QImage::Format_RGB32);
+    const std::span all(reinterpret_cast<const QRgb*>(pixels.constBits()), pixels.sizeInBytes() / 4);
+    return std::find(all.begin(), all.end(), colour) != all.end();
+}
+
+} // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_folder;
+    std::vector<std::shared_ptr<const Run>> m_runs{runOf(Engine::Dense, "a"),
+                                                   runOf(Engine::Sparse, "<b>&\1.png")};
+
+    QString exportTo(const std::string& name, const ui::FigureOptions& options = {})
+    {
+        ui::prepareExport(m_runs, m_folder / name, options)();
+        return (m_folder / name).c_str();
+    }
+
+private slots:
+    void aPngIsWhiteAndAsWideAsAsked()
+    {
+        const QImage image(exportTo("plot.png", {.widthMm = 89}));
+        VERIFY_AT_MOST(std::abs(image.width() * 1000.0 / image.dotsPerMeterX() - 89), 0.2);
+        QCOMPARE(image.pixelColor(0, 0), QColor(Qt::white));
+        QVERIFY(hasColour(image, ui::colours::alarm) &&
+                hasColour(image, ui::colours::of(Owner::SavedSteps).rgb()));
+        QVERIFY(!hasColour(image, ui::colours::history));
+        QVERIFY(hasColour(QImage(exportTo("all.png", {.panel = ui::Panel::All})), ui::colours::history));
+    }
+
+    void anSvgIsLabelledAndKeepsNamesAsText()
+    {
+        exportTo("all.svg", {.panel = ui::Panel::All});
+        QXmlStreamReader reader(QByteArray::fromStdString(m_folder.read("all.svg")));
+        QString text;
+        while (!reader.atEnd())
+            text += reader.readNext() == QXmlStreamReader::Characters ? reader.text().trimmed().toString()
+                                                                      : QString();
+        QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
+        for (const char* label :
+             {"<b>& .png", "Host memory (MiB)", "budget 4 MiB", "dense: out of memory at step",
+              "sparse reserved", "saved steps", "backward", "published code, projected"})
+            VERIFY_CONTAINS(text, label);
+    }
+
+    void aPdfEmbedsItsFont()
+    {
+        exportTo("plot.pdf");
+        QVERIFY(m_folder.read("plot.pdf").find("/FontFile2") != std::string::npos);
+    }
+
+    void aGifShowsTheSearchGrow()
+    {
+        QImageReader frames(exportTo("map.gif", {.panel = ui::Panel::Map}));
+        QCOMPARE(frames.imageCount(), 60);
+        const QImage first = frames.read();
+        QVERIFY(hasColour(first, ui::colours::frontier) && frames.read() != first);
+    }
+
+    void refusesWhatItCannotDraw()
+    {
+        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.panel = ui::Panel::Epochs}); }),
+                        "no epochs");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.gif"); }), "--plot map");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.widthMm = 1e9}); }), "600 mm");
+        QVERIFY(!exists(m_folder / "a.png"));
+    }
+
+    void reducingALongSeriesKeepsItsPeaks()
+    {
+        MemoryTimeline memory;
+        memory.append(0, {.action = MemoryAction::AcquireSegment, .bytes = gibibyte});
+        for (std::int32_t position = 1; position <= 200'000; ++position) {
+            for (const MemoryAction action : {MemoryAction::Allocate, MemoryAction::Free})
+                memory.append(position,
+                              {.action = action, .bytes = position == 123'457 ? gibibyte : position % 1000});
+        }
+        for (const bool isLogarithmic : {false, true}) {
+            const auto kept = ui::reduceForPlot(memory, {200'000, isLogarithmic, 300}, 200'000);
+            VERIFY_AT_MOST(kept.size(), 4 * 300 + 2);
+            QVERIFY(std::any_of(kept.begin(), kept.end(),
+                                [](const MemorySample& sample) { return sample.peakAllocated == gibibyte; }));
+            QCOMPARE(kept.back().position, 200'000);
+        }
+    }
+};
+
+static const bool registered = registerSuite<ExportTest>();
+
+} // namespace astarscope::test
+
+#include "export_test.moc"

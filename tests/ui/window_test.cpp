@@ -1,0 +1,263 @@
+#include "core/device/devices.h"
+#include "core/formats/map_file.h"
+#include "core/memory/size_rules.h"
+#include "core/runs/run_reader.h"
+#include "core/runs/run_writer.h"
+#include "tests/standin/standin.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+#include "tests/ui/window_driver.h"
+#include "ui/palette.h"
+#include "ui/panels/event_list.h"
+#include "ui/panels/segment_map.h"
+#include "ui/plot/memory_plot.h"
+#include "ui/wording.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QSlider>
+
+namespace astarscope::test {
+namespace {
+
+namespace colours = ui::colours;
+
+int countPixels(QWidget* widget, const QColor& colour)
+{
+    const QImage image = widget->grab().toImage().convertToFormat(QImage::Format_RGB32);
+    const auto* const pixels = reinterpret_cast<const QRgb*>(image.constBits());
+    return static_cast<int>(std::count(pixels, pixels + image.sizeInBytes() / 4, colour.rgb()));
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_folder;
+
+    QString pathOf(const std::string& name) const { return (m_folder / name).c_str(); }
+
+private slots:
+    void initTestCase()
+    {
+        writeMapImage(m_folder / "door.png",
+                      searchFromText({"....#....", "....#....", "....#....", ".........", "....#...."}).map);
+        writeMapImage(m_folder / "large.png", generateMap(MapKind::Maze, {2000, 1000}, 1));
+    }
+
+    void init() { standin::reset({.driverVersion = 0}); }
+
+    void goesFromOpeningAMapToExportedFiles()
+    {
+        WindowDriver user;
+        QVERIFY(user.chooseFile(Qt::Key_O, pathOf("door.png")));
+        QVERIFY(user.waitForRuns("door.png"));
+        user.clickCell({1, 1}, Qt::LeftButton);
+        user.clickCell({7, 0}, Qt::RightButton);
+        QVERIFY(user.waitForRuns("door.png"));
+        const Run& run = *user.session().focusedRun();
+        QVERIFY(run.search()->start().endpoints.start == (Point{1, 1}) &&
+                run.search()->start().endpoints.goal == (Point{7, 0}));
+
+        user.click("first");
+        QCOMPARE(user.colourOfCell({1, 1}), QColor(colours::start));
+        QCOMPARE(user.colourOfCell({7, 0}), QColor(colours::goal));
+        QCOMPARE(user.colourOfCell({4, 0}), QColor(colours::wall));
+        QCOMPARE(user.colourOfCell({0, 0}), QColor(colours::freeCell));
+        user.click("forward");
+        QCOMPARE(user.colourOfCell({0, 0}), QColor(colours::frontier));
+        user.press(Qt::Key_End);
+        QCOMPARE(user.colourOfCell({3, 0}), QColor(colours::history));
+        QCOMPARE(user.colourOfCell({4, 3}), QColor(colours::path));
+        VERIFY_CONTAINS(user.verdict(), "found the path");
+
+        for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"}, std::pair{"a.pdf", "%PDF"},
+                                          std::pair{"a.svg", "<?xml"}, std::pair{"a.csv", "step,"}}) {
+            QVERIFY(user.chooseFile(Qt::Key_E, pathOf(name)));
+            QTRY_VERIFY(m_folder.read(name).starts_with(start));
+        }
+        QVERIFY(user.chooseFile(Qt::Key_S, pathOf("saved")));
+        QTRY_VERIFY(m_folder.read("saved.jsonl").find("\"end\"") != std::string::npos);
+        QCOMPARE(readRun(m_folder / "saved.jsonl").search()->trace().order, run.search()->trace().order);
+        QCOMPARE(user.error(), "");
+    }
+
+    void theFirstScreenTellsBothStories()
+    {
+        WindowDriver user;
+        user.workbench().openExample();
+        QVERIFY(user.waitForRuns("rooms.png"));
+        QVERIFY(user.workbench().player().isPlaying());
+        VERIFY_CONTAINS(user.find<QLabel>("deviceBadge")->text(), "CPU, host memory (no NVIDIA driver");
+
+        user.press(Qt::Key_End);
+        const QString oomStep = QString("step %1").arg(user.session().runs().front()->lastPosition());
+        VERIFY_CONTAINS(user.verdict(), "Dense kept 313 KiB a step and ran out of 256 MiB at " + oomStep);
+        VERIFY_CONTAINS(user.verdict(), "Sparse found the path");
+        QVERIFY(countPixels(user.find<ui::MemoryPlot>(), colours::of(Owner::SavedSteps)) > 1000);
+        QVERIFY(countPixels(user.find<ui::MemoryPlot>(), colours::alarm) > 10);
+        QCOMPARE(user.summary("Budget runs out"), "never");
+
+        auto* const events = user.find<ui::EventList>();
+        QCOMPARE(events->topLevelItemCount(), 3);
+        QTest::mouseClick(events->viewport(), Qt::LeftButton, {},
+                          events->visualItemRect(events->topLevelItem(2)).center());
+        QTRY_COMPARE(user.summary("Reserved"), "256 MiB");
+        VERIFY_CONTAINS(user.find<QLabel>("position")->text(), oomStep);
+        QCOMPARE(user.summary("Budget runs out"), oomStep);
+        QVERIFY(!user.summary("Resident").isEmpty());
+        QCOMPARE(user.find<QTreeWidget>("statistics")->findItems("OOMs", Qt::MatchExactly).front()->text(1),
+                 "1");
+        auto* const segments = user.find<ui::SegmentMap>();
+        QVERIFY(countPixels(segments, colours::of(Owner::SavedSteps)) > 1000);
+        VERIFY_CONTAINS(segments->describeAt({7, 15.0 + segments->fontMetrics().height()}),
+                        "of maps in segment 0");
+
+        user.click("Use sparse");
+        QVERIFY(user.waitForRuns("rooms.png"));
+        QCOMPARE(user.session().runs().size(), 1U);
+        QVERIFY(!user.session().focusedRun()->oom());
+    }
+
+    void playsPausesStepsAndScrubs()
+    {
+        WindowDriver user;
+        user.drop(sourcePath("maps/maze.png").c_str());
+        QVERIFY(user.waitForRuns("maze.png"));
+        user.press(Qt::Key_Home);
+        user.press(Qt::Key_Space);
+        QTRY_VERIFY(user.session().cursor() > 0);
+        user.press(Qt::Key_Space);
+        const std::int32_t paused = user.session().cursor();
+        QTest::qWait(80);
+        QCOMPARE(user.session().cursor(), paused);
+        user.press(Qt::Key_Right);
+        user.press(Qt::Key_Right);
+        user.press(Qt::Key_Left);
+        QCOMPARE(user.session().cursor(), paused + 1);
+
+        user.press(Qt::Key_Home);
+        auto* const slider = user.find<QSlider>();
+        QTest::mousePress(slider, Qt::LeftButton, {}, {5, slider->height() / 2});
+        QTest::mouseMove(slider, slider->rect().center());
+        QTest::mouseRelease(slider, Qt::LeftButton, {}, slider->rect().center());
+        VERIFY_AT_MOST(std::abs(1.0 * user.session().cursor() / user.session().lastPosition() - 0.5), 0.05);
+    }
+
+    void forecastsNewSettingsBeforeTheyRun()
+    {
+        WindowDriver user;
+        user.drop(sourcePath("maps/rooms.png").c_str());
+        QVERIFY(user.waitForRuns("rooms.png"));
+        QTest::keyClick(user.find<QComboBox>("Engine"), Qt::Key_Down);
+        const auto typeBudget = [&](const QString& text) {
+            auto* const budget = user.find<QComboBox>("Budget");
+            budget->lineEdit()->selectAll();
+            QTest::keyClicks(budget, text);
+            QTest::keyClick(budget, Qt::Key_Return);
+        };
+        typeBudget("plenty");
+        VERIFY_CONTAINS(user.error(), "'plenty' is not a memory size");
+        typeBudget("20 MiB");
+        QTRY_VERIFY(user.verdict().contains("Dense keeps 313 KiB a step; 20 MiB runs out near step"));
+        const QString step = user.verdict().section("near ", 1);
+
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.waitForRuns("rooms.png"));
+        user.press(Qt::Key_End);
+        VERIFY_CONTAINS(user.verdict(), "ran out of 20 MiB at " + step);
+    }
+
+    void stopsAndReplacesRunsMidway()
+    {
+        WindowDriver user;
+        user.workbench().setSettings({.engines = {Engine::Dense}, .backward = false});
+        user.drop(pathOf("large.png"));
+        QTRY_VERIFY_WITH_TIMEOUT(user.session().lastPosition() > 0, 60'000);
+        user.press(Qt::Key_Escape);
+        QVERIFY(user.waitForRuns("large.png"));
+        QCOMPARE(user.session().focusedRun()->end()->outcome, Outcome::Cancelled);
+
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.workbench().isRunning());
+        user.drop(pathOf("door.png"));
+        QVERIFY(user.waitForRuns("door.png"));
+        QCOMPARE(user.error(), "");
+    }
+
+    void badInputLeavesTheWorkAlone()
+    {
+        WindowDriver user;
+        user.drop(pathOf("door.png"));
+        QVERIFY(user.waitForRuns("door.png"));
+        const Run* const run = user.session().focusedRun();
+
+        user.clickCell({4, 1}, Qt::LeftButton);
+        VERIFY_CONTAINS(user.error(), "start 4,1 is in a wall");
+        user.drop(m_folder.write("<b>notes.png", "hello").c_str());
+        QTRY_VERIFY(user.error().contains("<b>notes.png: this is not a PNG"));
+        user.drop(
+            m_folder.write("new.jsonl", "{\"type\":\"run\",\"format\":\"astarscope-run\",\"version\":7}\n")
+                .c_str());
+        QTRY_VERIFY(user.error().contains("version 7"));
+        QVERIFY(user.chooseFile(Qt::Key_E, pathOf("plot.bmp")));
+        VERIFY_CONTAINS(user.error(), "cannot tell the format");
+        QCOMPARE(user.session().focusedRun(), run);
+    }
+
+    void followsARunFileWhileItIsWritten()
+    {
+        const RecordedJob job = record(roomsJob({40, 30}, Engine::Dense), *openCpu(), gibibyte);
+        const std::span records(job.records);
+        RunWriter writer(m_folder / "live.jsonl");
+        writer.append(records.first(40));
+
+        WindowDriver user;
+        user.drop(pathOf("live.jsonl"));
+        QTRY_VERIFY(user.session().cursor() > 0);
+        QVERIFY(user.workbench().isRunning() && user.session().cursor() < job.run.forwardSteps());
+        writer.append(records.subspan(40));
+        QVERIFY(user.waitForRuns("rooms"));
+        QCOMPARE(user.session().cursor(), job.run.lastPosition());
+        QCOMPARE(user.summary("Peak allocated"),
+                 ui::words(formatBytes(job.result.memory.allocatedBytes.all.peak)));
+    }
+
+    void offersTheCpuAfterAStickyError()
+    {
+        standin::reset({.name = "Small board", .isIntegrated = true});
+        WindowDriver user;
+        QTRY_COMPARE(user.find<QComboBox>("Device")->itemText(2), "cuda:0 Small board");
+        user.drop(pathOf("door.png"));
+        QVERIFY(user.waitForRuns("door.png"));
+        VERIFY_CONTAINS(user.find<QLabel>("deviceBadge")->text(), "Small board, shared memory");
+
+        standin::failLaunch(cudaErrorLaunchTimeout, 2);
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.waitForRuns("door.png"));
+        VERIFY_CONTAINS(user.error(), "watchdog");
+        user.click("Use the CPU");
+        QVERIFY(user.waitForRuns("door.png"));
+        QCOMPARE(user.session().focusedRun()->start()->memory, MemoryKind::Host);
+        QCOMPARE(user.session().focusedRun()->search()->status(), SearchStatus::Found);
+        QCOMPARE(user.find<QComboBox>("Device")->currentText(), "CPU");
+    }
+
+    void showsTheDoctorsReport()
+    {
+        WindowDriver user;
+        user.find<QAction>("doctor")->trigger();
+        QTRY_VERIFY(user.find<QPlainTextEdit>()->toPlainText().contains("No GPU: no NVIDIA driver"));
+        VERIFY_CONTAINS(user.find<QPlainTextEdit>()->toPlainText(), "ok      sparse, moore");
+    }
+};
+
+static const bool registered = registerSuite<WindowTest>();
+
+} // namespace astarscope::test
+
+#include "window_test.moc"

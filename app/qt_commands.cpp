@@ -22,6 +22,13 @@ struct Application {
     QApplication qt{argc, argv.data()};
 };
 
+/// Drops Qt's complaint about XDG_RUNTIME_DIR, which batch jobs and containers lack and nothing here needs.
+void printUnlessIdle(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message)
+{
+    if (!message.startsWith("QStandardPaths:"))
+        std::cerr << message.toStdString() << '\n';
+}
+
 bool hasDisplay()
 {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
@@ -39,6 +46,7 @@ ExitCode exportRuns(const ExportArguments& arguments)
             std::cerr << "astarscope: warning: " << path
                       << " has no end, so it is still being written or was cut off\n";
     }
+    qInstallMessageHandler(printUnlessIdle);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.
     const Application application;

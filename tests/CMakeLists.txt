@@ -12,11 +12,17 @@ target_link_libraries(benchmarks PRIVATE astarscope_diagnostics astarscope_forma
 
 add_subdirectory(standin)
 
-# The suites themselves gain nothing from optimisation but build time.
-add_compile_options(-O1 -ffp-contract=off)
+# Optimising the suites would cost more time than it saves, except for the two that do real work.
+add_compile_options(-O0 -ffp-contract=off)
+set_source_files_properties(memory/allocator_test.cpp search/reference.cpp PROPERTIES
+    COMPILE_OPTIONS -O1
+    SKIP_PRECOMPILE_HEADERS ON
+)
+add_compile_options(-fPIC) # As the libraries are, so that all can share one precompiled header.
 set(CMAKE_AUTOMOC ON)
 
 add_library(test_support STATIC support/fixtures.cpp support/suite.cpp)
+target_precompile_headers(test_support PRIVATE <QTemporaryDir> <QTest> <deque> <filesystem> <map> <random> <span> <stop_token>)
 target_link_libraries(test_support PUBLIC astarscope_diagnostics astarscope_formats astarscope_jobs astarscope_runs Qt6::Test)
 
 # Suites that run on whichever device ASTARSCOPE_TEST_DEVICE names.
@@ -34,6 +40,10 @@ target_link_libraries(device_suites PUBLIC test_support)
 
 add_library(standin_suites OBJECT device/cuda_device_test.cpp standin/standin_test.cpp)
 target_link_libraries(standin_suites PUBLIC test_support standin_headers)
+
+foreach(suites IN ITEMS device_suites standin_suites)
+    target_precompile_headers(${suites} REUSE_FROM test_support)
+endforeach()
 
 function(add_suites prefix executable device)
     foreach(suite IN LISTS ARGN)
@@ -59,7 +69,10 @@ add_executable(core_tests
     runs/run_file_test.cpp
 )
 target_link_libraries(core_tests PRIVATE device_suites OpenCV::imgcodecs)
-target_compile_definitions(core_tests PRIVATE ASTARSCOPE_EXECUTABLE="$<TARGET_FILE:astarscope>")
+target_precompile_headers(core_tests REUSE_FROM test_support)
+set_source_files_properties(app/command_line_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS ASTARSCOPE_EXECUTABLE="$<TARGET_FILE:astarscope>"
+)
 add_dependencies(core_tests astarscope)
 add_suites(cpu core_tests cpu ${device_suites} CommandLineTest HostMemoryTest MapImageTest MapsTest MemoryClaimsTest
     NumpyTest OutputFileTest RunFileTest TextTest WorkedExamplesTest)
@@ -71,6 +84,7 @@ add_suites(standin standin_tests cuda ${device_suites} CudaDeviceTest StandInTes
 
 add_executable(ui_tests support/ui_main.cpp ui/export_test.cpp ui/window_driver.cpp ui/window_test.cpp)
 target_link_libraries(ui_tests PRIVATE astarscope_ui standin test_support)
+target_precompile_headers(ui_tests PRIVATE <QMainWindow> <QTest> <QTreeWidget> <filesystem>)
 add_suites(ui ui_tests cpu ExportTest WindowTest)
 
 if(TARGET standin_asan)

@@ -30,9 +30,18 @@ add_library(astarscope_ui STATIC
     wording.cpp
 )
 set_target_properties(astarscope_ui PROPERTIES AUTOMOC ON)
+target_compile_options(astarscope_ui PRIVATE $<$<CONFIG:Release>:-O1>) # Widgets wait for Qt, not for this code.
+target_precompile_headers(astarscope_ui PRIVATE
+    <QBoxLayout> <QComboBox> <QLabel> <QPainter> <QTimer> <QTreeWidget> <deque> <filesystem> <map> <span> <stop_token>
+)
 target_link_libraries(astarscope_ui
     PUBLIC astarscope_formats astarscope_jobs astarscope_runs Qt6::Widgets
     PRIVATE astarscope_diagnostics GIF::GIF QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg
+)
+# These have loops over every cell or sample.
+set_source_files_properties(map/map_picture.cpp plot/step_series.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
+    SKIP_PRECOMPILE_HEADERS ON
 )
 qt_add_resources(astarscope_ui bundled
     BASE ${PROJECT_SOURCE_DIR}

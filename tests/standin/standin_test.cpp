@@ -46,7 +46,9 @@ __global__ void reverse(int* values, Flaw flaw)
     if (flaw != Flaw::SplitShuffle || thread % 2 == 0)
         sum = __shfl_xor_sync(~0U, sum, 1);
     __syncwarp();
-    values[thread + (flaw == Flaw::Overrun ? 2 : flaw == Flaw::WildWrite ? 5000 : 0)] = sum;
+    values[thread] = sum;
+    if (thread == 0 && (flaw == Flaw::Overrun || flaw == Flaw::WildWrite))
+        values[flaw == Flaw::Overrun ? threads + 1 : 5000] = sum;
 }
 
 template <class T>

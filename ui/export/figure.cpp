@@ -46,6 +46,7 @@ public:
     {
         QCPPainter painter(&device);
         painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+        painter.setRenderHint(QPainter::LosslessImageRendering); // Or a PDF holds the map as a JPEG.
         painter.scale(scale, scale);
         painter.fillRect(QRect({}, m_size), Qt::white);
         if (m_figure.search)

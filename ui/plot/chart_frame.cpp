@@ -72,7 +72,7 @@ void resetFrame(QCustomPlot& plot, const StepAxis& steps, const MemoryAxis& memo
     const double unit = memory.unit();
     const QString unitName = words(formatBytes(std::llround(unit))).section(' ', 1);
     styleAxis(*plot.xAxis, steps.isLogarithmic ? "Step (log scale)" : "Step", steps.isLogarithmic,
-              {steps.first(), steps.last}, std::clamp(look.size.width() / 120, 2, 8), look);
+              {steps.first(), steps.last}, std::clamp(look.size.width() / 100, 4, 8), look);
     styleAxis(*plot.yAxis, memory.title + " (" + unitName + (memory.isLogarithmic ? ", log)" : ")"),
               memory.isLogarithmic, {memory.lowest / unit, memory.highest / unit},
               std::clamp(look.size.height() / 55, 3, 7), look);
@@ -92,8 +92,8 @@ void addLegend(QCustomPlot& plot, const std::vector<QCPAbstractPlottable*>& entr
     legend.setBrush(Qt::NoBrush);
     legend.setFont(look.font);
     legend.setTextColor(look.ink);
-    legend.setIconSize(20, 10);
-    legend.setIconTextPadding(4);
+    legend.setIconSize(16, 14);
+    legend.setIconTextPadding(8);
     legend.setRowSpacing(0);
     legend.setColumnSpacing(8);
     legend.setMargins({8, 2, 4, 4});

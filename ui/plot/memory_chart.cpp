@@ -144,9 +144,18 @@ private:
         item->setFont(m_look.font);
         item->setColor(colour);
         item->setPadding({5, 2, 5, 2});
+        item->setLayer("axes"); // Above every curve.
         item->setPositionAlignment(alignment);
         item->position->setCoords(place);
         return item;
+    }
+
+    QCPItemAnchor* anchorAt(QPointF place)
+    {
+        auto* const tracer = new QCPItemTracer(&m_plot);
+        tracer->setStyle(QCPItemTracer::tsNone);
+        tracer->position->setCoords(place);
+        return tracer->position;
     }
 
     void addOwnerStack(const std::vector<MemorySample>& samples)
@@ -205,13 +214,13 @@ private:
         const QString label = words("budget ", formatBytes(budget));
         const double height = heightOf(budget);
         if (static_cast<double>(budget) > m_memory.highest) {
-            addText(QString(earlierBudgets, '\n') + label + ", above the plot", {m_steps.at(0.5), height},
-                    Qt::AlignTop | Qt::AlignHCenter, m_look.ink);
+            addText(QString(earlierBudgets, '\n') + label + ", above the plot", {m_steps.last, height},
+                    Qt::AlignTop | Qt::AlignRight, m_look.ink);
             return;
         }
         addGraph(label, QPen(m_look.ink, m_look.lineWidth / 1.6, Qt::DashLine),
                  {{m_steps.first(), height}, {m_steps.last, height}});
-        addText(label, {m_steps.first(), height}, Qt::AlignTop | Qt::AlignLeft, m_look.ink);
+        addText(label, {m_steps.first(), height}, Qt::AlignBottom | Qt::AlignLeft, m_look.ink);
     }
 
     /// Where the forward pass gives way to the backward.
@@ -276,7 +285,10 @@ private:
                                    : place.x() > m_steps.at(0.3) ? Qt::AlignHCenter
                                                                  : Qt::AlignLeft;
         QCPItemText* const text = addText(label, place, Qt::AlignBottom | side, QColor(colours::alarm));
-        text->setPadding({5, 0, 5, 6});
+        text->setBrush(m_look.paper);
+        text->setPadding({2, 0, 2, 0});
+        text->position->setParentAnchor(anchorAt(place));
+        text->position->setCoords(0, -7); // Pixels above the cross.
     }
 
     QCustomPlot& m_plot;
@@ -309,7 +321,7 @@ void buildMemoryChart(QCustomPlot& plot, const Runs& runs, std::int32_t uncovere
                    .columns = static_cast<int>(look.size.width() * look.sharpness)};
     for (const Curve& curve : curves)
         steps.last = std::max<double>(steps.last, curve.run->lastPosition());
-    steps.last = steps.at(1.01); // Room for a mark on the last step.
+    steps.last = steps.at(1.025); // Room for a mark on the last step.
     ChartBuilder(plot, steps, memoryAxisFor(curves, scales.logMemory), look).build(curves);
 }
 

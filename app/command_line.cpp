@@ -16,7 +16,7 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, Enum& value, 
         .add_option_function<std::string>(
             name, [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); }, help)
         ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
-        ->type_name("");
+        ->type_name("NAME");
 }
 
 /// Unlike CLI11's own, this reads 010 as ten, and never takes an empty value for an absent one.
@@ -52,8 +52,8 @@ void defineSearch(CLI::App& command, SearchArguments& arguments)
 {
     command.add_option("MAP", arguments.map, "A map image")->required();
     addText(command, "--start", arguments.start, "X,Y",
-            "Column and row from the top left (default: near that corner)");
-    addText(command, "--goal", arguments.goal, "X,Y", "(default: near the bottom right corner)");
+            "Column and row (default: top left of the largest free region)");
+    addText(command, "--goal", arguments.goal, "X,Y", "(default: bottom right of that region)");
     addChoice(command, "--engine", arguments.options.engine,
               "Dense keeps a map for every step (default: sparse)");
     addChoice(command, "--moves", arguments.options.moves, "The neighbours of a cell (default: moore)");
@@ -175,6 +175,9 @@ ExitCode runCommandLine(int argc, const char* const* argv)
         return search(searchArguments);
     if (*generateCommand)
         return generate(generateArguments);
+    if (*exportCommand && exportCommand->count("--plot") == 0 &&
+        lowerCase(exportArguments.output).ends_with(".gif"))
+        exportArguments.figure.panel = ui::Panel::Map;
     return *exportCommand ? exportRuns(exportArguments) : doctor(doctorJson);
 }
 

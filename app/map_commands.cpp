@@ -50,13 +50,18 @@ ExitCode generate(const GenerateArguments& arguments)
     if (error)
         throw FileError(concat("cannot create the folder ", arguments.out, ": ", error.message()));
 
+    int replaced = 0;
     for (int index = 0; index < arguments.count; ++index) {
+        const auto path =
+            std::filesystem::path(arguments.out) / fileNameOf(arguments.kind, index, arguments.count);
+        replaced += std::filesystem::exists(path, error) ? 1 : 0;
         // Sets with neighbouring seeds share no map, so one can test what another trained.
         const std::uint64_t seed = static_cast<std::uint64_t>(arguments.seed) << 32 | index;
-        writeMapImage(std::filesystem::path(arguments.out) /
-                          fileNameOf(arguments.kind, index, arguments.count),
-                      generateMap(arguments.kind, size, seed));
+        writeMapImage(path, generateMap(arguments.kind, size, seed));
     }
+    if (replaced > 0)
+        std::cerr << "astarscope: warning: replaced " << counted(replaced, "earlier map") << " in "
+                  << arguments.out << '\n';
     JsonObject json;
     json.set("count", arguments.count);
     json.set("out", arguments.out);

@@ -38,6 +38,16 @@ void checkPathsDiffer(const SearchArguments& arguments)
     }
 }
 
+/// A slip of the hand should not turn a map into a run file.
+void checkOnlyItsKindIsReplaced(const std::optional<std::string>& output, std::string_view extension)
+{
+    std::error_code ignored;
+    if (output && fs::is_regular_file(fs::symlink_status(*output, ignored)) &&
+        !fs::is_empty(*output, ignored) && !lowerCase(*output).ends_with(extension))
+        throw InputError(
+            concat(*output, " exists and is not a ", extension, " file, so it will not be replaced"));
+}
+
 SearchJob readJob(const SearchArguments& arguments)
 {
     SearchJob job;
@@ -82,13 +92,20 @@ NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)
 ExitCode search(const SearchArguments& arguments)
 {
     checkPathsDiffer(arguments);
+    checkOnlyItsKindIsReplaced(arguments.run, ".jsonl");
+    checkOnlyItsKindIsReplaced(arguments.out, ".npz");
     const SearchJob job = readJob(arguments);
     const ChosenDevice chosen = chooseDevice(arguments.device);
     Device& device = *chosen.device;
     const std::int64_t budget = arguments.budget ? parseBytes(*arguments.budget) : defaultBudget(device);
 
-    SearchReport report{job, chosen, budget,
-                        forecast(shapeOf(job.search), std::min(budget, device.memory().available))};
+    SearchReport report{job, chosen, budget, forecast(shapeOf(job.search), budget)};
+    if (const std::int64_t available = device.memory().available; budget > available) {
+        std::cerr << concat("astarscope: warning: the budget is more than the ", formatBytes(available),
+                            " of ", nameOf(device.info().memory), " that is available here\n");
+        if (!arguments.forecastOnly) // A forecast alone may well be meant for another machine.
+            report.forecast = forecast(shapeOf(job.search), available);
+    }
     if (arguments.forecastOnly) {
         std::cout << (arguments.json ? report.json() : report.text());
         return ExitCode::Done;
@@ -110,6 +127,9 @@ ExitCode search(const SearchArguments& arguments)
     if (arraysFile && result.outcome == Outcome::Done) {
         arraysFile->write(encodeNpz(arraysOf(job.search, result)));
         arraysFile->commit();
+    } else if (arraysFile) {
+        std::cerr << "astarscope: warning: the search did not end, so " << *arguments.out
+                  << " was not written\n";
     }
     report.result = &result;
     std::cout << (arguments.json ? report.json() : report.text()) << std::flush;

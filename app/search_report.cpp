@@ -24,6 +24,7 @@ JsonObject toJson(const Forecast& forecast)
     json.set("bytes_per_step", forecast.bytesPerStep);
     json.set("published_bytes_per_step", forecast.publishedBytesPerStep);
     json.set("reserved_bytes", forecast.reservedBytes);
+    json.set("most_reserved_bytes", forecast.mostReservedBytes);
     setOrNull(json, "oom_step", forecast.oomStep);
     json.set("largest_batch", forecast.largestBatch);
     return json;
@@ -37,6 +38,21 @@ std::string_view statusOf(const SearchResult& result)
 std::int64_t movesOf(const SearchResult& result)
 {
     return result.path.empty() ? 0 : std::ssize(result.path) - 1;
+}
+
+std::string describeForecast(const Forecast& forecast, const JobShape& shape, std::int64_t budget)
+{
+    std::string text = concat(summarise(forecast, shape, budget), "\nOne map then needs a budget of ",
+                              formatBytes(forecast.reservedBytes), ", and the largest batch that fits is ",
+                              groupDigits(forecast.largestBatch), ".\n");
+    if (forecast.mostReservedBytes > forecast.reservedBytes)
+        text += concat("Costs that keep most cells open could raise that need to ",
+                       formatBytes(forecast.mostReservedBytes), ".\n");
+    if (shape.loss != Loss::None)
+        text +=
+            concat("The published code would keep ", formatBytes(forecast.publishedBytesPerStep), " a step, ",
+                   formatBytes(forecast.publishedBytesPerStep * forecast.steps), " in all.\n");
+    return text;
 }
 
 std::string describeOutcome(const SearchResult& result, const Endpoints& ends)
@@ -93,19 +109,13 @@ std::string SearchReport::text() const
 {
     const DeviceInfo& info = device.device->info();
     const std::string place = concat(info.id, device.reason.empty() ? "" : concat(" (", device.reason, ")"));
-    if (!result) {
-        return concat("Projected for ", nameOf(info.memory), " on ", place, ", and a search of ",
-                      counted(forecast.steps, "step"), ":\n",
-                      summarise(forecast, shapeOf(job.search), budget), "\nOne map needs a budget of ",
-                      formatBytes(forecast.reservedBytes), ", and the largest batch that fits is ",
-                      groupDigits(forecast.largestBatch), ".\nThe published code would keep ",
-                      formatBytes(forecast.publishedBytesPerStep), " a step, ",
-                      formatBytes(forecast.publishedBytesPerStep * forecast.steps), " in all.\n");
-    }
+    if (!result)
+        return concat("Projected, if the search takes ", counted(forecast.steps, "step"),
+                      ", the most that it can:\n", describeForecast(forecast, shapeOf(job.search), budget));
     std::string text = describeOutcome(*result, job.search.endpoints) + '\n';
     if (!result->gradient.empty())
         text += concat("Computed the gradient",
-                       result->loss ? concat(" of the L1 loss, which is ", *result->loss) : "", ".\n");
+                       result->loss ? concat("; the L1 loss is ", *result->loss) : "", ".\n");
     return concat(text, "The ", nameOf(job.search.options.engine), " engine took ",
                   withDecimals(result->seconds * 1000, 1), " ms on ", place, ".\nPeak ", nameOf(info.memory),
                   ": ", formatBytes(result->memory.allocatedBytes.all.peak), " allocated, ",

@@ -42,12 +42,13 @@ set(ASTARSCOPE_LAUNCH_SOURCES ${launch_sources} PARENT_SCOPE)
 set(ASTARSCOPE_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 
 if(ASTARSCOPE_HAS_CUDA)
+    set(check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/cmake/CheckKernels.cmake)
     add_library(astarscope_cuda OBJECT ${launch_sources} ${kernel_sources})
     target_include_directories(astarscope_cuda PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_options(astarscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
     target_link_libraries(astarscope_cuda PRIVATE CUDA::cudart_static)
     set_target_properties(astarscope_cuda PROPERTIES
-        CUDA_COMPILER_LAUNCHER "${CMAKE_COMMAND};-P;${CMAKE_CURRENT_SOURCE_DIR}/cmake/CheckKernels.cmake;--"
+        CUDA_COMPILER_LAUNCHER "${CMAKE_COMMAND};-Dspills_are_fatal=${ASTARSCOPE_ALL_GPUS};-P;${check_kernels};--"
         EXPORT_COMPILE_COMMANDS OFF # clang-tidy reads these files through the stand-in's build of them.
     )
     # The static runtime lets the program start where there is no driver and no CUDA library.

@@ -26,6 +26,7 @@ add_library(astarscope_ui STATIC
     plot/chart_frame.cpp
     plot/memory_chart.cpp
     plot/memory_plot.cpp
+    plot/plot_labels.cpp
     plot/step_series.cpp
     wording.cpp
 )

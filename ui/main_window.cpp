@@ -83,16 +83,20 @@ void MainWindow::layOutViews()
     QDockWidget* const memory =
         addDock(tr("At the cursor"), new MemoryPanel(m_workbench.session()), Qt::RightDockWidgetArea);
     QDockWidget* const plot = addDock(tr("Memory per step"), m_plot, Qt::BottomDockWidgetArea);
-    QDockWidget* const events = addDock(
-        tr("Events"), new EventList(m_workbench.session(), m_workbench.player()), Qt::BottomDockWidgetArea);
+    // A low screen has no room for a third row.
+    const bool isLow = height() < 850;
+    QDockWidget* const events =
+        addDock(tr("Events"), new EventList(m_workbench.session(), m_workbench.player()),
+                isLow ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
     resizeDocks({memory}, {360}, Qt::Horizontal);
-    resizeDocks({plot, events}, {height() * 28 / 100, 80}, Qt::Vertical);
+    resizeDocks({plot, events}, {height() * (isLow ? 36 : 29) / 100, 110}, Qt::Vertical);
 
     m_errors->setObjectName("errors");
     m_deviceBadge->setObjectName("deviceBadge");
     m_deviceBadge->setTextFormat(Qt::PlainText);
     m_mapStatus->setTextFormat(Qt::PlainText);
     m_mapStatus->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_deviceBadge->setIndent(20);
     statusBar()->addWidget(m_mapStatus, 1);
     statusBar()->addPermanentWidget(m_deviceBadge);
 }
@@ -158,6 +162,7 @@ void MainWindow::connectNotices()
     const auto showError = [this](const QString& message) { m_errors->setNotice(tr("Error: ") + message); };
     connect(&m_workbench, &Workbench::failed, m_errors, showError);
     connect(m_settings, &SettingsBar::rejected, m_errors, showError);
+    connect(&m_workbench, &Workbench::settingsChanged, m_errors, &QWidget::hide);
     connect(&m_workbench, &Workbench::runsReplaced, m_errors, &QWidget::hide);
     connect(&m_workbench, &Workbench::deviceFailed, m_errors, [this](const QString& message) {
         m_errors->setNotice(tr("The GPU failed: ") + message, tr("Use the CPU"), [this] {
@@ -184,7 +189,7 @@ void MainWindow::showStatus()
     setWindowTitle(words(name, name.empty() ? "" : " – ", "AstarScope").replace("[*]", "[*][*]"));
 
     if (!map && run && run->start()) {
-        m_mapStatus->setText(run->end()                ? tr("A recorded run.")
+        m_mapStatus->setText(run->end()                ? tr("A recorded run, with settings of its own.")
                              : m_workbench.isRunning() ? tr("The run file has no end yet: following it.")
                                                        : tr("The run file has no end."));
         m_deviceBadge->setText(
@@ -222,9 +227,12 @@ void MainWindow::askToSave(const QString& title, const QString& name, const QStr
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    dialog->selectFile(name);
-    const auto useExtensionOf = [dialog](const QString& filter) {
+    // The extension is always on show, or a native dialog would not ask before replacing that file.
+    const auto useExtensionOf = [dialog, name](const QString& filter) {
+        const QString typed =
+            dialog->isVisible() ? QFileInfo(dialog->selectedFiles().value(0)).completeBaseName() : QString();
         dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
+        dialog->selectFile((typed.isEmpty() ? name : typed) + '.' + dialog->defaultSuffix());
     };
     useExtensionOf(filters.front());
     connect(dialog, &QFileDialog::filterSelected, dialog, useExtensionOf);

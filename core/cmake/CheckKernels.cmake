@@ -1,13 +1,14 @@
-# A compiler launcher: cmake -P CheckKernels.cmake -- nvcc ARGUMENTS...
-# Runs nvcc, and fails if ptxas reports a kernel that spills registers, or one that a board with 32,768
-# registers to a block could not launch at the size in its __launch_bounds__.
+# A compiler launcher: cmake -Dspills_are_fatal=ON|OFF -P CheckKernels.cmake -- nvcc ARGUMENTS...
+# Runs nvcc, and fails if ptxas reports a kernel that a board with 32,768 registers to a block could not
+# launch at the size in its __launch_bounds__. Spills vary with the toolkit and cost only speed, so they fail
+# release builds and CI, and are a warning in a user's own build.
 cmake_minimum_required(VERSION 3.25)
 
 set(registers_per_block 32768)
 
 set(command "")
 math(EXPR last "${CMAKE_ARGC} - 1")
-foreach(index RANGE 4 ${last})
+foreach(index RANGE 5 ${last})
     list(APPEND command "${CMAKE_ARGV${index}}")
 endforeach()
 list(FIND command -o output_flag)
@@ -38,7 +39,11 @@ function(reject reason)
 endfunction()
 
 if(report MATCHES "for ([^\n]+)\n[^\n]* ([1-9][0-9]*) bytes spill")
-    reject("${CMAKE_MATCH_1} spills ${CMAKE_MATCH_2} bytes of registers")
+    set(spill "${CMAKE_MATCH_1} spills ${CMAKE_MATCH_2} bytes of registers")
+    if(spills_are_fatal)
+        reject("${spill}")
+    endif()
+    message(WARNING "${spill}")
 endif()
 
 set(entry "entry function '([^']+)' for '([^']+)'\n[^\n]*\n[^\n]*\n[^\n]*Used ([0-9]+) registers")

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/device/devices.h"
+#include "core/diagnostics/direct_allocator.h"
 #include "core/memory/caching_allocator.h"
 #include "core/memory/out_of_memory.h"
 #include "core/memory/size_rules.h"
@@ -13,7 +14,7 @@ namespace {
 
 Solution solveOn(Device& device, const HostBatch& batch, const SearchOptions& options)
 {
-    CachingAllocator allocator(device, defaultBudget(device));
+    DirectAllocator allocator(device);
     return solve(device, allocator, batch, options);
 }
 

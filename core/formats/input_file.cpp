@@ -44,6 +44,14 @@ std::uint64_t InputFile::size() const
     return status.st_size;
 }
 
+bool InputFile::wasReplaced() const
+{
+    struct stat opened {};
+    struct stat current {};
+    return fstat(m_descriptor, &opened) == 0 && stat(m_path.c_str(), &current) == 0 &&
+           opened.st_ino != current.st_ino;
+}
+
 std::size_t InputFile::readInto(std::string& text, std::size_t bytes)
 {
     const std::size_t start = text.size();

@@ -17,6 +17,9 @@ public:
 
     std::uint64_t size() const;
 
+    /// Whether another file has taken its path.
+    bool wasReplaced() const;
+
     /// Appends up to `bytes` more of the file to `text`, and returns how many there were.
     std::size_t readInto(std::string& text, std::size_t bytes);
 

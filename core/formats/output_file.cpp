@@ -24,12 +24,25 @@ fs::path unusedNameBeside(const fs::path& path, std::string_view suffix)
     return name;
 }
 
+bool isStandardOutput(const struct stat& file)
+{
+    struct stat output {};
+    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
+}
+
 } // namespace
 
 OutputFile::OutputFile(const fs::path& path, Visibility visibility) : m_name(path), m_target(path)
 {
+    if (path.empty())
+        throw FileError("cannot write a file that has no name");
     struct stat existing {};
     const bool exists = stat(path.c_str(), &existing) == 0;
+    if (exists && isStandardOutput(existing)) {
+        // As /dev/stdout can be, when the shell has sent that to a file.
+        m_descriptor = dup(STDOUT_FILENO);
+        return;
+    }
     if (exists && !S_ISREG(existing.st_mode)) {
         // A pipe or a device has no content to protect, and must not be renamed.
         m_descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);

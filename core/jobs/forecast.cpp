@@ -52,6 +52,13 @@ public:
         fixedBytes = allocator.stats().allocatedBytes.all.current;
         bytesPerStep = search.perStep;
         m_reservedAtStart = reserved();
+        if (options.engine == Engine::Sparse && shape.hasCost && maps == 1) {
+            // Closed cells are connected, and a line of them borders about twice its length in open ones.
+            const auto openCells = static_cast<std::int32_t>(std::int64_t{shape.size.cells()} * 3 / 4);
+            for (const std::int64_t bytes : laterBuffersOf(shape.size, openCells, options))
+                allocator.allocate(bytes, Owner::SearchState);
+            reservedForOpenList = reserved() - m_reservedAtStart;
+        }
         if (bytesPerStep == 0)
             return;
 
@@ -68,6 +75,7 @@ public:
 
     std::int64_t fixedBytes = 0;
     std::int64_t bytesPerStep = 0;
+    std::int64_t reservedForOpenList = 0; ///< At worst.
 
     std::int64_t reservedAfter(std::int64_t steps) const
     {
@@ -119,9 +127,11 @@ Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std:
     Forecast result{.steps =
                         steps.value_or(std::min(shape.options.stepLimit(shape.size), shape.size.cells())),
                     .fixedBytes = growth.fixedBytes,
+                    .reservedAtStart = growth.reservedAfter(0),
                     .bytesPerStep = growth.bytesPerStep,
                     .publishedBytesPerStep = publishedBytesPerCell * shape.size.cells()};
     result.reservedBytes = growth.reservedAfter(result.steps);
+    result.mostReservedBytes = result.reservedBytes + growth.reservedForOpenList;
     if (const std::int64_t step = growth.firstStepPast(budget); step <= result.steps)
         result.oomStep = static_cast<std::int32_t>(step);
     result.largestBatch = largestBatch(shape, budget, result.steps);
@@ -133,8 +143,9 @@ std::string summarise(const Forecast& forecast, const JobShape& shape, std::int6
     const bool isDense = shape.options.engine == Engine::Dense;
     const std::string engine = isDense ? "Dense" : "Sparse";
     if (forecast.oomStep == 0) {
-        return concat(engine, " does not fit: its set-up takes ", formatBytes(forecast.fixedBytes),
-                      " in whole segments, and the budget is ", formatBytes(budget), ".");
+        return concat(engine, " does not fit: its set-up allocates ", formatBytes(forecast.fixedBytes),
+                      " in ", formatBytes(forecast.reservedAtStart), " of segments, and the budget is ",
+                      formatBytes(budget), ".");
     }
     const std::string keeps = forecast.bytesPerStep > 0
                                   ? concat(engine, " keeps ", formatBytes(forecast.bytesPerStep), " a step")

@@ -21,11 +21,14 @@ JobShape shapeOf(const SearchStart& search);
 struct Forecast {
     std::int32_t steps = 0;
     std::int64_t fixedBytes = 0; ///< Allocated before the first step.
+    std::int64_t reservedAtStart = 0;
     std::int64_t bytesPerStep = 0;
     std::int64_t publishedBytesPerStep = 0; ///< What the published code keeps: 16 bytes a cell.
     std::int64_t reservedBytes = 0;         ///< The budget that one map needs.
-    std::optional<std::int32_t> oomStep;    ///< The step that will not fit, if it is within `steps`.
-    std::int64_t largestBatch = 0;          ///< How many such maps fit at once.
+    /// The same, even if a cost map keeps most cells open at once. That enlarges only a sparse search.
+    std::int64_t mostReservedBytes = 0;
+    std::optional<std::int32_t> oomStep; ///< The step that will not fit, if it is within `steps`.
+    std::int64_t largestBatch = 0;       ///< How many such maps fit at once.
 };
 
 /// Plays the job's requests to an allocator that has no memory behind it, so rounding and the unused ends

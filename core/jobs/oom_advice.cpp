@@ -2,44 +2,72 @@
 
 #include "core/base/text.h"
 #include "core/jobs/forecast.h"
+#include "core/memory/size_rules.h"
 
 #include <algorithm>
 
 namespace astarscope {
 namespace {
 
-std::string remedyFor(const OomEvent& event, const JobShape& shape)
+/// Exact, since a need that was rounded down would fail again. Segments are whole mebibytes.
+std::string formatNeed(std::int64_t bytes)
 {
-    const OomReport& report = event.report;
-    const bool isDeviceFull = report.cause == OomCause::Device;
-    const bool sparseFits = event.sparseBudget <= (isDeviceFull ? report.reserved : report.budget);
-    if (shape.options.engine == Engine::Dense && sparseFits) {
-        return concat("Use the sparse engine (--engine sparse): it gives the same result in about ",
-                      formatBytes(event.sparseBudget), " at any number of steps.",
-                      event.fittingSteps > 0
-                          ? concat(" Or stop by step ", event.fittingSteps, " (--max-steps), or ",
-                                   isDeviceFull ? "free memory on the device." : "raise --budget.")
-                          : "");
-    }
-    return concat(isDeviceFull ? "Free memory on the device" : "Raise the budget (--budget)",
-                  ": the sparse engine needs about ", formatBytes(event.sparseBudget), " for this map.");
+    return concat(roundUp(bytes, mebibyte) / mebibyte, " MiB");
+}
+
+/// A driver's own refusal knows nothing of the allocator.
+OomReport reportOfDriver(const CachingAllocator& allocator)
+{
+    const MemoryStats stats = allocator.stats();
+    return {.stamp = allocator.stamp(),
+            .cause = OomCause::Device,
+            .allocated = stats.allocatedBytes.all.current,
+            .reserved = stats.reservedBytes.all.current,
+            .budget = allocator.budget(),
+            .byOwner = stats.byOwner};
+}
+
+std::string remedyFor(const OomEvent& event, Engine engine, std::int64_t usualNeed, MemoryKind memory)
+{
+    const bool isDeviceFull = event.report.cause == OomCause::Device;
+    const std::string makeRoom = isDeviceFull ? concat("free some ", nameOf(memory)) : "raise the budget";
+    const std::string need =
+        concat(formatNeed(usualNeed), event.sparseBudget > usualNeed
+                                          ? concat(", or up to ", formatNeed(event.sparseBudget),
+                                                   " if these costs keep most cells open")
+                                          : "");
+    if (engine == Engine::Sparse)
+        return concat("To fit, ", makeRoom, ": this search needs ", need, ".");
+
+    const bool sparseFits = usualNeed <= (isDeviceFull ? event.report.reserved : event.report.budget);
+    return concat("To fit, use the sparse engine (--engine sparse)",
+                  sparseFits ? "" : concat(" and ", makeRoom), ": it gives the same result in ", need, ".",
+                  event.fittingSteps > 0
+                      ? concat(" Or stop by step ", event.fittingSteps, " (--max-steps), or ", makeRoom, ".")
+                      : "");
 }
 
 } // namespace
 
-OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search)
+OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const CachingAllocator& allocator,
+                  MemoryKind memory)
 {
-    OomEvent event{.report = error.report(), .mapName = search.mapName, .message = error.what()};
-    const JobShape shape = shapeOf(search);
-    if (event.report.owner == Owner::SavedSteps && event.report.stamp.phase == Phase::Forward)
-        event.fittingSteps = std::max(event.report.stamp.step - 1, 0);
+    const bool isDrivers = error.report().requested == 0;
+    OomEvent event{.report = isDrivers ? reportOfDriver(allocator) : error.report(),
+                   .mapName = search.mapName,
+                   .message = isDrivers ? error.what() : describe(error.report(), nameOf(memory))};
+    const OomReport& report = event.report;
+    if (report.owner == Owner::SavedSteps && report.stamp.phase == Phase::Forward)
+        event.fittingSteps = std::max(report.stamp.step - 1, 0);
 
-    JobShape sparse = shape;
-    sparse.options.engine = Engine::Sparse;
-    event.sparseBudget = forecast(sparse, event.report.budget).reservedBytes;
-    if (shape.options.engine == Engine::Sparse) // An unusually long open list can pass the forecast.
-        event.sparseBudget = std::max(event.sparseBudget, event.report.reserved + event.report.segment);
-    event.remedy = remedyFor(event, shape);
+    JobShape shape = shapeOf(search);
+    shape.options.engine = Engine::Sparse;
+    const Forecast sparse = forecast(shape, report.budget);
+    // A sparse search that got past its set-up has shown that its open list is unusually long.
+    const std::int64_t usualNeed = std::max(
+        sparse.reservedBytes, search.options.engine == Engine::Sparse ? report.reserved + report.segment : 0);
+    event.sparseBudget = std::max(usualNeed, sparse.mostReservedBytes);
+    event.remedy = remedyFor(event, search.options.engine, usualNeed, memory);
     return event;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/memory/caching_allocator.h"
 #include "core/runs/records.h"
 
 namespace astarscope {
 
-/// Adds to an allocator's refusal what would have fitted.
-OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search);
+/// Adds to a refusal, while the job still holds its buffers, what would have fitted.
+OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const CachingAllocator& allocator,
+                  MemoryKind memory);
 
 } // namespace astarscope

@@ -88,8 +88,7 @@ private:
         } catch (const OutOfMemory& error) {
             if (m_state->search)
                 collectSteps();
-            m_result.oom = adviseOn(error, m_setup);
-            m_result.oom->report.stamp = m_allocator.stamp(); // A driver's own refusal has none.
+            m_result.oom = adviseOn(error, m_setup, m_allocator, m_device.info().memory);
             m_recorder.sampleDevice();
             m_recorder.add(*m_result.oom);
             return Outcome::OutOfMemory;
@@ -102,7 +101,7 @@ private:
         const std::vector<std::uint8_t> passable = m_setup.map.passableMask();
         std::vector<std::uint8_t> target;
         if (m_setup.loss == Loss::L1)
-            target = targetOf(shortestPath(m_setup.map, m_setup.endpoints, m_setup.options.moves),
+            target = targetOf(shortestPath(m_setup.map, m_setup.endpoints, m_setup.options.moves, m_stop),
                               m_setup.map.size);
 
         timed([&] {

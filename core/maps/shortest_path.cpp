@@ -20,7 +20,8 @@ bool canMove(const OccupancyMap& map, Point from, int direction, Moves moves)
 
 /// Distances to the goal, final for the start and all that is nearer. Moves have only two lengths, so a
 /// plain queue for each stays sorted and Dijkstra's algorithm needs no heap.
-std::vector<double> distancesToGoal(const OccupancyMap& map, const Endpoints& endpoints, Moves moves)
+std::vector<double> distancesToGoal(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
+                                    const std::stop_token& stop)
 {
     struct Reached {
         double distance;
@@ -37,7 +38,7 @@ std::vector<double> distancesToGoal(const OccupancyMap& map, const Endpoints& en
         std::queue<Reached>& queue = takesShort ? byShortMove : byLongMove;
         const Reached here = queue.front();
         queue.pop();
-        if (here.cell == endpoints.start)
+        if (here.cell == endpoints.start || stop.stop_requested())
             break;
         for (int direction = 0; direction < directionCount; ++direction) {
             const double length = moveLength(moves, direction);
@@ -54,10 +55,11 @@ std::vector<double> distancesToGoal(const OccupancyMap& map, const Endpoints& en
 
 } // namespace
 
-std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves)
+std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
+                                const std::stop_token& stop)
 {
-    const std::vector<double> distances = distancesToGoal(map, endpoints, moves);
-    if (std::isinf(distances[map.size.indexOf(endpoints.start)]))
+    const std::vector<double> distances = distancesToGoal(map, endpoints, moves, stop);
+    if (stop.stop_requested() || std::isinf(distances[map.size.indexOf(endpoints.start)]))
         return {};
 
     std::vector<Point> path{endpoints.start};

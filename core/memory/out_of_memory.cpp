@@ -1,6 +1,7 @@
 #include "core/memory/out_of_memory.h"
 
 #include "core/base/text.h"
+#include "core/memory/size_rules.h"
 
 #include <algorithm>
 
@@ -15,7 +16,7 @@ std::string describeCause(const OomReport& report)
     case OomCause::Budget:
         return concat(segment, " would pass ", budget);
     case OomCause::Device:
-        return concat("the device has no room for ", segment, ", though ", budget, " does");
+        return concat("too little is left for ", segment, ", though ", budget, " has room");
     case OomCause::Fragmentation:
         break;
     }
@@ -23,20 +24,24 @@ std::string describeCause(const OomReport& report)
                   " is free in blocks that are too small, and ", segment, " cannot be had under ", budget);
 }
 
-std::string message(const OomReport& report)
+} // namespace
+
+std::string describe(const OomReport& report, std::string_view memory)
 {
     std::string owners;
     for (const Owner owner : report.topOwners())
         owners +=
             concat(owners.empty() ? " (" : ", ", describe(owner), " ", formatBytes(report.byOwner[owner]));
-    return concat("Out of memory ", describe(report.stamp), ": ", formatBytes(report.requested),
+    const std::string otherPool =
+        concat(", which only requests ",
+               poolFor(blockSizeFor(report.requested)) == Pool::Small ? "above" : "up to", " 1 MiB may use");
+    return concat("Out of ", memory, " ", describe(report.stamp), ": ", formatBytes(report.requested),
                   " was requested for ", describe(report.owner), ", and ", describeCause(report),
                   ". Allocated ", formatBytes(report.allocated), owners, owners.empty() ? "" : ")",
                   ", reserved ", formatBytes(report.reserved), ", largest free block ",
-                  formatBytes(report.largestFreeBlock), ".");
+                  formatBytes(report.largestFreeBlock),
+                  report.largestFreeBlock >= report.requested ? otherPool : "", ".");
 }
-
-} // namespace
 
 std::vector<Owner> OomReport::topOwners() const
 {
@@ -50,7 +55,7 @@ std::vector<Owner> OomReport::topOwners() const
     return owners;
 }
 
-OutOfMemory::OutOfMemory(const OomReport& report) : Error(message(report)), m_report(report) {}
+OutOfMemory::OutOfMemory(const OomReport& report) : Error(describe(report, "memory")), m_report(report) {}
 
 OutOfMemory::OutOfMemory(const std::string& message) : Error(message)
 {

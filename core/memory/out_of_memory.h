@@ -51,6 +51,8 @@ private:
     OomReport m_report;
 };
 
+/// `memory` is what ran out, such as "host memory".
+std::string describe(const OomReport& report, std::string_view memory);
 std::string describe(const Stamp& stamp); ///< "at step 741 of the forward pass"
 std::string describe(Owner owner);        ///< "saved steps"
 

@@ -97,6 +97,8 @@ void Run::add(const MemoryChange& change)
 
 void Run::add(const DeviceSample& sample)
 {
+    if (sample.used < 0 || sample.total < 0)
+        throw InputError("the device's memory cannot be negative");
     reach(sample.stamp);
     m_deviceSamples.push_back(sample);
 }
@@ -125,8 +127,11 @@ SearchReplay& Run::startedSearch()
 
 std::int32_t Run::reach(const Stamp& stamp)
 {
-    if (stamp.step < 0 || stamp.step > maxMapCells)
-        throw InputError(concat("no search has a step ", stamp.step));
+    std::int64_t mostSteps = maxMapCells;
+    if (m_search)
+        mostSteps = stamp.phase == Phase::Backward ? forwardSteps() : m_search->start().map.size.cells();
+    if (stamp.step < 0 || stamp.step > mostSteps)
+        throw InputError(concat("this search can have no ", nameOf(stamp.phase), " step ", stamp.step));
     if (stamp.phase == Phase::Backward && !m_backwardStart)
         m_backwardStart = m_lastPosition;
     const std::int32_t position = positionOf(stamp);

@@ -89,6 +89,11 @@ bool RunReader::readSome(const std::function<void(Record)>& take)
     return !isAtEnd;
 }
 
+bool RunReader::wasReplaced() const
+{
+    return m_state->file.wasReplaced();
+}
+
 Run readRun(const std::filesystem::path& path)
 {
     Run run;

@@ -20,6 +20,9 @@ public:
     /// line waits for a later call, so a file cut off by a crash is read up to its last whole record.
     bool readSome(const std::function<void(Record)>& take);
 
+    /// Whether another file has taken its path, as when the job is run again.
+    bool wasReplaced() const;
+
 private:
     struct State;
     std::unique_ptr<State> m_state;

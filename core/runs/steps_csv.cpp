@@ -21,7 +21,7 @@ std::string textField(std::string_view text)
 
 std::string header()
 {
-    std::string line = "step,allocated_bytes,reserved_bytes,peak_allocated_bytes,budget_bytes";
+    std::string line = "step,allocated_bytes,reserved_bytes,step_peak_bytes,budget_bytes";
     for (const Owner owner : enumValues<Owner>())
         line += concat(",", nameOf(owner), "_bytes");
     return line + ",phase,events,run,engine,memory,map\n";

@@ -1,12 +1,12 @@
 #include "core/search/backward_pass.h"
 
 #include "core/memory/workspace.h"
+#include "core/search/footprint.h"
 #include "core/search/search_record.h"
 #include "core/search/shared/dense_frame.h"
 #include "core/search/shared/map_replay.h"
 
 #include <algorithm>
-#include <bit>
 #include <stdexcept>
 
 namespace astarscope {
@@ -20,8 +20,7 @@ public:
         std::int32_t capacity = 1;
         for (const MapState& map : record.maps)
             capacity = std::max(capacity, map.mostOpenCells);
-        // Moving the window looks up levels that mostly do not exist, so keep the buckets mostly empty.
-        const int bucketBits = std::bit_width(static_cast<unsigned>(capacity)) + 2;
+        const int bucketBits = bucketBitsFor(capacity);
 
         const std::size_t maps = record.maps.size();
         m_slots = {record.allocator, record.cells(), Owner::SearchState};
@@ -104,7 +103,8 @@ struct BackwardPass::State {
 
     void release()
     {
-        record->allocator.markStep(Phase::Cleanup, 0);
+        if (owned)
+            record->allocator.markStep(Phase::Cleanup, 0);
         ledgers.reset();
         sums = {};
         owned.reset();

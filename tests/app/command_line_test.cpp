@@ -146,6 +146,7 @@ private slots:
         QTest::newRow("search rooms.png --cost nan.npy") << "needs (200, 400)";
         QTest::newRow("search walled.pgm --run kept.jsonl --out absent/a.npz") << "cannot write absent/a.npz";
         QTest::newRow("search walled.pgm --run ./walled.pgm") << "would replace";
+        QTest::newRow("search walled.pgm --run rooms.png") << "not a .jsonl file";
         QTest::newRow("search absent.png") << "absent.png: No such file";
         QTest::newRow("search walled.pgm --budget lots") << "like 512MiB";
         QTest::newRow("search walled.pgm --engine quick") << "sparse,dense";

@@ -63,7 +63,9 @@ private slots:
         VERIFY_CONTAINS(messageOf<InputError>([] { chooseDevice("gpu"); }), "cuda:N");
 
         cudaStream_t stream = nullptr;
+        cudaSetDevice(1);
         cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+        cudaSetDevice(0);
         QVERIFY(
             checkAgainstCpu(*openGpu(1, stream), sampleBatch(MapKind::Blocks, {8, 8}, 1, 0, 1), {}).passed);
         int current = -1;
@@ -124,7 +126,7 @@ private slots:
 
         job.search.options = {.maxSteps = 50};
         standin::failLaunch(cudaErrorMemoryAllocation, 2);
-        QCOMPARE(record(job, *gpu, gibibyte).result.outcome, Outcome::OutOfMemory);
+        QCOMPARE(record(job, *gpu, gibibyte).result.oom.value().report.reserved, 2 * mebibyte);
         QCOMPARE(record(job, *gpu, gibibyte).result.outcome, Outcome::Done);
     }
 
@@ -157,7 +159,7 @@ private slots:
     {
         // The stand-in shuffles each launch differently, so a second run is scheduled anew.
         const std::unique_ptr<Device> gpu = openGpu(0);
-        SeparateAllocator allocator(*gpu);
+        DirectAllocator allocator(*gpu);
         const HostBatch batch = sampleBatch(MapKind::Rooms, {60, 50}, 2, 3, 1);
         for (const Engine engine : enumValues<Engine>()) {
             const SearchOptions options{.engine = engine, .maxSteps = 30, .saveForBackward = true};

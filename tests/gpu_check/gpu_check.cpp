@@ -45,16 +45,18 @@ CheckResult checkRealOom(Device& gpu)
     const HostBatch batch = sampleBatch(MapKind::Maze, {2000, 1000}, 1, 0, 1);
     try {
         const Buffer<char> ballast(allocator,
-                                   isShared ? gpu.memory().total * 3 / 2
-                                            : std::max<std::int64_t>(0, gpu.memory().available - gibibyte),
+                                   isShared
+                                       ? gpu.memory().total * 3 / 2
+                                       : std::max<std::int64_t>(0, gpu.memory().available - 2 * gibibyte),
                                    Owner::Activations);
         if (!isShared)
             solve(gpu, allocator, batch, {.engine = Engine::Dense, .saveForBackward = true});
         return {name, false, "it never ran out"};
     } catch (const OutOfMemory& error) {
         allocator.emptyCache();
-        const bool isClean =
-            error.report().cause == OomCause::Device && allocator.stats().reservedBytes.all.current == 0;
+        const bool isClean = (isShared || error.report().stamp.step > 0) &&
+                             error.report().cause == OomCause::Device &&
+                             allocator.stats().reservedBytes.all.current == 0;
         const CheckResult next =
             checkAgainstCpu(gpu, sampleBatch(MapKind::Rooms, {64, 64}, 2, 1, 1), {.saveForBackward = true});
         return {name, isClean && next.passed, concat(error.what(), " Afterwards: ", next.detail)};

@@ -60,6 +60,20 @@ private slots:
         QCOMPARE(record(job, *m_cpu, 256 * mebibyte).result.outcome, Outcome::Done);
     }
 
+    void theAdviceCoversCostsThatKeepMostCellsOpen()
+    {
+        SearchJob job{.search = {.map = OccupancyMap({400, 200}, Cell::Free),
+                                 .endpoints = {{0, 0}, {399, 199}},
+                                 .loss = Loss::L1}};
+        for (int cell = 0; cell < 400 * 200; ++cell)
+            job.search.cost.push_back(cell % 400 % 3 == 0 || cell < 400 ? 0 : 1e4);
+        job.search.cost.back() = 9e3;
+        const OomEvent oom =
+            record(job, *m_cpu, forecast(shapeOf(job.search), gibibyte).reservedBytes).result.oom.value();
+        VERIFY_CONTAINS(oom.message.c_str(), "Out of host memory");
+        QCOMPARE(record(job, *m_cpu, oom.sparseBudget).result.outcome, Outcome::Done);
+    }
+
     void forecastAndResidentMemoryAgreeWithTheRun_data()
     {
         QTest::addColumn<QSize>("size");

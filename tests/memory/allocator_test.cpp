@@ -39,7 +39,7 @@ private:
 /// Random operations, with books of its own to hold against the allocator's.
 class Workout {
 public:
-    static constexpr std::int64_t budget = 96 * mebibyte;
+    static constexpr std::int64_t budget = 56 * mebibyte;
 
     Workout(Device& device, std::uint64_t seed) : source(device), allocator(source, budget), m_random(seed)
     {

@@ -136,6 +136,7 @@ private slots:
         VERIFY_CONTAINS(errorAfterReplacing("\"order\":[0", "\"order\":[99"), "not open");
         VERIFY_CONTAINS(errorAfterReplacing("\"segment_alloc\"", "\"empty_cache\""),
                         "segment that is not held");
+        VERIFY_CONTAINS(errorAfterReplacing("\"steps\":", "\"steps\":100"), "no backward step 100");
         VERIFY_CONTAINS(messageOf<InputError>([&] { read(""); }), "no whole record");
     }
 

@@ -133,7 +133,7 @@ private slots:
     void l1LossHasNoGradientWhereTheHistoryIsRight()
     {
         const std::unique_ptr<Device> device = openTestDevice();
-        SeparateAllocator allocator(*device);
+        DirectAllocator allocator(*device);
         const auto history = toDevice<std::uint8_t>(*device, allocator, {1, 1, 0, 0}, Owner::Maps);
         const auto target = toDevice<std::uint8_t>(*device, allocator, {1, 0, 1, 0}, Owner::Maps);
         const Buffer<float> upstream(allocator, 4, Owner::Maps);

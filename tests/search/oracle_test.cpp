@@ -44,7 +44,8 @@ private slots:
         QFETCH(QString, path);
         QFETCH(bool, isDense);
         const NpzArrays arrays = readNpz(path.toStdString());
-        const bool isLong = arrays.at("order").size() * arrays.at("free").shape()[1] * arrays.at("free").shape()[2] > 500'000;
+        const bool isLong =
+            arrays.at("order").size() * arrays.at("free").shape()[1] * arrays.at("free").shape()[2] > 500'000;
         if (isDense && isLong && !testsOnCpu() && qEnvironmentVariableIsEmpty("ASTARSCOPE_TEST_THOROUGH"))
             QSKIP("Slow on the stand-in; set ASTARSCOPE_TEST_THOROUGH=1 to run it");
         const Solution solution =

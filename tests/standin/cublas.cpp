@@ -6,6 +6,7 @@
 
 struct cublasContext {
     cudaStream_t stream = nullptr;
+    void* workspace = nullptr;
 };
 
 namespace {
@@ -59,7 +60,7 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream)
 {
     if (!handle)
         return CUBLAS_STATUS_NOT_INITIALIZED;
-    handle->stream = stream;
+    *handle = {stream}; // This also forgets the workspace.
     return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -67,6 +68,7 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, std::s
 {
     if (!handle)
         return CUBLAS_STATUS_NOT_INITIALIZED;
+    handle->workspace = workspace;
     const bool isAligned = reinterpret_cast<std::uintptr_t>(workspace) % 256 == 0;
     return isAligned && (bytes == 0 || standin::isDeviceRange(workspace, bytes))
                ? CUBLAS_STATUS_SUCCESS
@@ -87,7 +89,9 @@ cublasStatus_t cublasSgemm(cublasHandle_t handle, cublasOperation_t opA, cublasO
         return CUBLAS_STATUS_INVALID_VALUE;
     if (m == 0 || n == 0)
         return CUBLAS_STATUS_SUCCESS;
-    if (!left.isOnDevice() || !right.isOnDevice() || !result.isOnDevice())
+    const bool lostWorkspace = handle->workspace && !standin::isDeviceRange(handle->workspace, 1);
+    if (!left.isOnDevice() || !right.isOnDevice() || !result.isOnDevice() || lostWorkspace || c == a ||
+        c == b)
         return CUBLAS_STATUS_EXECUTION_FAILED;
 
     // The scalars are read at once, as in the host pointer mode. With beta 0, C may hold anything.

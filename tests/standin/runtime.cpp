@@ -11,6 +11,7 @@
 
 /// Work waits here until somebody waits for it, so code that forgets to sees stale results.
 struct CUstream_st {
+    int device = 0;
     std::vector<std::function<void()>> queued;
 };
 
@@ -102,7 +103,7 @@ cudaError_t queueWithAccess(std::vector<std::uintptr_t> addresses,
                             std::function<void(const Allocations&)> work, cudaStream_t stream)
 {
     CUstream_st* const queue = queueOf(stream);
-    if (!queue)
+    if (!queue || (stream && stream->device != currentDevice))
         return cudaErrorInvalidResourceHandle;
     queue->queued.emplace_back([addresses = std::move(addresses), work = std::move(work)] {
         const Allocations allocations = machine.memory.findAll(addresses);
@@ -336,7 +337,7 @@ cudaError_t cudaFree(void* memory)
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/)
 {
-    return call([&] { return answer(stream, &machine.streams.emplace_back()); });
+    return call([&] { return answer(stream, &machine.streams.emplace_back(CUstream_st{currentDevice})); });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)

@@ -74,7 +74,7 @@ cudaError_t launch(int* values, Flaw flaw, dim3 grid = 1,
                    dim3 block = threads) // NOLINT(readability-non-const-parameter)
 {
     std::array<void*, 2> arguments{static_cast<void*>(&values), &flaw};
-    return cudaLaunchKernel(reverse, grid, block, arguments.data(), 0, nullptr);
+    return cudaLaunchKernel<void(int*, Flaw)>(reverse, grid, block, arguments.data(), 0, nullptr);
 }
 
 /// Has one value more than there are threads, so that it ends short of its guard page.

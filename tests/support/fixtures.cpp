@@ -20,28 +20,12 @@ bool testsOnCpu()
     return qEnvironmentVariable("ASTARSCOPE_TEST_DEVICE", "cpu") == "cpu";
 }
 
-Allocation SeparateAllocator::allocate(std::size_t bytes, Owner /*owner*/)
-{
-    if (bytes == 0)
-        return {};
-    void* const memory = m_device.acquire(bytes);
-    if (!memory)
-        throw OutOfMemory("the test device is full");
-    m_sizes[memory] = bytes;
-    return {memory};
-}
-
-void SeparateAllocator::deallocate(Allocation allocation) noexcept
-{
-    m_device.release(allocation.data, m_sizes.extract(allocation.data).mapped());
-}
-
 Solution solveForTest(const HostBatch& batch, const SearchOptions& options)
 {
     const std::unique_ptr<Device> device = openTestDevice();
-    SeparateAllocator separate(*device);
+    DirectAllocator direct(*device);
     CachingAllocator caching(*device, 4 * gibibyte);
-    return solve(*device, testsOnCpu() ? static_cast<Allocator&>(caching) : separate, batch, options);
+    return solve(*device, testsOnCpu() ? static_cast<Allocator&>(caching) : direct, batch, options);
 }
 
 SearchStart searchFromText(const std::vector<std::string>& rows)

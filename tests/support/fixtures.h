@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnostics/direct_allocator.h"
 #include "core/diagnostics/sample_batch.h"
 #include "core/jobs/search_job.h"
 #include "core/runs/run.h"
@@ -16,19 +17,6 @@ std::unique_ptr<Device> openTestDevice();
 
 /// Whether that is the CPU. The CUDA stand-in is a thousand times slower, so suites then do fewer rounds.
 bool testsOnCpu();
-
-/// Gives every buffer memory of its own, so that the stand-in sees a kernel overstep any of them.
-class SeparateAllocator final : public Allocator {
-public:
-    explicit SeparateAllocator(Device& device) : m_device(device) {}
-
-    Allocation allocate(std::size_t bytes, Owner owner) override;
-    void deallocate(Allocation allocation) noexcept override;
-
-private:
-    Device& m_device;
-    std::map<void*, std::size_t> m_sizes;
-};
 
 /// On the test device.
 Solution solveForTest(const HostBatch& batch, const SearchOptions& options);

@@ -34,8 +34,9 @@ QString messageOf(Action action)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString searchedText = (text);                                                                        \
-        QVERIFY2(searchedText.contains(part), qPrintable("\"" + searchedText.left(600) + "\" lacks \"" + (part) + "\""));  \
+        const QString searchedText = (text);                                                                 \
+        QVERIFY2(searchedText.contains(part),                                                                \
+                 qPrintable("\"" + searchedText.left(600) + "\" lacks \"" + (part) + "\""));                 \
     } while (false)
 
 #define VERIFY_AT_MOST(value, limit)                                                                         \

@@ -121,6 +121,10 @@ private slots:
         QVERIFY(user.waitForRuns("rooms.png"));
         QCOMPARE(user.session().runs().size(), 1U);
         QVERIFY(!user.session().focusedRun()->oom());
+
+        user.drop(pathOf("door.png"));
+        QVERIFY(user.waitForRuns("door.png"));
+        QCOMPARE(user.find<QComboBox>("Budget")->currentText(), "Automatic");
     }
 
     void playsPausesStepsAndScrubs()
@@ -225,6 +229,17 @@ private slots:
         QCOMPARE(user.session().cursor(), job.run.lastPosition());
         QCOMPARE(user.summary("Peak allocated"),
                  ui::words(formatBytes(job.result.memory.allocatedBytes.all.peak)));
+    }
+
+    void turnsToTheNewFileWhenACrashedJobIsRunAgain()
+    {
+        const RecordedJob job = record(roomsJob({40, 30}, Engine::Dense), *openCpu(), gibibyte);
+        RunWriter(m_folder / "again.jsonl").append(std::span(job.records).first(40));
+        WindowDriver user;
+        user.drop(pathOf("again.jsonl"));
+        QTRY_VERIFY(user.session().cursor() > 0);
+        RunWriter(m_folder / "again.jsonl").append(job.records);
+        QVERIFY(user.waitForRuns("rooms"));
     }
 
     void offersTheCpuAfterAStickyError()

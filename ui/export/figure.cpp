@@ -29,7 +29,7 @@ public:
         double mapHeight = 0;
         if (figure.search) {
             const GridSize size = figure.search->start().map.size;
-            mapHeight = (width - 2 * mapMargin) * std::min(1.0, 1.0 * size.height / size.width) +
+            mapHeight = (width - 2 * mapMargin) * std::clamp(1.0 * size.height / size.width, 0.05, 1.0) +
                         2 * captionHeight + mapMargin;
         }
         const double height =

@@ -121,8 +121,10 @@ void MapPicture::paint(QPainter& painter, const QRectF& place, double pixelRatio
     const QSize pixels = (place.size() * pixelRatio).toSize().expandedTo({1, 1});
     const bool shrinks = pixels.width() < map->size.width;
     painter.save();
-    painter.drawImage(place, cells().scaled(pixels, Qt::IgnoreAspectRatio,
-                                            shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
+    painter.drawImage(place, cells()
+                                 .convertToFormat(QImage::Format_RGB32)
+                                 .scaled(pixels, Qt::IgnoreAspectRatio,
+                                         shrinks ? Qt::SmoothTransformation : Qt::FastTransformation));
     painter.setPen(QPen(QColor(colours::wall), 1));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(place.adjusted(-0.5, -0.5, 0.5, 0.5));

@@ -14,7 +14,7 @@ Player::Player(Session& session) : m_session(session)
 
 void Player::play()
 {
-    const bool isAtEnd = m_session.cursor() == m_session.lastPosition() && !m_expectsMore;
+    const bool isAtEnd = m_session.cursor() == m_session.lastPosition();
     m_session.setCursor(isAtEnd ? 0 : m_session.cursor());
     m_sinceFrame.start();
     m_frames.start();

@@ -8,13 +8,17 @@ namespace astarscope::ui {
 
 void TaskLink::post(std::function<void()> deliver) const
 {
-    QMetaObject::invokeMethod(
-        m_receiver,
-        [abandoned = m_abandoned, deliver = std::move(deliver)] {
-            if (!abandoned.stop_requested())
-                deliver();
-        },
-        Qt::QueuedConnection);
+    const auto guarded = [group = m_group, abandoned = m_abandoned, deliver = std::move(deliver)] {
+        if (abandoned.stop_requested())
+            return;
+        try {
+            deliver();
+        } catch (const std::exception& error) { // No exception may pass through Qt's event loop.
+            group->abandon();
+            emit group->failed(plainText(error.what()));
+        }
+    };
+    QMetaObject::invokeMethod(m_group, guarded, Qt::QueuedConnection);
 }
 
 TaskGroup::TaskGroup()
@@ -33,7 +37,7 @@ TaskGroup::~TaskGroup()
 void TaskGroup::start(std::function<void(const TaskLink&)> task)
 {
     TaskLink link;
-    link.m_receiver = this;
+    link.m_group = this;
     link.m_stop = m_stop.get_token();
     link.m_abandoned = m_abandon.get_token();
     setRunning(m_running + 1);

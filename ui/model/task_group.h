@@ -8,6 +8,8 @@
 
 namespace astarscope::ui {
 
+class TaskGroup;
+
 /// A background task's link to the thread that started it.
 class TaskLink {
 public:
@@ -18,7 +20,7 @@ public:
 
 private:
     friend class TaskGroup;
-    QObject* m_receiver = nullptr;
+    TaskGroup* m_group = nullptr;
     std::stop_token m_stop;
     std::stop_token m_abandoned;
 };
@@ -44,7 +46,7 @@ public:
 signals:
     void busyChanged(bool isBusy);
 
-    /// A task threw.
+    /// A task threw, or something that it posted did. The latter also abandons the group.
     void failed(const QString& message);
 
 private:

@@ -46,8 +46,13 @@ std::vector<DeviceInfo> gpusOrNone()
 /// Throws unless the file starts as a run that this version can read.
 void checkRunFile(const std::filesystem::path& path)
 {
-    RunReader(path).readSome(
-        [run = std::make_shared<Run>()](Record record) { run->append(std::move(record)); });
+    Run run;
+    try {
+        RunReader(path).readSome([&](Record record) { run.append(std::move(record)); });
+    } catch (const InputError&) {
+        if (!run.start()) // Later damage is reported when the run is loaded, up to it.
+            throw;
+    }
 }
 
 } // namespace
@@ -66,8 +71,8 @@ void Workbench::setSettings(const Settings& settings)
     if (settings == m_settings)
         return;
     const Settings before = std::exchange(m_settings, settings);
-    m_hasExampleSettings =
-        m_hasExampleSettings && before.engines == settings.engines && before.budget == settings.budget;
+    m_hasExampleEngines &= before.engines == settings.engines;
+    m_hasExampleBudget &= before.budget == settings.budget;
     if (before.device != settings.device)
         identifyDevice();
     emit settingsChanged();
@@ -77,7 +82,7 @@ void Workbench::openExample()
 {
     setSettings(
         {.engines = {Engine::Dense, Engine::Sparse}, .device = m_settings.device, .budget = 256 * mebibyte});
-    m_hasExampleSettings = true;
+    m_hasExampleEngines = m_hasExampleBudget = true;
     loadMap("rooms.png", readExample, [this] { startJobs(examplePlaySeconds); });
 }
 
@@ -141,7 +146,7 @@ void Workbench::exportPlot(const QString& path, const FigureOptions& options)
 {
     try {
         saveInBackground(path, prepareExport(m_session.snapshot(), toPath(path), options));
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         emit failed(plainText(error.what()));
     }
 }
@@ -167,11 +172,11 @@ void Workbench::loadMap(std::string name, std::function<MapReading()> read, std:
 /// The example's engines and budget are its own: the user's maps get the usual ones.
 void Workbench::leaveExample()
 {
-    if (!std::exchange(m_hasExampleSettings, false))
-        return;
     Settings settings = m_settings;
-    settings.engines = Settings{}.engines;
-    settings.budget.reset();
+    if (std::exchange(m_hasExampleEngines, false))
+        settings.engines = Settings{}.engines;
+    if (std::exchange(m_hasExampleBudget, false))
+        settings.budget.reset();
     setSettings(settings);
 }
 
@@ -186,7 +191,7 @@ void Workbench::openRuns(const QStringList& paths)
             replaceRuns(static_cast<int>(paths.size()), Session::Start::AtEnd);
             emit mapChanged();
             for (int index = 0; index < paths.size(); ++index)
-                followRun(index, toPath(paths[index]));
+                followRun(paths, index);
         });
     });
 }
@@ -201,17 +206,13 @@ void Workbench::replaceRuns(int count, Session::Start start)
     emit runsReplaced();
 }
 
-void Workbench::followRun(int index, const std::filesystem::path& path)
+void Workbench::followRun(const QStringList& paths, int index)
 {
+    const std::filesystem::path path = toPath(paths[index]);
     const auto deliver = [this, index, path](std::vector<Record> records) {
-        try {
-            namingFile(path, [&] { m_session.append(index, std::move(records)); });
-        } catch (const InputError& error) {
-            m_runTasks.abandon();
-            emit failed(plainText(error.what()));
-        }
+        namingFile(path, [&] { m_session.append(index, std::move(records)); });
     };
-    m_runTasks.start([path, deliver](const TaskLink& link) {
+    m_runTasks.start([this, paths, path, deliver](const TaskLink& link) {
         RunReader reader(path);
         for (bool hasEnded = false; !hasEnded && !link.stop().stop_requested();) {
             const auto records = std::make_shared<std::vector<Record>>();
@@ -223,8 +224,11 @@ void Workbench::followRun(int index, const std::filesystem::path& path)
                 hasEnded = std::holds_alternative<RunEnd>(record);
                 records->push_back(std::move(record));
             });
-            if (!hasMore && records->empty())
-                std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            if (hasMore || !records->empty())
+                continue;
+            if (reader.wasReplaced())
+                return link.post([this, paths] { openRuns(paths); });
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
         }
     });
 }
@@ -259,7 +263,11 @@ void Workbench::startJob(int index, Engine engine)
             CachingAllocator allocator(*device, settings.budget ? *settings.budget : defaultBudget(*device));
             runSearchJob(job, *device, allocator, post, link.stop());
         } catch (const DeviceError& error) {
-            link.post([this, message = plainText(error.what())] { emit deviceFailed(message); });
+            link.post([this, message = plainText(error.what())] {
+                if (m_settings.device == "auto")
+                    identifyDevice(); // It may now mean the CPU.
+                emit deviceFailed(message);
+            });
         }
     });
 }

@@ -35,8 +35,8 @@ struct OpenMap {
     std::string description; ///< How it was read.
 };
 
-/// What the window does, without its widgets. Anything slow happens in the background; whatever fails
-/// leaves the map and the runs as they were, and is reported through failed().
+/// What the window does, without its widgets. Anything slow happens in the background. A file or a point that
+/// cannot be used leaves the map and the runs as they were.
 class Workbench : public QObject {
     Q_OBJECT
 
@@ -93,7 +93,7 @@ private:
     void loadMap(std::string name, std::function<MapReading()> read, std::function<void()> then);
     void openRuns(const QStringList& paths);
     void replaceRuns(int count, Session::Start start);
-    void followRun(int index, const std::filesystem::path& path);
+    void followRun(const QStringList& paths, int index);
     void startJobs(double playSeconds);
     void startJob(int index, Engine engine);
     void identifyDevice();
@@ -104,7 +104,8 @@ private:
     Player m_player{m_session};
     Settings m_settings;
     Settings m_settingsOfRuns;
-    bool m_hasExampleSettings = false;
+    bool m_hasExampleEngines = false;
+    bool m_hasExampleBudget = false;
     std::shared_ptr<const OpenMap> m_map;
     std::optional<DeviceChoice> m_device;
     std::vector<DeviceInfo> m_gpus;

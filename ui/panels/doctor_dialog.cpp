@@ -12,7 +12,6 @@ namespace astarscope::ui {
 DoctorDialog::DoctorDialog(QWidget* parent) : QDialog(parent)
 {
     setWindowTitle(tr("Devices and Self-Check"));
-    setAttribute(Qt::WA_DeleteOnClose);
     resize(860, 480);
 
     auto* const report = new QPlainTextEdit(tr("Checking every device…"));
@@ -30,6 +29,14 @@ DoctorDialog::DoctorDialog(QWidget* parent) : QDialog(parent)
         link.post(
             [report, text = QString::fromStdString(toText(diagnose()))] { report->setPlainText(text); });
     });
+
+    // Deleting it waits for the check, which the UI thread must not.
+    const auto deleteIfDone = [this] {
+        if (!isVisible() && !m_tasks.isBusy())
+            deleteLater();
+    };
+    connect(this, &QDialog::finished, this, deleteIfDone, Qt::QueuedConnection);
+    connect(&m_tasks, &TaskGroup::busyChanged, this, deleteIfDone);
 }
 
 } // namespace astarscope::ui

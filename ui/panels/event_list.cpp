@@ -32,7 +32,8 @@ EventList::EventList(Session& session, Player& player) : m_session(session), m_p
     setMinimumHeight(3 * fontMetrics().height() + 10);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     header()->setSectionResizeMode(TextColumn, QHeaderView::Stretch);
-    connect(header(), &QHeaderView::sectionResized, this, [this] { scheduleDelayedItemsLayout(); }); // Rewraps.
+    connect(header(), &QHeaderView::sectionResized, this,
+            [this] { scheduleDelayedItemsLayout(); }); // Rewraps.
     connect(this, &QTreeWidget::clicked, this, &EventList::jumpTo);
     connect(this, &QTreeWidget::activated, this, &EventList::jumpTo);
     refreshWith(session, this, [this] { refresh(); });
@@ -61,6 +62,7 @@ void EventList::refresh()
     clear();
     for (const Row& row : m_rows) {
         auto* const item = new QTreeWidgetItem(this, row.columns);
+        item->setToolTip(TextColumn, toolTipOf(row.columns[TextColumn]));
         for (const Column column : {RunColumn, StepColumn, KindColumn})
             item->setTextAlignment(column, Qt::AlignTop);
         if (row.columns[KindColumn] == titleOf(EventKind::OutOfMemory))

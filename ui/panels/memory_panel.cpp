@@ -24,7 +24,7 @@ MemoryPanel::MemoryPanel(Session& session)
 {
     m_runTabs->setObjectName("runs");
     m_runTabs->setAccessibleName(tr("Run in focus"));
-    m_runTabs->setElideMode(Qt::ElideMiddle);
+    m_runTabs->setUsesScrollButtons(true);
     m_summary->setObjectName("summary");
     m_summary->setAccessibleName(tr("Memory at the cursor"));
     m_summary->setIconSize({10, 10});

@@ -52,7 +52,7 @@ void addDeviceRows(Rows& rows, const Run& run, std::int32_t position)
     rows.push_back(bytesRow(isHost ? "Program and other runs" : "Driver and other programs", outside,
                             "What is in use beyond this run's reserved memory."));
     rows.push_back(
-        bytesRow("Total", sample->total,
+        bytesRow(isHost ? "Machine total" : "Total", sample->total,
                  isHost ? "The machine's memory, or its container's limit." : "The GPU's memory."));
 }
 

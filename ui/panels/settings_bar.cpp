@@ -81,6 +81,12 @@ SettingsBar::SettingsBar(Workbench& workbench)
     connect(m_budget->lineEdit(), &QLineEdit::editingFinished, this, &SettingsBar::applyBudget);
     connect(&workbench, &Workbench::settingsChanged, this, &SettingsBar::showSettings);
     connect(&workbench, &Workbench::deviceChanged, this, &SettingsBar::showDevices);
+    // Run files bring their own settings.
+    connect(&workbench, &Workbench::mapChanged, this, [this] {
+        for (QWidget* field :
+             std::initializer_list<QWidget*>{m_engine, m_moves, m_gRatio, m_backward, m_device, m_budget})
+            field->setEnabled(m_workbench.map() != nullptr);
+    });
     showDevices();
     showSettings();
 }

@@ -41,7 +41,8 @@ void VerdictBar::showRuns()
     QStringList sentences;
     bool denseRunsOut = false;
     for (const Run* run : runs) {
-        if (!run->search())
+        // More than two sentences would crowd out the map; the tabs lead to the others.
+        if (!run->search() || (runs.size() > 2 && run != session.focusedRun()))
             continue;
         sentences << verdictOn(*run, runs, session.uncovered());
         denseRunsOut |= run->search()->start().options.engine == Engine::Dense &&

@@ -56,6 +56,8 @@ void styleAxis(QCPAxis& axis, const QString& title, bool isLogarithmic, QCPRange
 
 double MemoryAxis::unit() const
 {
+    if (isLogarithmic)
+        return mebibyte;
     return static_cast<double>(highest >= 2 * gibibyte   ? gibibyte
                                : highest >= 2 * mebibyte ? mebibyte
                                                          : kibibyte);
@@ -67,13 +69,16 @@ void resetFrame(QCustomPlot& plot, const StepAxis& steps, const MemoryAxis& memo
     plot.clearItems();
     plot.setAutoAddPlottableToLegend(false);
     plot.setBackground(look.paper);
-    plot.axisRect()->setMinimumMargins({4, 8, 2 * QFontMetrics(look.font).height(), 2});
+    plot.axisRect()->setMinimumMargins(
+        {4, QFontMetrics(look.font).height() + 2, 2 * QFontMetrics(look.font).height(), 2});
 
     const double unit = memory.unit();
     const QString unitName = words(formatBytes(std::llround(unit))).section(' ', 1);
     styleAxis(*plot.xAxis, steps.isLogarithmic ? "Step (log scale)" : "Step", steps.isLogarithmic,
               {steps.first(), steps.last}, std::clamp(look.size.width() / 100, 4, 8), look);
-    styleAxis(*plot.yAxis, memory.title + " (" + unitName + (memory.isLogarithmic ? ", log)" : ")"),
+    const bool isLow = look.size.height() < 18 * QFontMetrics(look.font).height();
+    styleAxis(*plot.yAxis,
+              memory.title + (isLow ? "\n(" : " (") + unitName + (memory.isLogarithmic ? ", log)" : ")"),
               memory.isLogarithmic, {memory.lowest / unit, memory.highest / unit},
               std::clamp(look.size.height() / 55, 3, 7), look);
 }
@@ -88,6 +93,7 @@ void addLegend(QCustomPlot& plot, const std::vector<QCPAbstractPlottable*>& entr
     }
     legend.simplify();
     legend.setVisible(true);
+    legend.setMaximumSize(look.size); // An empty one would otherwise narrow the whole plot to nothing.
     legend.setBorderPen(Qt::NoPen);
     legend.setBrush(Qt::NoBrush);
     legend.setFont(look.font);

@@ -2,6 +2,7 @@
 
 #include "ui/palette.h"
 #include "ui/plot/chart_frame.h"
+#include "ui/plot/plot_labels.h"
 #include "ui/wording.h"
 
 #include <qcustomplot.h>
@@ -49,9 +50,6 @@ std::vector<Curve> curvesOf(const Runs& runs, std::int32_t uncovered, const QCol
                           run.memory().statsAt(run.lastPosition()).reservedBytes.all.peak,
                           run.search() ? std::optional(forecastOf(run, runs)) : std::nullopt});
     }
-    // Areas are opaque, so the larger go behind.
-    std::stable_sort(curves.begin(), curves.end(),
-                     [](const Curve& a, const Curve& b) { return a.peakReserved > b.peakReserved; });
     return curves;
 }
 
@@ -77,7 +75,7 @@ MemoryAxis memoryAxisFor(const std::vector<Curve>& curves, bool isLogarithmic)
                                             : "Host and GPU memory";
     if (isLogarithmic)
         return {std::min(lowest, highest) / 8, highest * 4, true, title};
-    return {0, highest * 1.2, false, title};
+    return {0, highest * 1.08, false, title};
 }
 
 class ChartBuilder {
@@ -90,30 +88,31 @@ public:
     void build(const std::vector<Curve>& curves)
     {
         resetFrame(m_plot, m_steps, m_memory, m_look);
-        std::vector<std::vector<MemorySample>> series;
+        std::vector<const Curve*> largestFirst; // Areas are opaque, so the larger go behind.
+        std::transform(curves.begin(), curves.end(), std::back_inserter(largestFirst),
+                       [](const Curve& curve) { return &curve; });
+        std::stable_sort(largestFirst.begin(), largestFirst.end(),
+                         [](const Curve* a, const Curve* b) { return a->peakReserved > b->peakReserved; });
+        std::map<const Curve*, std::vector<MemorySample>> series;
+        for (const Curve* curve : largestFirst)
+            addOwnerStack(series[curve] = reduceForPlot(curve->run->memory(), m_steps, curve->end));
         for (const Curve& curve : curves)
-            addOwnerStack(series.emplace_back(reduceForPlot(curve.run->memory(), m_steps, curve.end)));
-        for (std::size_t index = 0; index < curves.size(); ++index)
-            addLines(curves[index], series[index]);
+            addLines(curve, series[&curve]);
         for (const auto& [owner, area] : m_ownerAreas)
             m_legend.push_back(area);
 
-        std::set<std::int64_t> budgets;
-        std::set<std::int32_t> turns;
         for (const Curve& curve : curves) {
-            if (budgets.insert(curve.run->start()->budget).second)
-                addBudget(curve.run->start()->budget, static_cast<int>(budgets.size()) - 1);
-            if (curve.run->stampAt(curve.end).phase == Phase::Backward &&
-                turns.insert(curve.run->forwardSteps()).second)
-                addTurn(curve.run->forwardSteps());
+            addBudget(curve.run->start()->budget);
+            addTurn(curve);
             addForecast(curve);
-            if (curve.run->oom() && curve.end == curve.run->lastPosition())
-                addOomMark(curve);
         }
-        if (!curves.empty() && curves.front().forecast)
-            addProjection("published code, projected", m_look.ink, 0, 0,
-                          curves.front().forecast->publishedBytesPerStep, curves.front().forecast->steps);
+        if (!curves.empty() && largestFirst.front()->forecast) {
+            const Forecast& forecast = *largestFirst.front()->forecast;
+            addProjection("published code, projected", m_look.ink, 0, 0, forecast.publishedBytesPerStep,
+                          forecast.steps);
+        }
         addLegend(m_plot, m_legend, m_look);
+        placeLabels(m_plot, m_labels, m_look);
     }
 
 private:
@@ -135,27 +134,6 @@ private:
         graph->setAdaptiveSampling(false);
         graph->data()->set(points, true);
         return graph;
-    }
-
-    QCPItemText* addText(const QString& text, QPointF place, Qt::Alignment alignment, const QColor& colour)
-    {
-        auto* const item = new QCPItemText(&m_plot);
-        item->setText(text);
-        item->setFont(m_look.font);
-        item->setColor(colour);
-        item->setPadding({5, 2, 5, 2});
-        item->setLayer("axes"); // Above every curve.
-        item->setPositionAlignment(alignment);
-        item->position->setCoords(place);
-        return item;
-    }
-
-    QCPItemAnchor* anchorAt(QPointF place)
-    {
-        auto* const tracer = new QCPItemTracer(&m_plot);
-        tracer->setStyle(QCPItemTracer::tsNone);
-        tracer->position->setCoords(place);
-        return tracer->position;
     }
 
     void addOwnerStack(const std::vector<MemorySample>& samples)
@@ -197,44 +175,54 @@ private:
         m_legend.push_back(addGraph(name + " reserved", QPen(curve.colour, m_look.lineWidth / 2.5),
                                     pointsOf(&MemorySample::reserved, &MemorySample::peakReserved)));
 
-        // A name on the curve itself, so that colour is not the only cue. An OOM mark has its own.
-        if (!curve.run->oom() || curve.end < curve.run->lastPosition()) {
-            const MemorySample shown =
-                curve.run->memory().sampleAt(std::min(curve.end, curve.run->forwardSteps()));
-            const double position = std::max<double>(shown.position, m_steps.first());
-            addText(words(name.toStdString(), " ", formatBytes(shown.allocated)),
-                    {position, heightOf(shown.reserved)},
-                    Qt::AlignBottom | (position > m_steps.at(0.25) ? Qt::AlignRight : Qt::AlignLeft),
-                    curve.colour);
+        // A name on the curve itself, so that colour is not the only cue.
+        if (curve.run->oom() && curve.end == curve.run->lastPosition()) {
+            addOomMark(curve, name);
+            return;
         }
+        const MemorySample shown =
+            curve.run->memory().sampleAt(std::min(curve.end, curve.run->forwardSteps()));
+        const bool isCutOff = !curve.run->end() && curve.end == curve.run->lastPosition();
+        m_labels.push_back({name + words(": ", formatBytes(shown.allocated), isCutOff ? ", unfinished" : ""),
+                            {std::max<double>(shown.position, m_steps.first()), heightOf(shown.allocated)},
+                            Qt::AlignTop | (shown.position < curve.run->forwardSteps() && curve.forecast &&
+                                                    curve.forecast->bytesPerStep == 0
+                                                ? Qt::AlignRight
+                                                : Qt::AlignLeft),
+                            curve.colour});
     }
 
-    void addBudget(std::int64_t budget, int earlierBudgets)
+    void addBudget(std::int64_t budget)
     {
+        if (!m_budgets.insert(budget).second)
+            return;
         const QString label = words("budget ", formatBytes(budget));
         const double height = heightOf(budget);
         if (static_cast<double>(budget) > m_memory.highest) {
-            addText(QString(earlierBudgets, '\n') + label + ", above the plot", {m_steps.last, height},
-                    Qt::AlignTop | Qt::AlignRight, m_look.ink);
+            m_labels.push_back({label + ", above the plot",
+                                {m_steps.first(), height},
+                                Qt::AlignTop | Qt::AlignRight,
+                                m_look.ink});
             return;
         }
         addGraph(label, QPen(m_look.ink, m_look.lineWidth / 1.6, Qt::DashLine),
                  {{m_steps.first(), height}, {m_steps.last, height}});
-        addText(label, {m_steps.first(), height}, Qt::AlignBottom | Qt::AlignLeft, m_look.ink);
+        m_labels.push_back({label, {m_steps.first(), height}, Qt::AlignBottom | Qt::AlignRight, m_look.ink});
     }
 
-    /// Where the forward pass gives way to the backward.
-    void addTurn(std::int32_t position)
+    /// Where the forward pass gives way to the backward. Words on the first explain the others.
+    void addTurn(const Curve& curve)
     {
-        const double x = std::max<double>(position, m_steps.first());
-        addGraph("turn", QPen(Qt::gray, 0.8),
-                 {{x, heightOf(m_memory.lowest)}, {x, heightOf(m_memory.highest)}}, QCPGraph::lsLine);
-        const double middle =
-            m_memory.isLogarithmic ? std::sqrt(m_memory.lowest * m_memory.highest) : m_memory.highest / 2;
-        addText("forward", {x, heightOf(middle)}, Qt::AlignBottom | Qt::AlignHCenter, m_look.ink)
-            ->setRotation(-90);
-        addText("backward", {x, heightOf(middle)}, Qt::AlignTop | Qt::AlignHCenter, m_look.ink)
-            ->setRotation(-90);
+        if (curve.run->stampAt(curve.end).phase != Phase::Backward)
+            return;
+        const QPointF top(std::max<double>(curve.run->forwardSteps(), m_steps.first()),
+                          heightOf(m_memory.highest));
+        addGraph("turn", QPen(curve.colour, 0.6, Qt::DashDotLine),
+                 {{top.x(), heightOf(m_memory.lowest)}, {top.x(), top.y()}}, QCPGraph::lsLine);
+        if (!std::exchange(m_hasTurn, true)) {
+            m_labels.push_back({"forward", top, Qt::AlignTop | Qt::AlignLeft, m_look.ink});
+            m_labels.push_back({"backward", top, Qt::AlignTop | Qt::AlignRight, m_look.ink});
+        }
     }
 
     void addForecast(const Curve& curve)
@@ -271,7 +259,7 @@ private:
             addGraph(name, QPen(colour, m_look.lineWidth / 1.3, Qt::DotLine), points, QCPGraph::lsLine));
     }
 
-    void addOomMark(const Curve& curve)
+    void addOomMark(const Curve& curve, const QString& name)
     {
         const QPointF place(std::max<double>(curve.end, m_steps.first()),
                             heightOf(curve.run->oom()->report.reserved));
@@ -280,15 +268,9 @@ private:
         mark->setScatterStyle(QCPScatterStyle(
             QCPScatterStyle::ssCross, QPen(QColor(colours::alarm), 1.6 * m_look.lineWidth), Qt::NoBrush, 10));
 
-        const QString label = curve.name + ": out of memory at " + describePosition(*curve.run, curve.end);
-        const Qt::Alignment side = place.x() > m_steps.at(0.7)   ? Qt::AlignRight
-                                   : place.x() > m_steps.at(0.3) ? Qt::AlignHCenter
-                                                                 : Qt::AlignLeft;
-        QCPItemText* const text = addText(label, place, Qt::AlignBottom | side, QColor(colours::alarm));
-        text->setBrush(m_look.paper);
-        text->setPadding({2, 0, 2, 0});
-        text->position->setParentAnchor(anchorAt(place));
-        text->position->setCoords(0, -7); // Pixels above the cross.
+        mark->setLayer("axes");
+        m_labels.push_back({name + ": out of memory at " + describePosition(*curve.run, curve.end), place,
+                            Qt::AlignTop, QColor(colours::alarm)});
     }
 
     QCustomPlot& m_plot;
@@ -297,6 +279,9 @@ private:
     const ChartLook& m_look;
     std::map<Owner, QCPGraph*> m_ownerAreas;
     std::vector<QCPAbstractPlottable*> m_legend;
+    std::vector<PlotLabel> m_labels;
+    std::set<std::int64_t> m_budgets;
+    bool m_hasTurn = false;
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "core/device/host_memory.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace astarscope {
 namespace cuda {
@@ -102,6 +103,9 @@ CudaDevice::~CudaDevice()
 
 void* CudaDevice::acquire(std::size_t bytes)
 {
+    // On some integrated GPUs, asking for more than there is freezes the whole system instead of failing.
+    if (info().memory == MemoryKind::Shared && std::cmp_greater(bytes, this->memory().available))
+        return nullptr;
     const CurrentDevice current(m_index);
     void* memory = nullptr;
     const cudaError_t status = cudaMalloc(&memory, bytes);
@@ -180,14 +184,12 @@ KernelInfo CudaDevice::fitToDevice(const char* name, int threads, const cudaFunc
             .blockThreads = wholeWarps(std::min(threads, attributes.maxThreadsPerBlock))};
 }
 
-bool CudaDevice::isLaunched(KernelInfo& kernel, cudaError_t status)
+bool CudaDevice::shrinkBlock(KernelInfo& kernel)
 {
-    if (status == cudaErrorLaunchOutOfResources && kernel.blockThreads > warpLanes) {
-        cudaGetLastError();
-        kernel.blockThreads = wholeWarps(kernel.blockThreads / 2);
+    if (kernel.blockThreads == warpLanes)
         return false;
-    }
-    check(status, kernel.name);
+    cudaGetLastError();
+    kernel.blockThreads = wholeWarps(kernel.blockThreads / 2);
     return true;
 }
 

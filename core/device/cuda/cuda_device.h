@@ -55,9 +55,13 @@ public:
         const CurrentDevice current(m_index);
         KernelInfo& info = infoOf(kernel);
         std::array<void*, sizeof...(Parameters)> addresses{static_cast<void*>(&arguments)...};
-        while (!isLaunched(info, cudaLaunchKernel(kernel.function, grid, dim3(info.blockThreads),
-                                                  addresses.data(), 0, m_stream))) {
-        }
+        cudaError_t status = cudaSuccess;
+        do {
+            // Before CUDA 12.6, the kernel's type cannot be deduced.
+            status = cudaLaunchKernel<void(Parameters...)>(kernel.function, grid, dim3(info.blockThreads),
+                                                           addresses.data(), 0, m_stream);
+        } while (status == cudaErrorLaunchOutOfResources && shrinkBlock(info));
+        check(status, kernel.name);
     }
 
 private:
@@ -75,8 +79,8 @@ private:
 
     static KernelInfo fitToDevice(const char* name, int threads, const cudaFuncAttributes& attributes);
 
-    /// False if the launch should be tried again with the kernel's block, which this has made smaller.
-    static bool isLaunched(KernelInfo& kernel, cudaError_t status);
+    /// After a refused launch. False if the block is one warp already.
+    static bool shrinkBlock(KernelInfo& kernel);
 
     void transfer(void* target, const void* source, std::size_t bytes, cudaMemcpyKind kind);
 

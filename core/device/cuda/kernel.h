@@ -10,6 +10,10 @@ constexpr unsigned wholeWarp = 0xffff'ffffU;
 /// Under __launch_bounds__ of this, 128 registers a thread still fit boards with 32,768 to a block.
 constexpr int largestBlock = 256;
 
+/// How many one-warp blocks a multiprocessor should hold. Naming it in __launch_bounds__ allows such a kernel
+/// 128 registers; left to itself, ptxas aims at 64 on some GPUs and spills.
+constexpr int residentWarps = 16;
+
 /// A kernel with the block size that its __launch_bounds__ names. It must be right with any smaller
 /// multiple of a warp too, since the launcher takes what the GPU allows.
 template <class... Parameters>

@@ -94,7 +94,7 @@ private:
     dim3 tiled(std::size_t maps, std::size_t cells) const
     {
         constexpr std::size_t blocksPerMultiprocessor = 8;
-        constexpr std::size_t leastCells = 4 * largestBlock;
+        constexpr std::size_t leastCells = std::size_t{4} * largestBlock;
         const std::size_t toFill =
             divideUp(blocksPerMultiprocessor * m_device.limits().multiprocessors, maps);
         return {static_cast<unsigned>(maps),
@@ -107,9 +107,8 @@ private:
     /// A batch too large to be resident at once runs in waves, which share that time.
     std::int32_t stepsPerLaunch(const Batch& batch) const
     {
-        constexpr std::int32_t residentPerMultiprocessor = 16;
         const GpuLimits& limits = m_device.limits();
-        const std::int32_t waves = divideUp(batch.count, residentPerMultiprocessor * limits.multiprocessors);
+        const std::int32_t waves = divideUp(batch.count, residentWarps * limits.multiprocessors);
         return std::max((limits.hasWatchdog ? 4096 : 1 << 20) / waves, 1);
     }
 

@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(largestBlock)
     });
 }
 
-__global__ void __launch_bounds__(warpLanes)
+__global__ void __launch_bounds__(warpLanes, residentWarps)
     expandDense(Batch batch, Frontier frontier, const Lowest* lowestOfTiles, int tiles)
 {
     MapSearch search(batch, frontier, mapIndex());

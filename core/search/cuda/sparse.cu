@@ -9,7 +9,7 @@
 namespace astarscope::cuda {
 namespace {
 
-__global__ void __launch_bounds__(warpLanes)
+__global__ void __launch_bounds__(warpLanes, residentWarps)
     advanceSparse(Batch batch, Frontier frontier, std::int32_t untilStep, std::int32_t mostSteps)
 {
     const int lane = laneIndex();
@@ -39,8 +39,9 @@ __global__ void __launch_bounds__(warpLanes)
 }
 
 /// The lanes work out their neighbours' square roots and exponentials together, then book them in turn.
-__global__ void __launch_bounds__(warpLanes) replaySparse(Batch batch, Ledgers ledgers, Gradients gradients,
-                                                          std::int32_t fromStep, std::int32_t untilStep)
+__global__ void __launch_bounds__(warpLanes, residentWarps)
+    replaySparse(Batch batch, Ledgers ledgers, Gradients gradients, std::int32_t fromStep,
+                 std::int32_t untilStep)
 {
     __shared__ LedgerState ledger;
     const int map = mapIndex();

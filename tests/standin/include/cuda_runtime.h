@@ -122,6 +122,15 @@ const T& noteWords(const void* argument, std::vector<std::uintptr_t>& words)
     return *static_cast<const T*>(argument);
 }
 
+template <class... Parameters>
+Launch bind(void (*kernel)(Parameters...), void** arguments, Launch launch)
+{
+    const auto next = [&] { return *arguments++; };
+    const std::tuple<Parameters...> copies{noteWords<Parameters>(next(), launch.argumentWords)...};
+    launch.thread = [kernel, copies] { std::apply(kernel, copies); };
+    return launch;
+}
+
 /// A place in a kernel's source.
 struct Site {
     const char* file;
@@ -141,22 +150,19 @@ std::uint64_t meet(Collective kind, Site site, unsigned mask, std::uint64_t valu
 
 } // namespace standin
 
-template <class... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+/// Takes a `const Function*`, as the toolkits before 12.6 do.
+template <class Function>
+cudaError_t cudaLaunchKernel(const Function* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t /*dynamicSharedBytes*/, cudaStream_t stream)
 {
-    standin::Launch launch{grid, block};
-    const auto next = [&] { return *arguments++; };
-    const std::tuple<Parameters...> copies{standin::noteWords<Parameters>(next(), launch.argumentWords)...};
-    launch.thread = [kernel, copies] { std::apply(kernel, copies); };
-    return standin::enqueue(std::move(launch), stream);
+    return standin::enqueue(standin::bind(kernel, arguments, {grid, block}), stream);
 }
 
 // Device code.
 
 #define __global__
 #define __device__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 // Blocks run one at a time, so a static will do. The section lets each block start with garbage in it.
 #define __shared__ __attribute__((section("standin_shared"))) static
 

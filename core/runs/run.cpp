@@ -86,7 +86,7 @@ void Run::add(const MemoryChange& change)
     if (change.action == MemoryAction::Retry) {
         m_events.push_back({std::min(position, m_lastPosition), EventKind::Retry,
                             concat("A segment of ", formatBytes(change.bytes),
-                                   " was refused, and asked for again with the cache emptied.")});
+                                   " was refused; retrying with the cache emptied.")});
     } else if (change.action == MemoryAction::EmptyCache) {
         m_events.push_back({std::min(position, m_lastPosition), EventKind::CacheRelease,
                             change.bytes == 0

@@ -32,7 +32,7 @@ class ExportTest : public QObject {
     Q_OBJECT
 
     Sandbox m_folder;
-    std::vector<std::shared_ptr<const Run>> m_runs{runOf(Engine::Dense, "a"),
+    std::vector<std::shared_ptr<const Run>> m_runs{runOf(Engine::Dense, "<b>&\1.png"),
                                                    runOf(Engine::Sparse, "<b>&\1.png")};
 
     QString exportTo(const std::string& name, const ui::FigureOptions& options = {})

@@ -19,6 +19,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QSlider>
+#include <QTreeWidget>
 
 namespace astarscope::test {
 namespace {
@@ -103,9 +104,9 @@ private slots:
         QCOMPARE(user.summary("Budget runs out"), "never");
 
         auto* const events = user.find<ui::EventList>();
-        QCOMPARE(events->topLevelItemCount(), 3);
+        QCOMPARE(events->count(), 3);
         QTest::mouseClick(events->viewport(), Qt::LeftButton, {},
-                          events->visualItemRect(events->topLevelItem(2)).center());
+                          events->visualItemRect(events->item(2)).center());
         QTRY_COMPARE(user.summary("Reserved"), "256 MiB");
         VERIFY_CONTAINS(user.find<QLabel>("position")->text(), oomStep);
         QCOMPARE(user.summary("Budget runs out"), oomStep);

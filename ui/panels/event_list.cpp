@@ -5,37 +5,19 @@
 #include "ui/palette.h"
 #include "ui/wording.h"
 
-#include <QHeaderView>
-
 namespace astarscope::ui {
-namespace {
-
-enum Column { RunColumn, StepColumn, KindColumn, TextColumn };
-
-QString titleOf(EventKind kind)
-{
-    constexpr std::array<const char*, enumCount<EventKind>> titles{"Out of memory", "Retry", "Cache release",
-                                                                   "Device failure"};
-    return titles.at(static_cast<std::size_t>(kind));
-}
-
-} // namespace
 
 EventList::EventList(Session& session, Player& player) : m_session(session), m_player(player)
 {
     setAccessibleName(tr("Events"));
-    setColumnCount(TextColumn + 1);
-    setHeaderHidden(true);
-    setRootIsDecorated(false);
     setWordWrap(true);
+    setAlternatingRowColors(true);
+    setResizeMode(Adjust);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     setMinimumHeight(3 * fontMetrics().height() + 10);
-    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    header()->setSectionResizeMode(TextColumn, QHeaderView::Stretch);
-    connect(header(), &QHeaderView::sectionResized, this,
-            [this] { scheduleDelayedItemsLayout(); }); // Rewraps.
-    connect(this, &QTreeWidget::clicked, this, &EventList::jumpTo);
-    connect(this, &QTreeWidget::activated, this, &EventList::jumpTo);
+    connect(this, &QListWidget::clicked, this, &EventList::jumpTo);
+    connect(this, &QListWidget::activated, this, &EventList::jumpTo);
     refreshWith(session, this, [this] { refresh(); });
 }
 
@@ -48,11 +30,10 @@ void EventList::refresh()
     for (int index = 0; index < names.size(); ++index) {
         const std::span events(runs[index]->events());
         for (const RunEvent& event : events.last(std::min(events.size(), mostOfEachRun))) {
-            if (event.position <= m_session.uncovered())
-                rows.push_back({index,
-                                event.position,
-                                {names[index], describePosition(*runs[index], event.position),
-                                 titleOf(event.kind), words(event.text)}});
+            if (event.position > m_session.uncovered())
+                break;
+            rows.push_back({index, event.position, event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure,
+                            names[index] + ", " + describePosition(*runs[index], event.position) + words(": ", event.text)});
         }
     }
     if (rows == m_rows)
@@ -61,12 +42,9 @@ void EventList::refresh()
     m_rows = std::move(rows);
     clear();
     for (const Row& row : m_rows) {
-        auto* const item = new QTreeWidgetItem(this, row.columns);
-        item->setToolTip(TextColumn, toolTipOf(row.columns[TextColumn]));
-        for (const Column column : {RunColumn, StepColumn, KindColumn})
-            item->setTextAlignment(column, Qt::AlignTop);
-        if (row.columns[KindColumn] == titleOf(EventKind::OutOfMemory))
-            item->setForeground(KindColumn, QColor(colours::alarm));
+        auto* const item = new QListWidgetItem(row.text, this);
+        if (row.isFatal)
+            item->setForeground(QColor(colours::alarm));
     }
     scrollToBottom();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QTreeWidget>
+#include <QListWidget>
 
 namespace astarscope::ui {
 
@@ -8,7 +8,7 @@ class Player;
 class Session;
 
 /// The runs' OOMs, retries and cache releases. Choosing one moves the cursor and the focus there.
-class EventList : public QTreeWidget {
+class EventList : public QListWidget {
     Q_OBJECT
 
 public:
@@ -18,7 +18,8 @@ private:
     struct Row {
         int run;
         std::int32_t position;
-        QStringList columns;
+        bool isFatal;
+        QString text;
 
         friend bool operator==(const Row&, const Row&) = default;
     };

@@ -70,7 +70,7 @@ void resetFrame(QCustomPlot& plot, const StepAxis& steps, const MemoryAxis& memo
     plot.setAutoAddPlottableToLegend(false);
     plot.setBackground(look.paper);
     plot.axisRect()->setMinimumMargins(
-        {4, QFontMetrics(look.font).height() + 2, 2 * QFontMetrics(look.font).height(), 2});
+        {4, QFontMetrics(look.font).height() + 8, 2 * QFontMetrics(look.font).height(), 2});
 
     const double unit = memory.unit();
     const QString unitName = words(formatBytes(std::llround(unit))).section(' ', 1);

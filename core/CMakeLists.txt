@@ -1,3 +1,4 @@
+include(cmake/AddCudaHalf.cmake)
 find_package(Threads REQUIRED)
 
 # Devices, memory and search. Depends on nothing but CUDA.
@@ -33,30 +34,13 @@ target_link_libraries(astarscope_engine PRIVATE Threads::Threads)
 set(exact_arithmetic -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 target_compile_options(astarscope_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_arithmetic}>")
 
-# The tests compile these again, against their stand-in for the CUDA runtime.
-set(launch_sources device/cuda/cuda_device.cpp device/cuda/cuda_error.cpp search/cuda/cuda_kernels.cpp)
-set(kernel_sources device/cuda/probe.cu search/cuda/dense.cu search/cuda/maps.cu search/cuda/sparse.cu)
-list(TRANSFORM launch_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set(ASTARSCOPE_LAUNCH_SOURCES ${launch_sources} PARENT_SCOPE)
-set(ASTARSCOPE_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
+add_cuda_half(astarscope_engine
+    LAUNCH device/cuda/cuda_device.cpp device/cuda/cuda_error.cpp search/cuda/cuda_kernels.cpp
+    KERNELS device/cuda/probe.cu search/cuda/dense.cu search/cuda/maps.cu search/cuda/sparse.cu
+    OTHERWISE without_cuda.cpp
+)
 
-if(ASTARSCOPE_HAS_CUDA)
-    set(check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/cmake/CheckKernels.cmake)
-    add_library(astarscope_cuda OBJECT ${launch_sources} ${kernel_sources})
-    target_include_directories(astarscope_cuda PRIVATE ${PROJECT_SOURCE_DIR})
-    target_compile_options(astarscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
-    target_link_libraries(astarscope_cuda PRIVATE CUDA::cudart_static)
-    set_target_properties(astarscope_cuda PROPERTIES
-        CUDA_COMPILER_LAUNCHER "${CMAKE_COMMAND};-Dspills_are_fatal=${ASTARSCOPE_ALL_GPUS};-P;${check_kernels};--"
-        EXPORT_COMPILE_COMMANDS OFF # clang-tidy reads these files through the stand-in's build of them.
-    )
-    # The static runtime lets the program start where there is no driver and no CUDA library.
-    target_sources(astarscope_engine PRIVATE $<TARGET_OBJECTS:astarscope_cuda>)
-    target_link_libraries(astarscope_engine PRIVATE CUDA::cudart_static)
-else()
-    target_sources(astarscope_engine PRIVATE without_cuda.cpp)
-endif()
+add_subdirectory(networks)
 
 # Maps in memory, and the checks of a device that are made from them. Still no other library.
 add_library(astarscope_maps STATIC
@@ -71,8 +55,9 @@ add_library(astarscope_diagnostics STATIC
     diagnostics/doctor.cpp
     diagnostics/sample_batch.cpp
     diagnostics/self_check.cpp
+    diagnostics/training_step.cpp
 )
-target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps)
+target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps astarscope_networks)
 
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
@@ -90,11 +75,19 @@ add_library(astarscope_formats STATIC
     formats/input_file.cpp
     formats/map_file.cpp
     formats/map_image.cpp
+    formats/model_file.cpp
     formats/npy.cpp
     formats/npz.cpp
     formats/output_file.cpp
+    formats/pickle.cpp
+    formats/safetensors.cpp
+    formats/torch_checkpoint.cpp
+    formats/zip_archive.cpp
 )
-target_link_libraries(astarscope_formats PUBLIC astarscope_maps PRIVATE OpenCV::imgcodecs PkgConfig::libzip)
+target_link_libraries(astarscope_formats
+    PUBLIC astarscope_maps astarscope_networks
+    PRIVATE OpenCV::imgcodecs PkgConfig::libzip nlohmann_json::nlohmann_json
+)
 
 add_library(astarscope_runs STATIC
     runs/json_object.cpp

@@ -1,4 +1,4 @@
-// Takes the place of every cuda/ folder in a build that has no CUDA Toolkit.
+// Takes the place of the engine's cuda/ folders in a build that has no CUDA Toolkit.
 
 #include "core/device/device_error.h"
 #include "core/device/devices.h"

@@ -26,10 +26,11 @@ target_precompile_headers(test_support PRIVATE <QTemporaryDir> <QTest> <deque> <
 target_link_libraries(test_support PUBLIC astarscope_diagnostics astarscope_formats astarscope_jobs astarscope_runs Qt6::Test)
 
 # Suites that run on whichever device ASTARSCOPE_TEST_DEVICE names.
-set(device_suites AllocatorTest GradientTest OracleTest SearchJobTest SearchTest)
+set(device_suites AllocatorTest EncoderTest GradientTest OracleTest SearchJobTest SearchTest)
 add_library(device_suites OBJECT
     jobs/search_job_test.cpp
     memory/allocator_test.cpp
+    networks/encoder_test.cpp
     search/gradient_test.cpp
     search/oracle_test.cpp
     search/reference.cpp

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/device/device_error.h"
+#include "core/networks/kernels.h"
 #include "core/search/kernels.h"
 
 #include <algorithm>
@@ -14,8 +15,10 @@ void examine(DeviceDiagnosis& diagnosis)
     try {
         const std::unique_ptr<Device> device = chooseDevice(diagnosis.device.id).device;
         diagnosis.memory = device->memory();
-        if (diagnosis.limits)
+        if (diagnosis.limits) {
             diagnosis.kernels = describeCudaSearchKernels(*device);
+            std::ranges::move(describeCudaNetworkKernels(*device), std::back_inserter(diagnosis.kernels));
+        }
         diagnosis.checks = runSelfCheck(*device);
     } catch (const Error& error) {
         diagnosis.failure = error.what();

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/device/devices.h"
 #include "core/diagnostics/direct_allocator.h"
+#include "core/diagnostics/training_step.h"
 #include "core/memory/caching_allocator.h"
 #include "core/memory/out_of_memory.h"
 #include "core/memory/size_rules.h"
@@ -81,6 +82,8 @@ std::vector<CheckResult> runSelfCheck(Device& device)
         }
     }
     results.push_back(checkRecoveryFromOom(device));
+    for (const Model& model : {Model::cnn(1, 1), Model::unet(1, {8, 12})})
+        results.push_back(checkTrainingStep(device, model));
     return results;
 }
 

@@ -19,7 +19,7 @@ CheckResult checkAgainstCpu(Device& device, const HostBatch& batch, const Search
 /// Runs the dense engine out of a small budget, then checks that nothing is left and that the sparse fits.
 CheckResult checkRecoveryFromOom(Device& device);
 
-/// Small cases of the above, over both engines and every kind of move and horizon.
+/// Small cases of the above, over both engines and every kind of move and horizon, and a training step.
 std::vector<CheckResult> runSelfCheck(Device& device);
 
 } // namespace astarscope

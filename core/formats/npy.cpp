@@ -115,9 +115,9 @@ double NpyArray::operator[](std::int64_t index) const
 {
     if (m_isColumnMajor) {
         std::int64_t position = 0;
-        for (auto length = m_shape.rbegin(); length != m_shape.rend(); ++length) {
-            position = position * *length + index % *length;
-            index /= *length;
+        for (std::size_t axis = m_shape.size(); axis-- > 0;) {
+            position = position * m_shape[axis] + index % m_shape[axis];
+            index /= m_shape[axis];
         }
         index = position;
     }

@@ -96,9 +96,9 @@ private slots:
             CachingAllocator allocator(*m_cpu, mebibytes * mebibyte);
             const OomReport report = runSearchJob(job, *m_cpu, allocator).oom.value().report;
             QCOMPARE(forecast(shapeOf(job.search), allocator.budget()).oomStep, report.stamp.step);
-            VERIFY_AT_MOST(std::abs(m_cpu->memory().used - before - report.reserved), report.reserved / 10);
+            VERIFY_AT_MOST(10 * std::abs(m_cpu->memory().used - before - report.reserved), report.reserved);
             allocator.emptyCache();
-            VERIFY_AT_MOST(m_cpu->memory().used - before, report.reserved / 10);
+            VERIFY_AT_MOST(10 * (m_cpu->memory().used - before), report.reserved);
         }
     }
 

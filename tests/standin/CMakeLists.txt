@@ -5,7 +5,9 @@ find_package(Boost 1.70 CONFIG REQUIRED COMPONENTS context)
 add_library(standin_headers INTERFACE)
 target_include_directories(standin_headers INTERFACE include)
 
-set_source_files_properties(${ASTARSCOPE_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
+get_property(launch_sources GLOBAL PROPERTY ASTARSCOPE_LAUNCH)
+get_property(kernel_sources GLOBAL PROPERTY ASTARSCOPE_KERNELS)
+set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
 
 function(add_standin name)
     add_library(${name} OBJECT
@@ -14,8 +16,8 @@ function(add_standin name)
         fiber.cpp
         runtime.cpp
         scheduler.cpp
-        ${ASTARSCOPE_KERNEL_SOURCES}
-        ${ASTARSCOPE_LAUNCH_SOURCES}
+        ${kernel_sources}
+        ${launch_sources}
     )
     target_compile_options(${name} PRIVATE -O2 -ffp-contract=off)
     target_link_libraries(${name} PUBLIC astarscope_engine standin_headers Boost::context)

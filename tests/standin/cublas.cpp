@@ -1,5 +1,6 @@
 #include <cublas_v2.h>
 
+#include "core/networks/cuda/cublas.h"
 #include "tests/standin/runtime.h"
 
 #include <algorithm>
@@ -75,6 +76,7 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, std::s
                : CUBLAS_STATUS_INVALID_VALUE;
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): the queued work writes to c.
 cublasStatus_t cublasSgemm(cublasHandle_t handle, cublasOperation_t opA, cublasOperation_t opB, int m, int n,
                            int k, const float* alpha, const float* a, int lda, const float* b, int ldb,
                            const float* beta, float* c, int ldc)
@@ -109,4 +111,12 @@ cublasStatus_t cublasSgemm(cublasHandle_t handle, cublasOperation_t opA, cublasO
     return standin::enqueueAccess({a, b, c}, multiply, handle->stream) == cudaSuccess
                ? CUBLAS_STATUS_SUCCESS
                : CUBLAS_STATUS_EXECUTION_FAILED;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+const astarscope::cuda::CublasFunctions& astarscope::cuda::cublas()
+{
+    static const CublasFunctions functions{cublasCreate, cublasDestroy, cublasSetStream, cublasSetWorkspace,
+                                           cublasSgemm};
+    return functions;
 }

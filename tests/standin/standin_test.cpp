@@ -70,8 +70,8 @@ std::vector<T> onHost(const T* values, std::size_t count)
     return copy;
 }
 
-cudaError_t launch(int* values, Flaw flaw, dim3 grid = 1,
-                   dim3 block = threads) // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes to the values.
+cudaError_t launch(int* values, Flaw flaw, dim3 grid = 1, dim3 block = threads)
 {
     std::array<void*, 2> arguments{static_cast<void*>(&values), &flaw};
     return cudaLaunchKernel<void(int*, Flaw)>(reverse, grid, block, arguments.data(), 0, nullptr);

@@ -34,7 +34,7 @@ QString messageOf(Action action)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString searchedText = (text);                                                                 \
+        const QString& searchedText = (text);                                                                \
         QVERIFY2(searchedText.contains(part),                                                                \
                  qPrintable("\"" + searchedText.left(600) + "\" lacks \"" + (part) + "\""));                 \
     } while (false)

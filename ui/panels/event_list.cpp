@@ -32,8 +32,10 @@ void EventList::refresh()
         for (const RunEvent& event : events.last(std::min(events.size(), mostOfEachRun))) {
             if (event.position > m_session.uncovered())
                 break;
-            rows.push_back({index, event.position, event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure,
-                            names[index] + ", " + describePosition(*runs[index], event.position) + words(": ", event.text)});
+            rows.push_back({index, event.position,
+                            event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure,
+                            names[index] + ", " + describePosition(*runs[index], event.position) +
+                                words(": ", event.text)});
         }
     }
     if (rows == m_rows)

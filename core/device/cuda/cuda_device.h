@@ -28,6 +28,8 @@ public:
     CudaDevice(int index, std::optional<CudaStream> stream);
     ~CudaDevice() override;
 
+    int index() const { return m_index; }
+    cudaStream_t stream() const { return m_stream; }
     const GpuLimits& limits() const { return m_gpu.limits; }
 
     void* acquire(std::size_t bytes) override;
@@ -50,7 +52,7 @@ public:
     /// Queues a kernel with the largest block that it and the GPU allow. If the GPU turns that block down
     /// all the same, tries smaller ones, and remembers the size that worked.
     template <class... Parameters>
-    void launch(const Kernel<Parameters...>& kernel, dim3 grid, std::type_identity_t<Parameters>... arguments)
+    void launch(const Kernel<Parameters...>& kernel, dim3 grid, std::common_type_t<Parameters>... arguments)
     {
         const CurrentDevice current(m_index);
         KernelInfo& info = infoOf(kernel);

@@ -1,6 +1,6 @@
 // Takes the place of CUDA's own header, so that a host compiler builds the project's kernels and launch
 // code unchanged. It declares only what they use. The names are CUDA's.
-// NOLINTBEGIN(readability-identifier-naming, *-c-arrays)
+// NOLINTBEGIN(bugprone-sizeof-expression, readability-identifier-naming, *-c-arrays)
 #pragma once
 
 #include <bit>
@@ -116,8 +116,7 @@ template <class T>
 const T& noteWords(const void* argument, std::vector<std::uintptr_t>& words)
 {
     static_assert(std::is_trivially_copyable_v<T>, "kernel arguments are copied as bytes");
-    for (std::size_t offset = 0; offset + sizeof(void*) <= sizeof(T);
-         offset += sizeof(void*)) // NOLINT(bugprone-sizeof-expression)
+    for (std::size_t offset = 0; offset + sizeof(void*) <= sizeof(T); offset += sizeof(void*))
         std::memcpy(&words.emplace_back(), static_cast<const char*>(argument) + offset, sizeof(void*));
     return *static_cast<const T*>(argument);
 }
@@ -224,4 +223,4 @@ T atomicMin(T* address, T value)
     return std::exchange(*address, value < *address ? value : *address);
 }
 
-// NOLINTEND(readability-identifier-naming, *-c-arrays)
+// NOLINTEND(bugprone-sizeof-expression, readability-identifier-naming, *-c-arrays)

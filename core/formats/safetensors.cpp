@@ -1,0 +1,57 @@
+#include "core/formats/safetensors.h"
+
+#include "core/base/errors.h"
+#include "core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cstring>
+
+namespace astarscope {
+namespace {
+
+NamedTensor readTensor(const std::string& name, const nlohmann::json& entry, std::string_view data)
+{
+    if (const auto type = entry.at("dtype").get<std::string>(); type != "F32")
+        throw InputError(concat(name, " is of type ", type, "; only float32 weights are read"));
+    const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
+    if (begin > end || end > data.size())
+        throw InputError(concat("the file is cut off: it ends before the values of ", name));
+    NamedTensor tensor{entry.at("shape").get<std::vector<std::int64_t>>(),
+                       std::vector<float>((end - begin) / sizeof(float))};
+    data.copy(reinterpret_cast<char*>(tensor.values.data()), tensor.values.size() * sizeof(float), begin);
+    return tensor;
+}
+
+} // namespace
+
+NamedTensors decodeSafetensors(std::string_view bytes)
+{
+    constexpr std::uint64_t longestHeader = 1 << 20;
+    std::uint64_t headerBytes = 0;
+    if (bytes.size() <= sizeof headerBytes || bytes[sizeof headerBytes] != '{')
+        throw InputError("this is neither a safetensors file nor a PyTorch checkpoint");
+    std::memcpy(&headerBytes, bytes.data(), sizeof headerBytes);
+    bytes.remove_prefix(sizeof headerBytes);
+    if (headerBytes > std::min<std::uint64_t>(bytes.size(), longestHeader))
+        throw InputError("the file is cut off inside its header, or that is longer than 1 MiB");
+
+    NamedTensors tensors;
+    std::size_t totalBytes = 0;
+    try {
+        const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
+        for (const auto& item : header.items()) {
+            if (item.key() == "__metadata__" || item.value().at("dtype") == "I64")
+                continue;
+            tensors[item.key()] = readTensor(item.key(), item.value(), bytes.substr(headerBytes));
+            totalBytes += tensors[item.key()].values.size() * sizeof(float);
+            if (totalBytes > bytes.size())
+                throw InputError("its tensors overlap");
+        }
+    } catch (const nlohmann::json::exception& error) {
+        throw InputError(concat("its header is damaged: ", error.what()));
+    }
+    return tensors;
+}
+
+} // namespace astarscope

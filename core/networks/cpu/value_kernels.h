@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/networks/kernels.h"
+
+namespace astarscope::cpu {
+
+/// The CPU's kernels, but for the convolutions.
+class ValueKernels : public NetworkKernels {
+public:
+    void forEachValue(const TensorShape& shape, const ValueOperation& operation) final;
+    void sumRows(const TensorShape& shape, const SummedTerm& term, Pair<float>* sums) final;
+};
+
+} // namespace astarscope::cpu

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cublas_v2.h>
+
+namespace astarscope::cuda {
+
+struct CublasFunctions {
+    decltype(&cublasCreate) create;
+    decltype(&cublasDestroy) destroy;
+    decltype(&cublasSetStream) setStream;
+    decltype(&cublasSetWorkspace) setWorkspace;
+    decltype(&cublasSgemm) multiply;
+};
+
+/// Loads cuBLAS on the first call, so that the program starts without it. Throws DeviceError.
+const CublasFunctions& cublas();
+
+} // namespace astarscope::cuda

@@ -1,0 +1,75 @@
+// Public API.
+#pragma once
+
+#include "core/memory/buffer.h"
+#include "core/networks/model.h"
+#include "core/search/search.h"
+
+namespace astarscope {
+
+class NetworkKernels;
+struct LayerRecord;
+
+enum class EncoderMode {
+    Inference,      ///< Batch norm uses its running statistics, and only the costs are kept.
+    Differentiable, ///< The same numbers, with all kept that backward() needs.
+    Training,       ///< That, with batch norm using the batch's own statistics.
+};
+
+/// What a forward pass made. backward(), or dropping it, releases the activations.
+class EncoderPass {
+public:
+    EncoderPass();
+    EncoderPass(EncoderPass&&) noexcept;
+    EncoderPass& operator=(EncoderPass&&) noexcept;
+    ~EncoderPass();
+
+    /// On the device: one for each map and cell, from 0 to 1.
+    const float* costs() const;
+
+private:
+    friend class Encoder;
+    EncoderMode m_mode = EncoderMode::Inference;
+    Buffer<float> m_input;
+    std::vector<LayerRecord> m_layers;
+};
+
+/// A model on a device. Only updateStatistics() and an optimiser change it, so a pass that runs out of memory
+/// leaves nothing behind.
+class Encoder {
+public:
+    Encoder(Device& device, Allocator& allocator, Model model);
+    Encoder(Device& device, Allocator& allocator, Model model, std::unique_ptr<NetworkKernels> kernels);
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    ~Encoder();
+
+    /// The problems' own costs are not used.
+    EncoderPass forward(const Problems& problems, EncoderMode mode) const;
+
+    /// From the derivative by the costs, writes those by the parameters, laid out as Model::parameters, and
+    /// by the input, with two values for each cell. Either may be null. All are device arrays.
+    void backward(EncoderPass& pass, const float* byCost, float* byParameters,
+                  float* byInput = nullptr) const;
+
+    /// Moves batch norm's running statistics towards those of a training pass.
+    void updateStatistics(const EncoderPass& pass);
+
+    std::size_t parameterCount() const { return m_parameters.size(); }
+
+    /// Copies it back to the host.
+    Model model() const;
+
+private:
+    friend class Optimiser;
+    class LayerRunner;
+
+    Device& m_device;
+    Allocator& m_allocator;
+    Model m_model;
+    std::unique_ptr<NetworkKernels> m_kernels;
+    Buffer<float> m_parameters;
+    Buffer<float> m_statistics;
+};
+
+} // namespace astarscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/networks/shared/normalisation.h"
+#include "core/networks/shared/optimisation.h"
+#include "core/networks/shared/resampling.h"
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace astarscope {
+
+class Device;
+class Workspace;
+struct KernelInfo;
+
+using ValueOperation =
+    std::variant<BuildInput, Shrink, Enlarge, AddUnpooled, CopyChannels, JoinRows, FindGains, FindCorrections,
+                 SumParameterGradients, UpdateRunningStatistics, Activate<false>, Activate<true>,
+                 Deactivate<false>, Deactivate<true>, Denormalise, AddScaled, AdaptiveStep>;
+
+using SummedTerm = std::variant<Moments, GradientMoments>;
+
+/// A 3x3 convolution with a border of zeros and no bias. Weights are shaped (out, in, 3, 3).
+struct Convolution {
+    TensorShape input;
+    int outChannels = 0;
+
+    TensorShape output() const { return input.withChannels(outChannels); }
+};
+
+/// What a device does for a network, under the same terms as SearchKernels.
+class NetworkKernels {
+public:
+    NetworkKernels() = default;
+    NetworkKernels(const NetworkKernels&) = delete;
+    NetworkKernels& operator=(const NetworkKernels&) = delete;
+    virtual ~NetworkKernels() = default;
+
+    virtual void forEachValue(const TensorShape& shape, const ValueOperation& operation) = 0;
+
+    /// Sums a term along each row, for each channel.
+    virtual void sumRows(const TensorShape& shape, const SummedTerm& term, Pair<float>* sums) = 0;
+
+    virtual void convolve(const Convolution& convolution, const float* input, const float* weights,
+                          float* output, Workspace& workspace) = 0;
+    virtual void findInputGradient(const Convolution& convolution, const float* byOutput,
+                                   const float* weights, float* byInput, Workspace& workspace) = 0;
+    virtual void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,
+                                    float* byWeights, Workspace& workspace) = 0;
+};
+
+std::unique_ptr<NetworkKernels> makeNetworkKernels(Device& device);
+std::unique_ptr<NetworkKernels> makeCpuNetworkKernels();
+
+/// For the CPU, with convolutions as plain loops: slow, and the reference for the others.
+std::unique_ptr<NetworkKernels> makePlainNetworkKernels();
+
+// These take only a CUDA device. The first loads cuBLAS.
+std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& device);
+std::vector<KernelInfo> describeCudaNetworkKernels(Device& device);
+
+} // namespace astarscope

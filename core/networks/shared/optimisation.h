@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/networks/shared/values.h"
+
+// Operations over a flat array of parameters, whose index is the channel.
+
+namespace astarscope {
+
+struct AddScaled {
+    const float* source;
+    float weight;
+    float* target;
+
+    ASTARSCOPE_SHARED void operator()(const TensorShape& /*shape*/, const Place& at) const
+    {
+        target[at.channel] += weight * source[at.channel];
+    }
+};
+
+/// Adam, as in PyTorch. With no momentum and no corrections it is RMSprop.
+struct AdaptiveStep {
+    const float* gradient;
+    float* mean;
+    float* meanSquare;
+    float* parameters;
+    float meanDecay;
+    float squareDecay;
+    float rate;             ///< With the mean's correction for its start at zero.
+    float squareCorrection; ///< The same for the root of the mean square.
+
+    ASTARSCOPE_SHARED void operator()(const TensorShape& /*shape*/, const Place& at) const
+    {
+        const int i = at.channel;
+        mean[i] = meanDecay * mean[i] + (1 - meanDecay) * gradient[i];
+        meanSquare[i] = squareDecay * meanSquare[i] + (1 - squareDecay) * gradient[i] * gradient[i];
+        parameters[i] -= rate * mean[i] / (sqrtf(meanSquare[i]) * squareCorrection + 1e-8F);
+    }
+};
+
+} // namespace astarscope

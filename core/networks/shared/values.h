@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/grid.h"
+
+#include <cmath>
+#include <cstddef>
+
+// All of a network but its convolutions is written once, as operations on one value at a time:
+//     void operator()(const TensorShape&, const Place&) const
+// Each device has one loop that runs any of them. The CPU's vectorises over the channels.
+
+namespace astarscope {
+
+/// The passable mask, and the start plus the goal.
+constexpr int inputChannels = 2;
+constexpr int normGroups = 4;
+
+struct Place {
+    int sample;
+    int y;
+    int x;
+    int channel;
+};
+
+/// Channels vary fastest, then columns, rows and samples.
+struct TensorShape {
+    int samples = 1;
+    int height = 1;
+    int width = 1;
+    int channels = 1;
+
+    ASTARSCOPE_SHARED std::size_t pixels() const
+    {
+        return static_cast<std::size_t>(samples) * height * width;
+    }
+    ASTARSCOPE_SHARED std::size_t values() const { return pixels() * channels; }
+
+    ASTARSCOPE_SHARED std::size_t indexOf(const Place& at) const
+    {
+        return ((static_cast<std::size_t>(at.sample) * height + at.y) * width + at.x) * channels + at.channel;
+    }
+
+    /// In an array with one value for each sample and channel.
+    ASTARSCOPE_SHARED std::size_t channelOf(const Place& at) const
+    {
+        return static_cast<std::size_t>(at.sample) * channels + at.channel;
+    }
+
+    ASTARSCOPE_SHARED TensorShape withChannels(int count) const { return {samples, height, width, count}; }
+    ASTARSCOPE_SHARED TensorShape halved() const
+    {
+        return {samples, (height + 1) / 2, (width + 1) / 2, channels};
+    }
+    ASTARSCOPE_SHARED TensorShape perChannel() const { return {samples, 1, 1, channels}; }
+};
+
+/// Two sums that are taken in one pass.
+template <class Real>
+struct Pair {
+    Real first;
+    Real second;
+};
+
+} // namespace astarscope

@@ -1,0 +1,19 @@
+// Takes the place of cuda/ in a build that has no CUDA Toolkit.
+
+#include "core/device/device_error.h"
+#include "core/device/devices.h"
+#include "core/networks/kernels.h"
+
+namespace astarscope {
+
+std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& /*device*/)
+{
+    throw DeviceError(DeviceFault::NotBuilt, "");
+}
+
+std::vector<KernelInfo> describeCudaNetworkKernels(Device& /*device*/)
+{
+    throw DeviceError(DeviceFault::NotBuilt, "");
+}
+
+} // namespace astarscope

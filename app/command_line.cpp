@@ -7,14 +7,14 @@
 namespace astarscope::app {
 namespace {
 
-/// Sets `value` from one of the enum's names.
-template <class Enum>
-CLI::Option* addChoice(CLI::App& command, const std::string& name, Enum& value, const std::string& help)
+/// Sets `value`, an enum or an optional one, from one of the enum's names.
+template <class Target>
+CLI::Option* addChoice(CLI::App& command, const std::string& name, Target& value, const std::string& help)
 {
-    const auto names = enumNames(value);
-    return command
-        .add_option_function<std::string>(
-            name, [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); }, help)
+    using Enum = typename decltype(std::optional(value))::value_type;
+    const auto names = enumNames(Enum{});
+    const auto set = [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); };
+    return command.add_option_function<std::string>(name, set, help)
         ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
         ->type_name("NAME");
 }
@@ -48,32 +48,93 @@ void addJsonFlag(CLI::App& command, bool& json)
     command.add_flag("--json", json, "Print the result as JSON");
 }
 
+void addMoveOptions(CLI::App& command, Moves& moves, double& gRatio)
+{
+    addChoice(command, "--moves", moves, "The neighbours of a cell (default: moore)");
+    command.add_option("--g-ratio", gRatio, "0 is best-first, 1 is Dijkstra (default: 0.5)")->type_name("R");
+}
+
+void addSearchOptions(CLI::App& command, SearchOptions& options, const std::string& defaultLimit)
+{
+    addChoice(command, "--engine", options.engine, "Dense keeps a map for every step (default: sparse)");
+    addMoveOptions(command, options.moves, options.gRatio);
+    addInteger(command, "--max-steps", options.maxSteps, 1, std::numeric_limits<std::int32_t>::max(),
+               concat("The step limit (default: ", defaultLimit, ")"));
+    addChoice(command, "--horizon", options.horizon,
+              concat("Until when a finished search adds gradient (default: ", nameOf(options.horizon), ")"));
+}
+
+void addDeviceOptions(CLI::App& command, DeviceArguments& device)
+{
+    command.add_option("--device", device.name, "auto, cpu, cuda or cuda:N (default: auto)")
+        ->type_name("DEVICE");
+    addText(command, "--budget", device.budget, "SIZE",
+            "The most memory to reserve, like 512MiB (default: 80% of what is available)");
+}
+
+void addSeedOption(CLI::App& command, std::int64_t& seed, const std::string& outcome)
+{
+    addInteger<std::int64_t>(command, "--seed", seed, 0, std::numeric_limits<std::uint32_t>::max(),
+                             concat("The same seed gives the same ", outcome, " (default: 0)"));
+}
+
+void defineTrain(CLI::App& command, TrainArguments& arguments)
+{
+    TrainingSettings& settings = arguments.settings;
+    command.add_option("DATA", arguments.data, "A folder of maps, or a planning-datasets .npz")->required();
+    command
+        .add_option("--out", arguments.out, "The folder for run.jsonl, best.safetensors and last.safetensors")
+        ->required()
+        ->type_name("DIR");
+    addChoice(command, "--encoder", arguments.encoder, "(default: cnn for maps up to 64x64, else unet)");
+    addInteger(command, "--epochs", settings.epochs, 1, 1'000'000, "(default: 50)");
+    addInteger(command, "--batch-size", arguments.batchSize, 1, 1'000'000,
+               "(default: 100 for small maps, 4 for 400x200)");
+    addChoice(command, "--optimiser", settings.optimiser, "(default: rmsprop)");
+    command.add_option("--lr", settings.rate, "The learning rate (default: 0.001)")->type_name("R");
+    addSeedOption(command, settings.seed, "weights");
+    command.add_option("--tmax", settings.tmax, "Sets the step limit to T * W * max(H, W) (default: 0.25)")
+        ->type_name("T");
+    addSearchOptions(command, settings.search, "by --tmax");
+    addDeviceOptions(command, arguments.device);
+    command.add_flag("--resume", arguments.resume, "Go on from the last checkpoint in the folder");
+    command.add_flag("--retain-graph", settings.retainGraph,
+                     "Keep every batch's graph, as holding on to a loss tensor does");
+    command.add_flag("--empty-cache", settings.emptyCache, "Empty the allocator's cache after every batch");
+    addJsonFlag(command, arguments.json);
+}
+
+void defineEval(CLI::App& command, EvalArguments& arguments)
+{
+    command.add_option("DATA", arguments.data, "A folder of maps, or a planning-datasets .npz")->required();
+    command.add_option("--model", arguments.model, "A .safetensors file or a PyTorch checkpoint")
+        ->required()
+        ->type_name("FILE");
+    addMoveOptions(command, arguments.moves, arguments.gRatio);
+    command
+        .add_option("--weighted", arguments.weightedRatio,
+                    "The g-ratio of the weighted A* to compare with (default: 0.2)")
+        ->type_name("R");
+    addDeviceOptions(command, arguments.device);
+    addJsonFlag(command, arguments.json);
+}
+
 void defineSearch(CLI::App& command, SearchArguments& arguments)
 {
     command.add_option("MAP", arguments.map, "A map image")->required();
     addText(command, "--start", arguments.start, "X,Y",
             "Column and row (default: top left of the largest free region)");
     addText(command, "--goal", arguments.goal, "X,Y", "(default: bottom right of that region)");
-    addChoice(command, "--engine", arguments.options.engine,
-              "Dense keeps a map for every step (default: sparse)");
-    addChoice(command, "--moves", arguments.options.moves, "The neighbours of a cell (default: moore)");
-    command
-        .add_option("--g-ratio", arguments.options.gRatio, "0 is best-first, 1 is Dijkstra (default: 0.5)")
-        ->type_name("R");
-    addInteger(command, "--max-steps", arguments.options.maxSteps, 1,
-               std::numeric_limits<std::int32_t>::max(), "The step limit (default: the number of cells)");
-    addChoice(command, "--horizon", arguments.options.horizon,
-              "Until when a finished search adds gradient (default: off)");
-    addText(command, "--cost", arguments.cost, "FILE.npy", "A cost for each cell (default: all 1)");
+    addSearchOptions(command, arguments.options, "the number of cells");
+    CLI::Option* const cost =
+        addText(command, "--cost", arguments.cost, "FILE.npy", "A cost for each cell (default: all 1)");
+    addText(command, "--model", arguments.model, "FILE", "Take the costs from this encoder")->excludes(cost);
     CLI::Option* const backward = command.add_flag(
         "--backward", arguments.backward, "Find the gradient of the L1 loss against a shortest path");
     addText(command, "--upstream", arguments.upstream, "FILE.npy",
             "Find the gradient from this derivative by the history")
         ->excludes(backward);
-    command.add_option("--device", arguments.device, "auto, cpu, cuda or cuda:N (default: auto)")
-        ->type_name("DEVICE");
-    addText(command, "--budget", arguments.budget, "SIZE",
-            "The most memory to reserve, like 512MiB (default: 80% of what is available)");
+    addDeviceOptions(command, arguments.device);
     CLI::Option* const run = addText(command, "--run", arguments.run, "FILE.jsonl",
                                      "Record the run, for the window and for export");
     CLI::Option* const out =
@@ -89,8 +150,7 @@ void defineGenerate(CLI::App& command, GenerateArguments& arguments)
     addChoice(command, "KIND", arguments.kind, "The kind of map")->required();
     command.add_option("--size", arguments.size, "Width by height (default: 400x200)")->type_name("WxH");
     addInteger(command, "--count", arguments.count, 1, 1'000'000, "How many (default: 1)");
-    addInteger<std::int64_t>(command, "--seed", arguments.seed, 0, std::numeric_limits<std::uint32_t>::max(),
-                             "The same seed gives the same maps (default: 0)");
+    addSeedOption(command, arguments.seed, "maps");
     command.add_option("--out", arguments.out, "The folder, which is created if need be")
         ->required()
         ->type_name("DIR");
@@ -104,7 +164,8 @@ void defineExport(CLI::App& command, ExportArguments& arguments)
     command.add_option("-o,--out", arguments.output, "Ends in .png, .pdf, .svg, .csv or .gif")
         ->required()
         ->type_name("FILE");
-    addChoice(command, "--plot", figure.panel, "What to draw (default: steps)");
+    addChoice(command, "--plot", figure.panel,
+              "What to draw (default: steps; epochs for training; map for a GIF)");
     command.add_option("--width", figure.widthMm, "89 for one column, 183 for two (default: 183)")
         ->type_name("MM");
     command
@@ -144,6 +205,14 @@ ExitCode runCommandLine(int argc, const char* const* argv)
         program.add_subcommand("search", "Run one search, and its backward pass if asked");
     defineSearch(*searchCommand, searchArguments);
 
+    TrainArguments trainArguments;
+    CLI::App* const trainCommand = program.add_subcommand("train", "Train an encoder through the search");
+    defineTrain(*trainCommand, trainArguments);
+
+    EvalArguments evalArguments;
+    CLI::App* const evalCommand = program.add_subcommand("eval", "Score a model on the test maps");
+    defineEval(*evalCommand, evalArguments);
+
     GenerateArguments generateArguments;
     CLI::App* const generateCommand = program.add_subcommand("generate", "Make maps");
     defineGenerate(*generateCommand, generateArguments);
@@ -173,11 +242,13 @@ ExitCode runCommandLine(int argc, const char* const* argv)
         return showInfo(infoArguments);
     if (*searchCommand)
         return search(searchArguments);
+    if (*trainCommand)
+        return train(trainArguments);
+    if (*evalCommand)
+        return evaluate(evalArguments);
     if (*generateCommand)
         return generate(generateArguments);
-    if (*exportCommand && exportCommand->count("--plot") == 0 &&
-        lowerCase(exportArguments.output).ends_with(".gif"))
-        exportArguments.figure.panel = ui::Panel::Map;
+
     return *exportCommand ? exportRuns(exportArguments) : doctor(doctorJson);
 }
 

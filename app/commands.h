@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/maps/generator.h"
-#include "core/search/options.h"
+#include "core/training/settings.h"
 #include "ui/export/export.h"
 
 #include <optional>
@@ -21,6 +21,11 @@ enum class ExitCode {
     Interrupted = 130
 };
 
+struct DeviceArguments {
+    std::string name = "auto";
+    std::optional<std::string> budget;
+};
+
 struct InfoArguments {
     std::string map;
     bool json = false;
@@ -32,13 +37,34 @@ struct SearchArguments {
     std::optional<std::string> goal;
     SearchOptions options;
     std::optional<std::string> cost;
+    std::optional<std::string> model;
     bool backward = false;
     std::optional<std::string> upstream;
-    std::string device = "auto";
-    std::optional<std::string> budget;
+    DeviceArguments device;
     std::optional<std::string> run;
     std::optional<std::string> out;
     bool forecastOnly = false;
+    bool json = false;
+};
+
+struct TrainArguments {
+    std::string data;
+    std::string out;
+    TrainingSettings settings;
+    std::optional<EncoderKind> encoder; ///< These two suit the maps if unset.
+    std::optional<int> batchSize;
+    DeviceArguments device;
+    bool resume = false;
+    bool json = false;
+};
+
+struct EvalArguments {
+    std::string data;
+    std::string model;
+    Moves moves = Moves::Moore;
+    double gRatio = 0.5;
+    double weightedRatio = 0.2;
+    DeviceArguments device;
     bool json = false;
 };
 
@@ -60,6 +86,8 @@ struct ExportArguments {
 
 ExitCode showInfo(const InfoArguments& arguments);
 ExitCode search(const SearchArguments& arguments);
+ExitCode train(const TrainArguments& arguments);
+ExitCode evaluate(const EvalArguments& arguments);
 ExitCode generate(const GenerateArguments& arguments);
 ExitCode exportRuns(const ExportArguments& arguments);
 ExitCode doctor(bool json);

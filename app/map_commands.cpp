@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "core/base/text.h"
 #include "core/formats/map_file.h"
+#include "core/formats/output_file.h"
 #include "core/runs/json_object.h"
 
 #include <iostream>
@@ -45,16 +46,14 @@ ExitCode showInfo(const InfoArguments& arguments)
 ExitCode generate(const GenerateArguments& arguments)
 {
     const GridSize size = parseGridSize(arguments.size);
-    std::error_code error;
-    std::filesystem::create_directories(arguments.out, error);
-    if (error)
-        throw FileError(concat("cannot create the folder ", arguments.out, ": ", error.message()));
+    createFolder(arguments.out);
 
     int replaced = 0;
     for (int index = 0; index < arguments.count; ++index) {
         const auto path =
             std::filesystem::path(arguments.out) / fileNameOf(arguments.kind, index, arguments.count);
-        replaced += std::filesystem::exists(path, error) ? 1 : 0;
+        std::error_code ignored;
+        replaced += std::filesystem::exists(path, ignored) ? 1 : 0;
         // Sets with neighbouring seeds share no map, so one can test what another trained.
         const std::uint64_t seed = static_cast<std::uint64_t>(arguments.seed) << 32 | index;
         writeMapImage(path, generateMap(arguments.kind, size, seed));

@@ -1,10 +1,11 @@
-#include "app/commands.h"
+#include "app/common_steps.h"
 #include "app/interrupt.h"
 #include "app/search_report.h"
 #include "core/base/text.h"
 #include "core/formats/cell_values.h"
 #include "core/formats/input_file.h"
 #include "core/formats/map_file.h"
+#include "core/formats/model_file.h"
 #include "core/formats/npz.h"
 #include "core/formats/output_file.h"
 #include "core/maps/endpoints.h"
@@ -25,7 +26,8 @@ void checkPathsDiffer(const SearchArguments& arguments)
         std::error_code ignored;
         return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
     };
-    for (const auto& input : {std::optional(arguments.map), arguments.cost, arguments.upstream}) {
+    for (const auto& input :
+         {std::optional(arguments.map), arguments.cost, arguments.model, arguments.upstream}) {
         if (input)
             taken.push_back(resolved(*input));
     }
@@ -72,6 +74,18 @@ SearchJob readJob(const SearchArguments& arguments)
     return job;
 }
 
+std::vector<float> predictCosts(Model model, const SearchStart& search, Device& device, std::int64_t budget)
+{
+    CachingAllocator allocator(device, budget);
+    const auto passable = toDevice(device, allocator, search.map.passableMask(), Owner::Maps);
+    const Encoder encoder(device, allocator, std::move(model));
+    return toHost(
+        device,
+        encoder.forward({search.map.size, {search.endpoints}, passable.data()}, EncoderMode::Inference)
+            .costs(),
+        passable.size());
+}
+
 NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)
 {
     const Shape grid{search.map.size.height, search.map.size.width};
@@ -94,18 +108,16 @@ ExitCode search(const SearchArguments& arguments)
     checkPathsDiffer(arguments);
     checkOnlyItsKindIsReplaced(arguments.run, ".jsonl");
     checkOnlyItsKindIsReplaced(arguments.out, ".npz");
-    const SearchJob job = readJob(arguments);
-    const ChosenDevice chosen = chooseDevice(arguments.device);
+    SearchJob job = readJob(arguments);
+    const ChosenDevice chosen = chooseDevice(arguments.device.name);
     Device& device = *chosen.device;
-    const std::int64_t budget = arguments.budget ? parseBytes(*arguments.budget) : defaultBudget(device);
+    const std::int64_t budget = budgetOf(arguments.device, device);
+    if (arguments.model)
+        job.search.cost = predictCosts(readModel(*arguments.model), job.search, device, budget);
 
-    SearchReport report{job, chosen, budget, forecast(shapeOf(job.search), budget)};
-    if (const std::int64_t available = device.memory().available; budget > available) {
-        std::cerr << concat("astarscope: warning: the budget is more than the ", formatBytes(available),
-                            " of ", nameOf(device.info().memory), " that is available here\n");
-        if (!arguments.forecastOnly) // A forecast alone may well be meant for another machine.
-            report.forecast = forecast(shapeOf(job.search), available);
-    }
+    // A forecast alone may well be meant for another machine.
+    const std::int64_t limit = arguments.forecastOnly ? budget : std::min(budget, device.memory().available);
+    SearchReport report{job, chosen, budget, forecast(shapeOf(job.search), limit)};
     if (arguments.forecastOnly) {
         std::cout << (arguments.json ? report.json() : report.text());
         return ExitCode::Done;

@@ -1,5 +1,6 @@
 #include "app/search_report.h"
 
+#include "app/common_steps.h"
 #include "core/base/text.h"
 #include "core/runs/json_object.h"
 #include "core/runs/run_writer.h"
@@ -108,7 +109,6 @@ std::string SearchReport::json() const
 std::string SearchReport::text() const
 {
     const DeviceInfo& info = device.device->info();
-    const std::string place = concat(info.id, device.reason.empty() ? "" : concat(" (", device.reason, ")"));
     if (!result)
         return concat("Projected, if the search takes ", counted(forecast.steps, "step"),
                       ", the most that it can:\n", describeForecast(forecast, shapeOf(job.search), budget));
@@ -117,10 +117,10 @@ std::string SearchReport::text() const
         text += concat("Computed the gradient",
                        result->loss ? concat("; the L1 loss is ", *result->loss) : "", ".\n");
     return concat(text, "The ", nameOf(job.search.options.engine), " engine took ",
-                  withDecimals(result->seconds * 1000, 1), " ms on ", place, ".\nPeak ", nameOf(info.memory),
-                  ": ", formatBytes(result->memory.allocatedBytes.all.peak), " allocated, ",
-                  formatBytes(result->memory.reservedBytes.all.peak), " reserved, of a budget of ",
-                  formatBytes(budget), ".\n");
+                  withDecimals(result->seconds * 1000, 1), " ms on ", describe(device), ".\nPeak ",
+                  nameOf(info.memory), ": ", formatBytes(result->memory.allocatedBytes.all.peak),
+                  " allocated, ", formatBytes(result->memory.reservedBytes.all.peak),
+                  " reserved, of a budget of ", formatBytes(budget), ".\n");
 }
 
 } // namespace astarscope::app

@@ -71,9 +71,12 @@ find_package(simdjson 3 REQUIRED)
 
 add_library(astarscope_formats STATIC
     formats/cell_values.cpp
+    formats/csv_table.cpp
+    formats/dataset_file.cpp
     formats/image_header.cpp
     formats/input_file.cpp
     formats/map_file.cpp
+    formats/map_folder.cpp
     formats/map_image.cpp
     formats/model_file.cpp
     formats/npy.cpp
@@ -94,20 +97,30 @@ add_library(astarscope_runs STATIC
     runs/memory_timeline.cpp
     runs/record_parser.cpp
     runs/run.cpp
+    runs/run_csv.cpp
     runs/run_reader.cpp
     runs/run_writer.cpp
     runs/search_replay.cpp
-    runs/steps_csv.cpp
+    runs/training_verdict.cpp
 )
 target_link_libraries(astarscope_runs
     PUBLIC astarscope_maps
     PRIVATE astarscope_formats nlohmann_json::nlohmann_json simdjson::simdjson
 )
 
+add_library(astarscope_training STATIC
+    training/evaluation.cpp
+    training/settings.cpp
+    training/tasks.cpp
+    training/trainer.cpp
+)
+target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
+
 add_library(astarscope_jobs STATIC
     jobs/forecast.cpp
     jobs/job_recorder.cpp
     jobs/oom_advice.cpp
     jobs/search_job.cpp
+    jobs/training_job.cpp
 )
-target_link_libraries(astarscope_jobs PUBLIC astarscope_maps)
+target_link_libraries(astarscope_jobs PUBLIC astarscope_training)

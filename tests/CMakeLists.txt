@@ -51,7 +51,7 @@ function(add_suites prefix executable device)
         add_test(NAME ${prefix}/${suite} COMMAND ${executable} ${suite})
         set_tests_properties(${prefix}/${suite} PROPERTIES
             ENVIRONMENT ASTARSCOPE_TEST_DEVICE=${device}
-            SKIP_REGULAR_EXPRESSION "Totals: 2 passed, 0 failed, 1 skipped"
+            SKIP_REGULAR_EXPRESSION "Totals: [0-2] passed, 0 failed, 1 skipped"
             TIMEOUT 900
         )
     endforeach()
@@ -64,10 +64,13 @@ add_executable(core_tests
     formats/map_image_test.cpp
     formats/numpy_test.cpp
     formats/output_file_test.cpp
+    formats/training_files_test.cpp
     jobs/memory_claims_test.cpp
     maps/maps_test.cpp
     memory/worked_examples_test.cpp
     runs/run_file_test.cpp
+    training/model_oracle_test.cpp
+    training/training_test.cpp
 )
 target_link_libraries(core_tests PRIVATE device_suites OpenCV::imgcodecs)
 target_precompile_headers(core_tests REUSE_FROM test_support)
@@ -76,7 +79,7 @@ set_source_files_properties(app/command_line_test.cpp PROPERTIES
 )
 add_dependencies(core_tests astarscope)
 add_suites(cpu core_tests cpu ${device_suites} CommandLineTest HostMemoryTest MapImageTest MapsTest MemoryClaimsTest
-    NumpyTest OutputFileTest RunFileTest TextTest WorkedExamplesTest)
+    ModelOracleTest NumpyTest OutputFileTest RunFileTest TextTest TrainingFilesTest TrainingTest WorkedExamplesTest)
 
 # A stand-in's objects define all that the engine's CUDA files do, so the linker leaves those in the archive.
 add_executable(standin_tests)

@@ -24,6 +24,7 @@ add_library(astarscope_ui STATIC
     panels/transport_bar.cpp
     panels/verdict_bar.cpp
     plot/chart_frame.cpp
+    plot/epoch_chart.cpp
     plot/memory_chart.cpp
     plot/memory_plot.cpp
     plot/plot_labels.cpp

@@ -83,6 +83,7 @@ void MainWindow::layOutViews()
     QDockWidget* const memory =
         addDock(tr("At the cursor"), new MemoryPanel(m_workbench.session()), Qt::RightDockWidgetArea);
     QDockWidget* const plot = addDock(tr("Memory per step"), m_plot, Qt::BottomDockWidgetArea);
+    connect(m_plot, &QWidget::windowTitleChanged, plot, &QWidget::setWindowTitle);
     // A low screen has no room for a third row.
     const bool isLow = height() < 850;
     QDockWidget* const events =
@@ -113,7 +114,7 @@ void MainWindow::buildMenus()
     });
     QAction* const exportPlot = file->addAction(tr("&Export…"), QKeySequence("Ctrl+E"), this, [this] {
         askToSave(
-            tr("Export Memory per Step"), "memory",
+            tr("Export the Memory Plot"), "memory",
             {tr("PNG image (*.png)"), tr("PDF figure (*.pdf)"), tr("SVG figure (*.svg)"),
              tr("CSV table (*.csv)")},
             [this](const QString& path) { m_workbench.exportPlot(path, {.scales = m_plot->scales()}); });

@@ -18,6 +18,15 @@ constexpr QRgb start = 0xff009e73;
 constexpr QRgb goal = 0xfff0e442;
 constexpr QRgb alarm = 0xffd55e00;
 
+/// For a run's lines.
+inline QColor ofSeries(std::size_t index, const QColor& paper)
+{
+    constexpr std::array<QRgb, 6> series{0xff0072b2, 0xff882255, 0xff117733,
+                                         0xff332288, 0xff997700, 0xff666666};
+    const QColor colour = series.at(index % series.size());
+    return paper.lightness() > 128 ? colour : colour.lighter(170);
+}
+
 inline QColor of(Owner owner)
 {
     constexpr std::array<QRgb, enumCount<Owner>> byOwner{0xffbbbbbb, 0xff44aa99, 0xffe8b4c4, 0xff88ccee,

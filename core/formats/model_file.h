@@ -1,7 +1,7 @@
 // Public API.
 #pragma once
 
-#include "core/networks/model.h"
+#include "core/training/checkpoint.h"
 
 #include <filesystem>
 
@@ -10,5 +10,12 @@ namespace astarscope {
 /// Reads an encoder from safetensors, or from a PyTorch or Lightning checkpoint without executing any of it.
 /// Throws FileError or InputError, with the path and the cause.
 Model readModel(const std::filesystem::path& path);
+
+/// As safetensors, under the names that PyTorch gives the same network. The file is replaced atomically.
+void writeModel(const std::filesystem::path& path, const Model& model);
+
+// A checkpoint is a safetensors file too, which readModel() can read.
+Checkpoint readCheckpoint(const std::filesystem::path& path);
+void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 
 } // namespace astarscope

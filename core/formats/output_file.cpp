@@ -129,6 +129,14 @@ void OutputFile::fail(int error) const
     throw FileError(concat("cannot write ", m_name.string(), ": ", std::generic_category().message(error)));
 }
 
+void createFolder(const fs::path& path)
+{
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error)
+        throw FileError(concat("cannot create the folder ", path.string(), ": ", error.message()));
+}
+
 void writeFile(const fs::path& path, std::string_view content)
 {
     OutputFile file(path);

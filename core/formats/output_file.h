@@ -37,6 +37,9 @@ private:
     int m_descriptor = -1;
 };
 
+/// With any parents that it lacks.
+void createFolder(const std::filesystem::path& path);
+
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
 } // namespace astarscope

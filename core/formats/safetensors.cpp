@@ -25,7 +25,7 @@ NamedTensor readTensor(const std::string& name, const nlohmann::json& entry, std
 
 } // namespace
 
-NamedTensors decodeSafetensors(std::string_view bytes)
+Safetensors decodeSafetensors(std::string_view bytes)
 {
     constexpr std::uint64_t longestHeader = 1 << 20;
     std::uint64_t headerBytes = 0;
@@ -36,10 +36,12 @@ NamedTensors decodeSafetensors(std::string_view bytes)
     if (headerBytes > std::min<std::uint64_t>(bytes.size(), longestHeader))
         throw InputError("the file is cut off inside its header, or that is longer than 1 MiB");
 
-    NamedTensors tensors;
+    Safetensors file;
+    NamedTensors& tensors = file.tensors;
     std::size_t totalBytes = 0;
     try {
         const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
+        file.metadata = header.value("__metadata__", file.metadata);
         for (const auto& item : header.items()) {
             if (item.key() == "__metadata__" || item.value().at("dtype") == "I64")
                 continue;
@@ -51,7 +53,24 @@ NamedTensors decodeSafetensors(std::string_view bytes)
     } catch (const nlohmann::json::exception& error) {
         throw InputError(concat("its header is damaged: ", error.what()));
     }
-    return tensors;
+    return file;
+}
+
+std::string encodeSafetensors(const Safetensors& file)
+{
+    nlohmann::json header{{"__metadata__", file.metadata}};
+    std::string data;
+    for (const auto& [name, tensor] : file.tensors) {
+        const std::size_t begin = data.size();
+        data.append(reinterpret_cast<const char*>(tensor.values.data()),
+                    tensor.values.size() * sizeof(float));
+        header[name] = {{"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+    }
+    std::string text = header.dump();
+    text.append(-text.size() % sizeof(std::uint64_t), ' '); // Keeps the values aligned.
+    const std::uint64_t headerBytes = text.size();
+    return concat(std::string_view(reinterpret_cast<const char*>(&headerBytes), sizeof headerBytes), text,
+                  data);
 }
 
 } // namespace astarscope

@@ -6,7 +6,14 @@
 
 namespace astarscope {
 
+struct Safetensors {
+    NamedTensors tensors;
+    std::map<std::string, std::string> metadata;
+};
+
 /// Reads the float32 tensors, and passes over int64 ones, which count batches. Throws InputError.
-NamedTensors decodeSafetensors(std::string_view bytes);
+Safetensors decodeSafetensors(std::string_view bytes);
+
+std::string encodeSafetensors(const Safetensors& file);
 
 } // namespace astarscope

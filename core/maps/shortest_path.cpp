@@ -8,7 +8,7 @@
 namespace astarscope {
 namespace {
 
-bool canMove(const OccupancyMap& map, Point from, int direction, Moves moves)
+inline bool canMove(const OccupancyMap& map, Point from, int direction, Moves moves)
 {
     const Point to = neighbourOf(from, direction);
     if (!map.isPassableAt(to))
@@ -18,61 +18,60 @@ bool canMove(const OccupancyMap& map, Point from, int direction, Moves moves)
     return moves == Moves::Octile && map.isPassableAt({to.x, from.y}) && map.isPassableAt({from.x, to.y});
 }
 
-/// Distances to the goal, final for the start and all that is nearer. Moves have only two lengths, so a
-/// plain queue for each stays sorted and Dijkstra's algorithm needs no heap.
-std::vector<double> distancesToGoal(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
-                                    const std::stop_token& stop)
+} // namespace
+
+// Moves have only two lengths, so a plain queue for each stays sorted and Dijkstra's algorithm needs no heap.
+DistanceField::DistanceField(const OccupancyMap& map, Point goal, Moves moves, std::optional<Point> onlyUntil,
+                             const std::stop_token& stop)
+    : m_map(map),
+      m_goal(goal),
+      m_moves(moves),
+      m_distances(map.cells.size(), std::numeric_limits<double>::infinity())
 {
     struct Reached {
         double distance;
         Point cell;
     };
-    std::vector<double> distances(map.cells.size(), std::numeric_limits<double>::infinity());
-    std::queue<Reached> byShortMove({{0, endpoints.goal}});
+    std::queue<Reached> byShortMove({{0, goal}});
     std::queue<Reached> byLongMove;
-    distances[map.size.indexOf(endpoints.goal)] = 0;
-    while (!byShortMove.empty() || !byLongMove.empty()) {
+    m_distances[map.size.indexOf(goal)] = 0;
+    while (!(byShortMove.empty() && byLongMove.empty()) && !stop.stop_requested()) {
         const bool takesShort =
             byLongMove.empty() ||
             (!byShortMove.empty() && byShortMove.front().distance <= byLongMove.front().distance);
         std::queue<Reached>& queue = takesShort ? byShortMove : byLongMove;
         const Reached here = queue.front();
         queue.pop();
-        if (here.cell == endpoints.start || stop.stop_requested())
+        if (here.cell == onlyUntil)
             break;
+#pragma GCC unroll 8
         for (int direction = 0; direction < directionCount; ++direction) {
             const double length = moveLength(moves, direction);
             const Reached next{here.distance + length, neighbourOf(here.cell, direction)};
             if (canMove(map, here.cell, direction, moves) &&
-                next.distance < distances[map.size.indexOf(next.cell)]) {
-                distances[map.size.indexOf(next.cell)] = next.distance;
+                next.distance < m_distances[map.size.indexOf(next.cell)]) {
+                m_distances[map.size.indexOf(next.cell)] = next.distance;
                 (length > 1 ? byLongMove : byShortMove).push(next);
             }
         }
     }
-    return distances;
 }
 
-} // namespace
-
-std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
-                                const std::stop_token& stop)
+std::vector<Point> DistanceField::pathFrom(Point start) const
 {
-    const std::vector<double> distances = distancesToGoal(map, endpoints, moves, stop);
-    if (stop.stop_requested() || std::isinf(distances[map.size.indexOf(endpoints.start)]))
+    if (std::isinf(m_distances[m_map.size.indexOf(start)]))
         return {};
-
-    std::vector<Point> path{endpoints.start};
-    while (path.back() != endpoints.goal) {
+    std::vector<Point> path{start};
+    while (path.back() != m_goal) {
         const Point here = path.back();
         Point best;
         double least = std::numeric_limits<double>::infinity();
         // Straight moves come first and win ties, which keeps the path from zigzagging.
         for (const int direction : {1, 3, 4, 6, 0, 2, 5, 7}) {
-            if (!canMove(map, here, direction, moves))
+            if (!canMove(m_map, here, direction, m_moves))
                 continue;
             const Point next = neighbourOf(here, direction);
-            if (const double total = distances[map.size.indexOf(next)] + moveLength(moves, direction);
+            if (const double total = m_distances[m_map.size.indexOf(next)] + moveLength(m_moves, direction);
                 total < least) {
                 least = total;
                 best = next;
@@ -81,6 +80,13 @@ std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoi
         path.push_back(best);
     }
     return path;
+}
+
+std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
+                                const std::stop_token& stop)
+{
+    const DistanceField field(map, endpoints.goal, moves, endpoints.start, stop);
+    return stop.stop_requested() ? std::vector<Point>() : field.pathFrom(endpoints.start);
 }
 
 std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size)

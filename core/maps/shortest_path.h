@@ -7,9 +7,29 @@
 
 namespace astarscope {
 
-/// A path with the least length under `moves`, with both ends, or nothing if there is none or `stop`
-/// is requested.
-/// The ends must be passable.
+/// The least length from each cell to a passable goal. The map must outlive it.
+class DistanceField {
+public:
+    /// With `onlyUntil`, distances beyond that cell's are left unfinished, as all are once `stop` is
+    /// requested.
+    DistanceField(const OccupancyMap& map, Point goal, Moves moves,
+                  std::optional<Point> onlyUntil = std::nullopt, const std::stop_token& stop = {});
+
+    /// Infinite where there is no path.
+    std::span<const double> distances() const { return m_distances; }
+
+    /// With both ends, or empty if there is none.
+    std::vector<Point> pathFrom(Point start) const;
+
+private:
+    const OccupancyMap& m_map;
+    Point m_goal;
+    Moves m_moves;
+    std::vector<double> m_distances;
+};
+
+/// A path with the least length under `moves`, with both ends, or nothing if there is none or `stop` is
+/// requested. The ends must be passable.
 std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
                                 const std::stop_token& stop = {});
 

@@ -99,6 +99,16 @@ public:
             scatterGradient(std::move(byGathered), gradients);
     }
 
+    /// The costs stay, as the caller may still read them.
+    void releaseActivations()
+    {
+        m_record.convolved = {};
+        if (!isLast())
+            m_record.output = {};
+        if (m_index == 0)
+            m_pass.m_input = {};
+    }
+
 private:
     const float* parameters() const { return m_encoder.m_parameters.data(); }
     const LayerRecord& previous() const { return m_pass.m_layers[m_index - 1]; }
@@ -178,10 +188,6 @@ private:
                                                                      at(parameters(), m_layer.scale), state,
                                                                      slope.data(), intercept.data()});
         m_kernels.forEachValue(m_shape, Denormalise{x, state.gain, slope.data(), intercept.data(), gradient});
-
-        m_record.convolved = {};
-        if (!isLast())
-            m_record.output = {};
     }
 
     /// In floats along each row, and in doubles across the rows.
@@ -272,16 +278,20 @@ EncoderPass Encoder::forward(const Problems& problems, EncoderMode mode) const
     return pass;
 }
 
-void Encoder::backward(EncoderPass& pass, const float* byCost, float* byParameters, float* byInput) const
+void Encoder::backward(EncoderPass& pass, const float* byCost, float* byParameters, float* byInput,
+                       AfterBackward after) const
 {
     if (pass.m_layers.empty() || !pass.m_layers.back().convolved.data())
         throw std::logic_error("this pass was for inference, or has been through backward() already");
     std::vector<Buffer<float>> gradients(pass.m_layers.size());
     gradients.back() = {m_allocator, pass.m_layers.back().shape.values(), Owner::Activations};
     m_device.copy(gradients.back().data(), byCost, gradients.back().bytes());
-    for (std::size_t index = gradients.size(); index-- > 0;)
-        LayerRunner(*this, pass, index).backward(gradients, byParameters, byInput);
-    pass.m_input = {};
+    for (std::size_t index = gradients.size(); index-- > 0;) {
+        LayerRunner layer(*this, pass, index);
+        layer.backward(gradients, byParameters, byInput);
+        if (after == AfterBackward::Release)
+            layer.releaseActivations();
+    }
 }
 
 void Encoder::updateStatistics(const EncoderPass& pass)

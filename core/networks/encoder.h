@@ -3,7 +3,7 @@
 
 #include "core/memory/buffer.h"
 #include "core/networks/model.h"
-#include "core/search/search.h"
+#include "core/search/backward_pass.h"
 
 namespace astarscope {
 
@@ -49,8 +49,8 @@ public:
 
     /// From the derivative by the costs, writes those by the parameters, laid out as Model::parameters, and
     /// by the input, with two values for each cell. Either may be null. All are device arrays.
-    void backward(EncoderPass& pass, const float* byCost, float* byParameters,
-                  float* byInput = nullptr) const;
+    void backward(EncoderPass& pass, const float* byCost, float* byParameters, float* byInput = nullptr,
+                  AfterBackward after = AfterBackward::Release) const;
 
     /// Moves batch norm's running statistics towards those of a training pass.
     void updateStatistics(const EncoderPass& pass);

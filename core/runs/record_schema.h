@@ -11,8 +11,9 @@ constexpr std::string_view formatName = "astarscope-run";
 constexpr int formatVersion = 1;
 
 /// The value of "type", in the order of Record's alternatives.
-constexpr Names<std::variant_size_v<Record>> typeNames{"run",    "search", "steps", "search_end", "backward",
-                                                       "memory", "device", "oom",   "end"};
+constexpr Names<std::variant_size_v<Record>> typeNames{"run",      "search",   "steps",  "search_end",
+                                                       "backward", "memory",   "device", "oom",
+                                                       "end",      "training", "epoch"};
 
 /// Marks a key that is left out when its member has the default value.
 struct Omissible {};
@@ -114,8 +115,33 @@ void fields(Is<OomEvent> auto& oom, auto& field)
     field("owners", oom.report.byOwner);
     field("fitting_steps", oom.fittingSteps);
     field("sparse_budget_bytes", oom.sparseBudget);
+    field("split_into", oom.splitInto, Omissible{});
     field("message", oom.message);
     field("remedy", oom.remedy);
+}
+
+void fields(Is<TrainingStart> auto& training, auto& field)
+{
+    field("data", training.data);
+    field("maps", training.maps);
+    field("engine", training.engine);
+    field("recipe", training.recipe);
+    field("epochs", training.epochs);
+}
+
+void fields(Is<EpochEnd> auto& epoch, auto& field)
+{
+    field("epoch", epoch.epoch);
+    field("loss", epoch.loss);
+    field("validation_loss", epoch.validationLoss);
+    field("opt", epoch.opt);
+    field("exp", epoch.exp);
+    field("hmean", epoch.hmean);
+    field("seconds", epoch.seconds);
+    field("peak_allocated_bytes", epoch.peakAllocated);
+    field("allocated_bytes", epoch.allocated);
+    field("reserved_bytes", epoch.reserved);
+    field("owners", epoch.byOwner);
 }
 
 void fields(Is<RunEnd> auto& end, auto& field)

@@ -69,23 +69,47 @@ struct OomEvent {
     std::string remedy;
     std::int32_t fittingSteps = 0; ///< The largest step limit that fits the budget; 0 if none does.
     std::int64_t sparseBudget = 0; ///< A budget in which the sparse engine runs this job.
+    std::int32_t splitInto = 0;    ///< The chunk size with which training went on; 0 if the job ended here.
 };
 
-enum class Outcome : std::uint8_t { Done, Cancelled, OutOfMemory, DeviceFailure };
+struct TrainingStart {
+    std::string data;
+    std::int64_t maps = 0;
+    Engine engine = Engine::Sparse;
+    std::string recipe;
+    std::int32_t epochs = 0;
+};
 
-constexpr Names<4> enumNames(Outcome)
+/// The scores are on the validation maps; the bytes are the allocator's, over training and validation.
+struct EpochEnd {
+    std::int32_t epoch = 0; ///< From 1.
+    double loss = 0;
+    double validationLoss = 0;
+    double opt = 0;
+    double exp = 0;
+    double hmean = 0;
+    double seconds = 0; ///< Without validation.
+    std::int64_t peakAllocated = 0;
+    std::int64_t allocated = 0; ///< At its end, as are the next two.
+    std::int64_t reserved = 0;
+    OwnerBytes byOwner;
+};
+
+enum class Outcome : std::uint8_t { Done, Cancelled, OutOfMemory, DeviceFailure, Failed };
+
+constexpr Names<5> enumNames(Outcome)
 {
-    return {"done", "cancelled", "out_of_memory", "device_failure"};
+    return {"done", "cancelled", "out_of_memory", "device_failure", "failed"};
 }
 
 struct RunEnd {
     Outcome outcome = Outcome::Done;
-    std::string message; ///< Of a device failure.
+    std::string message; ///< Of a failure.
     double seconds = 0;
 };
 
 using Record = std::variant<RunStart, SearchStart, SearchSteps, SearchEnd, BackwardProgress, MemoryChange,
-                            DeviceSample, OomEvent, RunEnd>;
+                            DeviceSample, OomEvent, RunEnd, TrainingStart, EpochEnd>;
 
 /// Takes a job's records in order, some at a time, on the job's thread.
 using RecordSink = std::function<void(std::vector<Record>)>;

@@ -56,8 +56,8 @@ void Run::add(RunStart start)
 
 void Run::add(SearchStart start)
 {
-    if (m_search)
-        throw InputError("the run has a search already");
+    if (m_training || m_search)
+        throw InputError("the run has a search or a training already");
     m_search.emplace(std::move(start));
 }
 
@@ -105,17 +105,40 @@ void Run::add(const DeviceSample& sample)
 
 void Run::add(OomEvent oom)
 {
-    const std::int32_t position = reach(oom.report.stamp);
-    m_events.push_back(
-        {std::min(position, m_lastPosition), EventKind::OutOfMemory, concat(oom.message, " ", oom.remedy)});
+    const std::int32_t position = m_training ? 0 : reach(oom.report.stamp);
+    m_events.push_back({std::min(position, m_lastPosition),
+                        oom.splitInto > 0 ? EventKind::Split : EventKind::OutOfMemory,
+                        concat(oom.message, " ", oom.remedy), oom.report.stamp.epoch});
     m_oom = std::move(oom);
 }
 
 void Run::add(RunEnd end)
 {
-    if (end.outcome == Outcome::DeviceFailure)
-        m_events.push_back({m_lastPosition, EventKind::DeviceFailure, end.message});
+    if (end.outcome == Outcome::DeviceFailure || end.outcome == Outcome::Failed) {
+        const std::int32_t epoch = m_epochs.empty() ? (m_training ? 1 : 0) : m_epochs.back().epoch + 1;
+        m_events.push_back({m_lastPosition,
+                            end.outcome == Outcome::Failed ? EventKind::Failure : EventKind::DeviceFailure,
+                            end.message, epoch});
+    }
     m_end = std::move(end);
+}
+
+void Run::add(TrainingStart start)
+{
+    if (m_training || m_search)
+        throw InputError("the run has a search or a training already");
+    m_training = std::move(start);
+}
+
+void Run::add(const EpochEnd& epoch)
+{
+    constexpr std::int32_t mostEpochs = 1'000'000;
+    if (!m_training || epoch.epoch <= (m_epochs.empty() ? 0 : m_epochs.back().epoch) ||
+        epoch.epoch > mostEpochs)
+        throw InputError("epochs follow a \"training\" record, in order");
+    if (epoch.allocated < 0 || epoch.peakAllocated < epoch.allocated || epoch.reserved < epoch.allocated)
+        throw InputError("the epoch has impossible sizes");
+    m_epochs.push_back(epoch);
 }
 
 SearchReplay& Run::startedSearch()

@@ -8,17 +8,18 @@
 
 namespace astarscope {
 
-enum class EventKind : std::uint8_t { OutOfMemory, Retry, CacheRelease, DeviceFailure };
+enum class EventKind : std::uint8_t { OutOfMemory, Retry, CacheRelease, DeviceFailure, Split, Failure };
 
-constexpr Names<4> enumNames(EventKind)
+constexpr Names<6> enumNames(EventKind)
 {
-    return {"oom", "retry", "cache_release", "device_failure"};
+    return {"oom", "retry", "cache_release", "device_failure", "split", "failure"};
 }
 
 struct RunEvent {
     std::int32_t position = 0;
     EventKind kind = EventKind::OutOfMemory;
     std::string text;
+    std::int32_t epoch = 0; ///< In a training run, whose events all have position 0.
 };
 
 /// All that a job's records have told so far.
@@ -35,7 +36,9 @@ public:
 
     const std::optional<RunStart>& start() const { return m_start; }
     const std::optional<SearchReplay>& search() const { return m_search; }
-    const std::optional<OomEvent>& oom() const { return m_oom; }
+    const std::optional<TrainingStart>& training() const { return m_training; }
+    const std::vector<EpochEnd>& epochs() const { return m_epochs; }
+    const std::optional<OomEvent>& oom() const { return m_oom; } ///< The latest.
     const std::optional<RunEnd>& end() const { return m_end; }
     const MemoryTimeline& memory() const { return m_memory; }
     const std::vector<RunEvent>& events() const { return m_events; }
@@ -58,12 +61,16 @@ private:
     void add(const DeviceSample& sample);
     void add(OomEvent oom);
     void add(RunEnd end);
+    void add(TrainingStart start);
+    void add(const EpochEnd& epoch);
 
     SearchReplay& startedSearch();
     std::int32_t reach(const Stamp& stamp);
 
     std::optional<RunStart> m_start;
     std::optional<SearchReplay> m_search;
+    std::optional<TrainingStart> m_training;
+    std::vector<EpochEnd> m_epochs;
     std::optional<OomEvent> m_oom;
     std::optional<RunEnd> m_end;
     MemoryTimeline m_memory;

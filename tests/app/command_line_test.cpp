@@ -118,6 +118,33 @@ private slots:
         QVERIFY(arrays.at("grad")[1] > 0);
     }
 
+    void trainsResumesScoresAndUsesAModel()
+    {
+        QCOMPARE(run("generate traps --size 24x16 --count 12 --out data").code, 0);
+        const QString train = "train data --encoder unet --batch-size 4 --json --out ";
+        const Finished whole = run(train + "whole --epochs 3");
+        QVERIFY(whole.code == 0 && whole["epochs"] == 3 && whole["num_ooms"] == 0 &&
+                whole["peak_allocated_bytes"].toInt() > 0);
+
+        QCOMPARE(run(train + "paused --epochs 1").code, 0);
+        VERIFY_CONTAINS(run(train + "paused --epochs 3").err, "--resume");
+        QCOMPARE(run(train + "paused --epochs 3 --resume").code, 0);
+        QVERIFY(m_folder.read("paused/last.safetensors") == m_folder.read("whole/last.safetensors"));
+        QCOMPARE(run("export paused/run.jsonl --plot epochs -o epochs.csv").code, 0);
+        QVERIFY(m_folder.read("epochs.csv")
+                    .starts_with("epoch,peak_allocated_bytes,allocated_bytes,reserved_bytes,"));
+        QCOMPARE(QString::fromStdString(m_folder.read("epochs.csv")).count('\n'), 4);
+        QCOMPARE(run("export paused/run.jsonl -o epochs.svg").code, 0);
+        VERIFY_CONTAINS(QString::fromStdString(m_folder.read("epochs.svg")).remove('\n'), "Epoch");
+
+        const Finished scores = run("eval data --model whole/best.safetensors --json");
+        QVERIFY(scores["opt"].isDouble() && scores["exp"].isDouble() && scores["hmean"].isDouble() &&
+                scores["length_ratio"].toDouble() > 0.999);
+        QCOMPARE(run("search data/traps_0000.png --model whole/best.safetensors --out learned.npz").code, 0);
+        const std::vector<float> costs = readNpz(m_folder / "learned.npz").at("cost").values<float>();
+        QVERIFY(costs[0] > 0 && costs[0] < 1 && costs[0] != costs[50]);
+    }
+
     void searchesThatFallShortExitWithOne()
     {
         const Finished walled = run("search walled.pgm --start 0,0 --goal 3,0 --backward --json");

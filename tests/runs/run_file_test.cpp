@@ -1,9 +1,9 @@
 #include "core/device/devices.h"
 #include "core/memory/size_rules.h"
 #include "core/runs/json_object.h"
+#include "core/runs/run_csv.h"
 #include "core/runs/run_reader.h"
 #include "core/runs/run_writer.h"
-#include "core/runs/steps_csv.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

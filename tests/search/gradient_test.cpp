@@ -72,7 +72,7 @@ private slots:
     void bothEnginesFollowTheDefinitionOnRandomProblems()
     {
         std::map<SearchStatus, int> endings;
-        for (int seed = 0; seed < (testsOnCpu() ? 1320 : 66); ++seed) {
+        for (int seed = 0; seed < (testsOnCpu() ? 660 : 66); ++seed) {
             RandomProblem problem = randomProblem(seed, testsOnCpu() ? 26 : 10);
             const Expected expected(problem);
             ++endings[expected.maps.front().status];

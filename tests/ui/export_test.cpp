@@ -86,7 +86,8 @@ private slots:
     {
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.panel = ui::Panel::Epochs}); }),
                         "no epochs");
-        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.gif"); }), "--plot map");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.gif", {.panel = ui::Panel::Steps}); }),
+                        "--plot map");
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.widthMm = 1e9}); }), "600 mm");
         QVERIFY(!exists(m_folder / "a.png"));
     }

@@ -243,6 +243,25 @@ private slots:
         QVERIFY(user.waitForRuns("rooms"));
     }
 
+    void followsATrainingRunEpochByEpoch()
+    {
+        RunWriter writer(m_folder / "training.jsonl");
+        const auto epoch = [](int number) {
+            return EpochEnd{.epoch = number,
+                            .peakAllocated = 90 * mebibyte,
+                            .allocated = number * mebibyte,
+                            .reserved = 99 * mebibyte};
+        };
+        writer.append(
+            std::vector<Record>{RunStart{.budget = gibibyte}, TrainingStart{.epochs = 9}, epoch(1)});
+        WindowDriver user;
+        user.drop(pathOf("training.jsonl"));
+        QTRY_COMPARE(user.summary("Allocated"), "1 MiB");
+        writer.append(std::vector<Record>{epoch(2), epoch(3)});
+        QTRY_VERIFY(user.verdict().contains("Retention: what is left at an epoch's end grows by 1 MiB"));
+        QTRY_COMPARE(user.find<ui::MemoryPlot>()->windowTitle(), "Memory per epoch");
+    }
+
     void offersTheCpuAfterAStickyError()
     {
         standin::reset({.name = "Small board", .isIntegrated = true});

@@ -2,9 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/formats/output_file.h"
-#include "core/runs/steps_csv.h"
+#include "core/runs/run_csv.h"
 #include "ui/export/animation.h"
 #include "ui/export/figure.h"
+#include "ui/plot/epoch_chart.h"
 
 #include <algorithm>
 
@@ -34,19 +35,25 @@ std::function<void()> prepareExport(const std::vector<std::shared_ptr<const Run>
     }
     if (started.empty())
         throw InputError("there is no run to export");
-    if (options.panel == Panel::Epochs)
+    const std::string extension = lowerCase(path.extension().string());
+    const Panel panel = options.panel.value_or(extension == ".gif"    ? Panel::Map
+                                               : hasTraining(started) ? Panel::Epochs
+                                                                      : Panel::Steps);
+    if (panel == Panel::Epochs && !hasTraining(started))
         throw InputError("a search has no epochs to plot; its plots are steps, map and all");
+    if (panel != Panel::Epochs && hasTraining(started))
+        throw InputError("a training run records epochs, not steps or maps; its plot is epochs");
 
     // The returned functions hold `runs`, which keeps alive what `started` and `search` point to.
-    const std::string extension = lowerCase(path.extension().string());
     if (extension == ".csv") {
-        if (options.panel == Panel::Map)
-            throw InputError(
-                "a CSV holds the memory per step, not the map; export the map as PNG, PDF, SVG or GIF");
-        return [runs, started, path] { writeStepsCsv(path, started); };
+        if (panel == Panel::Map)
+            throw InputError("a CSV holds memory, not the map; export the map as PNG, PDF, SVG or GIF");
+        return [runs, started, path, write = panel == Panel::Epochs ? writeEpochsCsv : writeStepsCsv] {
+            write(path, started);
+        };
     }
     if (extension == ".gif") {
-        if (options.panel != Panel::Map)
+        if (panel != Panel::Map)
             throw InputError("a GIF animates the map alone; use --plot map");
         return [runs, search = &searchToShow(started), path] { writeFile(path, animateSearch(*search)); };
     }
@@ -54,8 +61,9 @@ std::function<void()> prepareExport(const std::vector<std::shared_ptr<const Run>
     if (!format)
         throw InputError(concat("cannot tell the format of '", path.string(),
                                 "': end its name with .png, .pdf, .svg, .csv or .gif"));
-    const Figure figure{.runs = options.panel == Panel::Map ? Runs{} : started,
-                        .search = options.panel == Panel::Steps ? nullptr : &searchToShow(started)};
+    const Figure figure{.runs = panel == Panel::Map ? Runs{} : started,
+                        .search = panel == Panel::Steps || panel == Panel::Epochs ? nullptr
+                                                                                  : &searchToShow(started)};
     return [path, bytes = renderFigure(figure, *format, options)] { writeFile(path, bytes); };
 }
 

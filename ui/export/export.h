@@ -17,7 +17,7 @@ constexpr Names<4> enumNames(Panel)
 }
 
 struct FigureOptions {
-    Panel panel = Panel::Steps;
+    std::optional<Panel> panel; ///< If unset: the map for a GIF, epochs for training, and otherwise steps.
     double widthMm = 183;
     std::optional<double> heightMm; ///< Follows from the width if unset.
     int dotsPerInch = 300;          ///< Of a PNG, and of the map's bitmap in a PDF or SVG.

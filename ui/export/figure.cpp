@@ -1,7 +1,7 @@
 #include "ui/export/figure.h"
 
 #include "ui/map/map_picture.h"
-#include "ui/plot/memory_chart.h"
+#include "ui/plot/epoch_chart.h"
 #include "ui/wording.h"
 
 #include <qcustomplot.h>
@@ -55,8 +55,11 @@ public:
             return;
         const QSize plotSize(m_size.width(), m_size.height() - m_mapHeight);
         QCustomPlot plot;
-        buildMemoryChart(plot, m_figure.runs, Run::cleanupPosition, m_options.scales,
-                         {.font = m_font, .size = plotSize, .sharpness = sharpness()});
+        const ChartLook look{.font = m_font, .size = plotSize, .sharpness = sharpness()};
+        if (hasTraining(m_figure.runs))
+            buildEpochChart(plot, m_figure.runs, m_options.scales.logMemory, look);
+        else
+            buildMemoryChart(plot, m_figure.runs, Run::cleanupPosition, m_options.scales, look);
         painter.translate(0, m_mapHeight);
         plot.toPainter(&painter, plotSize.width(), plotSize.height());
     }

@@ -1,6 +1,7 @@
 #include "ui/map/map_view.h"
 
 #include "ui/model/workbench.h"
+#include "ui/wording.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -66,7 +67,11 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     std::optional<MapPicture> shown = picture();
     if (!shown) {
-        painter.drawText(rect(), Qt::AlignCenter, tr("Open a map or a run file, or drop one here"));
+        const Run* const run = m_workbench.session().focusedRun();
+        painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         run && run->training()
+                             ? words("Training on ", run->training()->data, ": ", run->training()->recipe)
+                             : tr("Open a map or a run file, or drop one here"));
         return;
     }
     if (m_drag)

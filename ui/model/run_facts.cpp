@@ -1,5 +1,6 @@
 #include "ui/model/run_facts.h"
 
+#include "core/runs/training_verdict.h"
 #include "ui/wording.h"
 
 #include <algorithm>
@@ -105,7 +106,7 @@ Forecast forecastOf(const Run& run, const Runs& others)
 QString verdictOn(const Run& run, const Runs& others, std::int32_t position)
 {
     if (!run.search())
-        return {};
+        return run.training() ? words(verdictOnTraining(run)) : QString();
     const SearchReplay& search = *run.search();
     const Forecast projected = forecastOf(run, others);
     if (!run.end() || position < run.lastPosition())

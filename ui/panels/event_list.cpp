@@ -33,8 +33,11 @@ void EventList::refresh()
             if (event.position > m_session.uncovered())
                 break;
             rows.push_back({index, event.position,
-                            event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure,
-                            names[index] + ", " + describePosition(*runs[index], event.position) +
+                            event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure ||
+                                event.kind == EventKind::Failure,
+                            names[index] + ", " +
+                                (event.epoch > 0 ? words("epoch ", event.epoch)
+                                                 : describePosition(*runs[index], event.position)) +
                                 words(": ", event.text)});
         }
     }

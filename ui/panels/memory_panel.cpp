@@ -18,6 +18,7 @@ MemoryPanel::MemoryPanel(Session& session)
     : m_session(session),
       m_runTabs(new QTabBar),
       m_summary(new FigureTable(2)),
+      m_details(new QTabWidget),
       m_segments(new SegmentMap),
       m_pool(new QComboBox),
       m_statistics(new FigureTable(5))
@@ -29,12 +30,11 @@ MemoryPanel::MemoryPanel(Session& session)
     m_summary->setAccessibleName(tr("Memory at the cursor"));
     m_summary->setIconSize({10, 10});
 
-    auto* const details = new QTabWidget;
-    details->addTab(m_segments, tr("Segments and blocks"));
-    details->addTab(makeStatisticsPage(), tr("Statistics"));
+    m_details->addTab(m_segments, tr("Segments and blocks"));
+    m_details->addTab(makeStatisticsPage(), tr("Statistics"));
     auto* const splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(m_summary);
-    splitter->addWidget(details);
+    splitter->addWidget(m_details);
     splitter->setSizes({560, 440});
 
     auto* const layout = new QVBoxLayout(this);
@@ -79,6 +79,7 @@ void MemoryPanel::refresh()
     constexpr std::array pools{&PooledStat::all, &PooledStat::smallPool, &PooledStat::largePool};
     const std::int32_t position = m_session.focusedPosition();
     m_summary->setRows(summaryRows(*run, m_session.runs(), position));
+    m_details->setVisible(!run->training()); // Training records no single allocations.
     m_statistics->setRows(statisticRows(run->memory().statsAt(position), pools.at(m_pool->currentIndex())));
     m_segments->setSegments(run->memory().layoutAt(position));
 }

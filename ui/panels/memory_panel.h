@@ -4,6 +4,7 @@
 
 class QComboBox;
 class QTabBar;
+class QTabWidget;
 
 namespace astarscope::ui {
 
@@ -26,6 +27,7 @@ private:
     Session& m_session;
     QTabBar* m_runTabs;
     FigureTable* m_summary;
+    QTabWidget* m_details;
     SegmentMap* m_segments;
     QComboBox* m_pool;
     FigureTable* m_statistics;

@@ -70,10 +70,39 @@ void addForecastRows(Rows& rows, const Forecast& forecast)
                     "How many searches like this one fit the budget at once."});
 }
 
+Rows epochRows(const Run& run)
+{
+    if (run.epochs().empty())
+        return {{{"No epoch has ended yet"}}};
+    const EpochEnd& epoch = run.epochs().back();
+    Rows rows{{{capitalised(words(nameOf(run.start()->memory), " after epoch ", epoch.epoch, " of ",
+                                  run.training()->epochs))}},
+              bytesRow("Allocated", epoch.allocated, "What outlives the epoch. It should not grow.")};
+    for (const Owner owner : OomReport{.byOwner = epoch.byOwner}.topOwners())
+        rows.push_back(bytesRow(words(describe(owner)), epoch.byOwner[owner], "This owner's part of it.",
+                                colours::of(owner)));
+    rows.push_back(bytesRow("Reserved", epoch.reserved, "Segments taken from the device."));
+    rows.push_back(
+        bytesRow("Peak allocated", epoch.peakAllocated, "The most that was allocated within the epoch."));
+    rows.push_back({{"Loss, and scores on the validation maps"}});
+    for (const auto& [name, value] :
+         {std::pair{"Training loss", epoch.loss}, std::pair{"Validation loss", epoch.validationLoss}})
+        rows.push_back({{name, words(withDecimals(value, 4))},
+                        "The mean absolute difference between history and target."});
+    rows.push_back(
+        {{"Opt", words(withDecimals(epoch.opt, 1))}, "The percentage of paths that are shortest."});
+    rows.push_back(
+        {{"Exp", words(withDecimals(epoch.exp, 1))}, "The percentage of plain A*'s steps that is saved."});
+    rows.push_back({{"Hmean", words(withDecimals(epoch.hmean, 1))}, "The harmonic mean of the two."});
+    return rows;
+}
+
 } // namespace
 
 Rows summaryRows(const Run& run, const Runs& others, std::int32_t position)
 {
+    if (run.training())
+        return epochRows(run);
     Rows rows;
     addAllocatorRows(rows, run, position);
     addDeviceRows(rows, run, position);

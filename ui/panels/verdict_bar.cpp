@@ -42,10 +42,10 @@ void VerdictBar::showRuns()
     bool denseRunsOut = false;
     for (const Run* run : runs) {
         // More than two sentences would crowd out the map; the tabs lead to the others.
-        if (!run->search() || (runs.size() > 2 && run != session.focusedRun()))
+        if (runs.size() > 2 && run != session.focusedRun())
             continue;
         sentences << verdictOn(*run, runs, session.uncovered());
-        denseRunsOut |= run->search()->start().options.engine == Engine::Dense &&
+        denseRunsOut |= run->search() && run->search()->start().options.engine == Engine::Dense &&
                         (run->oom() || forecastOf(*run, runs).oomStep);
     }
     setNotice(sentences.join("  "), denseRunsOut && m_workbench.map() ? tr("Use sparse") : QString(), [this] {

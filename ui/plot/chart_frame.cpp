@@ -1,6 +1,7 @@
 #include "ui/plot/chart_frame.h"
 
 #include "core/memory/size_rules.h"
+#include "ui/palette.h"
 #include "ui/wording.h"
 
 #include <qcustomplot.h>
@@ -23,7 +24,7 @@ void styleAxis(QCPAxis& axis, const QString& title, bool isLogarithmic, QCPRange
     QSharedPointer<QCPAxisTicker> ticker;
     if (isLogarithmic) {
         ticker.reset(new PlainTicker<QCPAxisTickerLog>);
-    } else if (range.size() < tickCount && axis.orientation() == Qt::Horizontal) {
+    } else if (range.size() < 2 * tickCount && axis.orientation() == Qt::Horizontal) {
         ticker.reset(new PlainTicker<QCPAxisTickerFixed>); // There are no half steps.
     } else {
         ticker.reset(new PlainTicker<QCPAxisTicker>);
@@ -74,13 +75,18 @@ void resetFrame(QCustomPlot& plot, const StepAxis& steps, const MemoryAxis& memo
 
     const double unit = memory.unit();
     const QString unitName = words(formatBytes(std::llround(unit))).section(' ', 1);
-    styleAxis(*plot.xAxis, steps.isLogarithmic ? "Step (log scale)" : "Step", steps.isLogarithmic,
+    styleAxis(*plot.xAxis, words(steps.title, steps.isLogarithmic ? " (log scale)" : ""), steps.isLogarithmic,
               {steps.first(), steps.last}, std::clamp(look.size.width() / 100, 4, 8), look);
     const bool isLow = look.size.height() < 18 * QFontMetrics(look.font).height();
     styleAxis(*plot.yAxis,
               memory.title + (isLow ? "\n(" : " (") + unitName + (memory.isLogarithmic ? ", log)" : ")"),
               memory.isLogarithmic, {memory.lowest / unit, memory.highest / unit},
               std::clamp(look.size.height() / 55, 3, 7), look);
+}
+
+QCPScatterStyle oomMark(const ChartLook& look)
+{
+    return {QCPScatterStyle::ssCross, QPen(QColor(colours::alarm), 1.6 * look.lineWidth), Qt::NoBrush, 10};
 }
 
 void addLegend(QCustomPlot& plot, const std::vector<QCPAbstractPlottable*>& entries, const ChartLook& look)

@@ -4,6 +4,7 @@
 #include "ui/plot/step_series.h"
 
 class QCPAbstractPlottable;
+class QCPScatterStyle;
 
 namespace astarscope::ui {
 
@@ -19,6 +20,8 @@ struct MemoryAxis {
 
 /// Empties the plot, and sets its colours, fonts and axes.
 void resetFrame(QCustomPlot& plot, const StepAxis& steps, const MemoryAxis& memory, const ChartLook& look);
+
+QCPScatterStyle oomMark(const ChartLook& look);
 
 /// Puts a legend under the axes, in as many columns as fit.
 void addLegend(QCustomPlot& plot, const std::vector<QCPAbstractPlottable*>& entries, const ChartLook& look);

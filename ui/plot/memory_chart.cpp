@@ -24,17 +24,14 @@ struct Curve {
 
 QColor colourOfRun(const Run& run, std::size_t index, const Runs& runs, const QColor& paper)
 {
-    constexpr std::array<QRgb, 6> colours{0xff0072b2, 0xff882255, 0xff117733,
-                                          0xff332288, 0xff997700, 0xff666666};
     const auto engineOf = [](const Run* other) {
         return other->search() ? other->search()->start().options.engine : Engine::Sparse;
     };
     const bool isFirstOfEngine = std::none_of(runs.begin(), runs.begin() + index, [&](const Run* other) {
         return engineOf(other) == engineOf(&run);
     });
-    const QColor colour =
-        colours.at(isFirstOfEngine ? static_cast<std::size_t>(engineOf(&run)) : 2 + (index - 1) % 4);
-    return paper.lightness() > 128 ? colour : colour.lighter(170);
+    return colours::ofSeries(isFirstOfEngine ? static_cast<std::size_t>(engineOf(&run)) : 2 + (index - 1) % 4,
+                             paper);
 }
 
 std::vector<Curve> curvesOf(const Runs& runs, std::int32_t uncovered, const QColor& paper)
@@ -43,7 +40,7 @@ std::vector<Curve> curvesOf(const Runs& runs, std::int32_t uncovered, const QCol
     const QStringList names = nameRuns(runs);
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const Run& run = *runs[index];
-        if (!run.start())
+        if (!run.start() || run.training())
             continue;
         curves.push_back({&run, names[static_cast<qsizetype>(index)], colourOfRun(run, index, runs, paper),
                           std::min(uncovered, run.lastPosition()),
@@ -265,8 +262,7 @@ private:
                             heightOf(curve.run->oom()->report.reserved));
         QCPGraph* const mark =
             addGraph("out of memory", Qt::NoPen, {{place.x(), place.y()}}, QCPGraph::lsNone);
-        mark->setScatterStyle(QCPScatterStyle(
-            QCPScatterStyle::ssCross, QPen(QColor(colours::alarm), 1.6 * m_look.lineWidth), Qt::NoBrush, 10));
+        mark->setScatterStyle(oomMark(m_look));
 
         mark->setLayer("axes");
         m_labels.push_back({name + ": out of memory at " + describePosition(*curve.run, curve.end), place,

@@ -2,7 +2,7 @@
 
 #include "ui/model/player.h"
 #include "ui/model/session.h"
-#include "ui/plot/memory_chart.h"
+#include "ui/plot/epoch_chart.h"
 
 #include <qcustomplot.h>
 
@@ -56,11 +56,19 @@ void MemoryPlot::refresh()
     const Runs runs = m_session.runs();
     m_logSteps->setChecked(usesLogSteps(runs, m_scales));
     m_plot->setBufferDevicePixelRatio(devicePixelRatioF()); // QCustomPlot reads it only once by itself.
-    buildMemoryChart(*m_plot, runs, m_session.uncovered(), m_scales,
-                     {.font = font(),
-                      .paper = palette().color(QPalette::Base),
-                      .ink = palette().color(QPalette::Text),
-                      .size = m_plot->size()});
+    const ChartLook look{.font = font(),
+                         .paper = palette().color(QPalette::Base),
+                         .ink = palette().color(QPalette::Text),
+                         .size = m_plot->size()};
+    const bool isPerEpoch = hasTraining(runs);
+    m_logSteps->setEnabled(!isPerEpoch);
+    setWindowTitle(isPerEpoch ? tr("Memory per epoch") : tr("Memory per step"));
+    if (isPerEpoch) {
+        buildEpochChart(*m_plot, runs, m_scales.logMemory, look);
+        m_plot->replot();
+        return;
+    }
+    buildMemoryChart(*m_plot, runs, m_session.uncovered(), m_scales, look);
 
     auto* const cursor = new QCPItemStraightLine(m_plot);
     const double position = std::max<double>(m_session.cursor(), m_plot->xAxis->range().lower);

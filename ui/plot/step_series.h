@@ -9,6 +9,7 @@ struct StepAxis {
     double last = 1;
     bool isLogarithmic = false;
     int columns = 1;
+    const char* title = "Step";
 
     double first() const { return isLogarithmic ? 1 : 0; }
 

@@ -19,16 +19,34 @@ void forEachRow(const TensorShape& shape, Body body)
         body(static_cast<int>(row / shape.height), static_cast<int>(row % shape.height));
 }
 
+/// Calls `body(channels)`, with a constant for the narrow tensors that hold most of a unet's values: a loop
+/// of unknown length costs more to enter than eight values do to compute.
+template <class Body>
+ASTARSCOPE_SHARED void withKnownWidth(int channels, Body body)
+{
+    if (channels == 8)
+        body(std::integral_constant<int, 8>{});
+    else if (channels == 12)
+        body(std::integral_constant<int, 12>{});
+    else
+        body(channels);
+}
+
 // These two take copies, which the compiler can tell are not changed by the stores.
 
 template <class Operation>
 ASTARSCOPE_VECTORISED void runRow(const TensorShape shape, const Operation operation, int sample, int y)
 {
-    for (int x = 0; x < shape.width; ++x) {
-#pragma omp simd
-        for (int channel = 0; channel < shape.channels; ++channel)
-            operation(shape, {sample, y, x, channel});
-    }
+    withKnownWidth(
+        shape.channels, [&](auto channels) __attribute__((always_inline)) {
+            const int count = channels;
+            for (int x = 0; x < shape.width; ++x) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+                for (int channel = 0; channel < count; ++channel)
+                    operation(shape.withChannels(count), {sample, y, x, channel});
+            }
+        });
 }
 
 template <class Term>
@@ -37,19 +55,23 @@ ASTARSCOPE_VECTORISED void sumRow(const TensorShape shape, const Term term, int 
 {
     constexpr int stretch = 256;
     for (int first = 0; first < shape.channels; first += stretch) {
-        const int count = std::min(stretch, shape.channels - first);
-        std::array<float, stretch> firsts{};
-        std::array<float, stretch> seconds{};
-        for (int x = 0; x < shape.width; ++x) {
-#pragma omp simd
-            for (int i = 0; i < count; ++i) {
-                const auto [a, b] = term(shape, {sample, y, x, first + i});
-                firsts[i] += a;
-                seconds[i] += b;
-            }
-        }
-        for (int i = 0; i < count; ++i)
-            sums[first + i] = {firsts[i], seconds[i]};
+        withKnownWidth(
+            std::min(stretch, shape.channels - first), [&](auto channels) __attribute__((always_inline)) {
+                const int count = channels;
+                std::array<float, stretch> firsts{};
+                std::array<float, stretch> seconds{};
+                for (int x = 0; x < shape.width; ++x) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+                    for (int i = 0; i < count; ++i) {
+                        const auto [a, b] = term(shape, {sample, y, x, first + i});
+                        firsts[i] += a;
+                        seconds[i] += b;
+                    }
+                }
+                for (int i = 0; i < count; ++i)
+                    sums[first + i] = {firsts[i], seconds[i]};
+            });
     }
 }
 

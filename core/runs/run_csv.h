@@ -10,4 +10,7 @@ namespace astarscope {
 /// Writes a row for every step of every run, with exact bytes. docs/command-line.md lists the columns.
 void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const> runs);
 
+/// A row for every epoch of every training run.
+void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* const> runs);
+
 } // namespace astarscope

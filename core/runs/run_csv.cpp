@@ -1,8 +1,9 @@
-#include "core/runs/steps_csv.h"
+#include "core/runs/run_csv.h"
 
 #include "core/base/text.h"
 #include "core/formats/output_file.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace astarscope {
@@ -63,6 +64,27 @@ void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const
             writeRows(file, *runs[index], index + 1);
     }
     file.commit();
+}
+
+void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* const> runs)
+{
+    std::string rows = "epoch,peak_allocated_bytes,allocated_bytes,reserved_bytes,budget_bytes,splits,loss,"
+                       "validation_loss,opt,exp,hmean,seconds,run,engine,memory,data\n";
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const Run& run = *runs[index];
+        for (const EpochEnd& epoch : run.epochs()) {
+            const auto splits =
+                std::count_if(run.events().begin(), run.events().end(), [&](const RunEvent& event) {
+                    return event.kind == EventKind::Split && event.epoch == epoch.epoch;
+                });
+            rows += concat(epoch.epoch, ",", epoch.peakAllocated, ",", epoch.allocated, ",", epoch.reserved,
+                           ",", run.start()->budget, ",", splits, ",", epoch.loss, ",", epoch.validationLoss,
+                           ",", epoch.opt, ",", epoch.exp, ",", epoch.hmean, ",", epoch.seconds, ",",
+                           index + 1, ",", nameOf(run.training()->engine), ",", nameOf(run.start()->memory),
+                           ",", textField(run.training()->data), "\n");
+        }
+    }
+    writeFile(path, rows);
 }
 
 } // namespace astarscope

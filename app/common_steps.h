@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/commands.h"
+#include "core/device/devices.h"
+#include "core/training/dataset.h"
+
+// Steps that several commands share. Each prints its own warnings.
+
+namespace astarscope::app {
+
+std::int64_t budgetOf(const DeviceArguments& arguments, Device& device);
+
+/// "cpu (no NVIDIA driver is installed)"
+std::string describe(const ChosenDevice& chosen);
+
+Dataset loadDataset(const std::string& path, Moves moves);
+
+} // namespace astarscope::app

@@ -1,0 +1,31 @@
+#include "app/progress_bar.h"
+
+#include "core/base/text.h"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <iostream>
+#include <utility>
+
+namespace astarscope::app {
+
+void ProgressBar::show(const std::string& label, double fraction)
+{
+    if (isatty(STDERR_FILENO) == 0)
+        return;
+    constexpr long width = 30;
+    const long done = std::lround(fraction * width);
+    const long seconds = fraction > 0 ? std::lround(m_stopwatch.seconds() * (1 - fraction) / fraction) : 0;
+    std::cerr << concat("\r", label, " [", std::string(done, '#'), std::string(width - done, '.'), "] ",
+                        fraction > 0 ? concat(seconds / 60, " min ", seconds % 60, " s left") : "", "\x1b[K");
+    m_isShown = true;
+}
+
+void ProgressBar::clear()
+{
+    if (std::exchange(m_isShown, false))
+        std::cerr << "\r\x1b[K";
+}
+
+} // namespace astarscope::app

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace astarscope {
+
+struct CsvRow {
+    int line = 0;
+    std::map<std::string, std::string> fields; ///< By the header's names, in lower case.
+};
+
+/// The rows under the first line that has a column named `knownColumn`, without the empty ones. Fields may be
+/// quoted, and separated by commas, semicolons or tabs. Throws InputError.
+std::vector<CsvRow> parseCsvTable(std::string_view text, std::string_view knownColumn);
+
+} // namespace astarscope

@@ -1,0 +1,83 @@
+#include "core/formats/dataset_file.h"
+
+#include "core/base/text.h"
+#include "core/formats/input_file.h"
+#include "core/formats/npz.h"
+
+namespace astarscope {
+namespace {
+
+/// Ours for each of the archive's moves: N, E, W, S, NE, NW, SE, SW.
+constexpr std::array<std::uint8_t, 8> directionOfMove{1, 4, 3, 6, 2, 0, 7, 5};
+
+const NpyArray& arrayAt(const NpzArrays& arrays, int number)
+{
+    const auto found = arrays.find(concat("arr_", number));
+    if (found == arrays.end())
+        throw InputError(
+            concat("the array arr_", number, " is missing; a planning-datasets archive has arr_0 to arr_11"));
+    return found->second;
+}
+
+void readSplit(const NpzArrays& arrays, int first, std::vector<Example>& examples,
+               std::vector<std::string>& skipped)
+{
+    const NpyArray& maps = arrayAt(arrays, first);
+    const NpyArray& goals = arrayAt(arrays, first + 1);
+    const NpyArray& moves = arrayAt(arrays, first + 2);
+    const Shape& shape = maps.shape();
+    if (shape.size() != 3 || goals.shape() != Shape{shape[0], 1, shape[1], shape[2]} ||
+        moves.size() % std::max<std::int64_t>(maps.size(), 1) != 0) {
+        throw InputError(concat("arr_", first, " to arr_", first + 2, " are shaped ", toText(shape), ", ",
+                                toText(goals.shape()), " and ", toText(moves.shape()),
+                                ", not (N, H, W), (N, 1, H, W) and (N, 8, 1, H, W)"));
+    }
+    const GridSize size = checkedGridSize(shape[2], shape[1]);
+    const bool hasEightMoves = moves.size() == 8 * maps.size();
+    for (std::int64_t index = 0; index < shape[0]; ++index) {
+        Example example{.name = concat("arr_", first, "[", index, "]"),
+                        .map = OccupancyMap(size, Cell::Occupied),
+                        .goal = {-1, -1}};
+        example.bestMoves.assign(hasEightMoves ? size.cells() : 0, Example::noMove);
+        for (std::int32_t cell = 0; cell < size.cells(); ++cell) {
+            example.map.cells[cell] = maps[index * size.cells() + cell] != 0 ? Cell::Free : Cell::Occupied;
+            if (goals[index * size.cells() + cell] != 0)
+                example.goal = size.pointAt(cell);
+            for (int move = 7; move >= 0 && hasEightMoves; --move) {
+                if (moves[(index * 8 + move) * size.cells() + cell] != 0)
+                    example.bestMoves[cell] = directionOfMove.at(move);
+            }
+        }
+        if (example.map.isPassableAt(example.goal))
+            examples.push_back(std::move(example));
+        else
+            skipped.push_back(example.name + ": it has no goal on a free cell");
+    }
+}
+
+} // namespace
+
+Dataset readPlanningArchive(const std::filesystem::path& path)
+{
+    const NpzArrays arrays = readNpz(path);
+    Dataset data;
+    namingFile(path, [&] {
+        readSplit(arrays, 0, data.train, data.skipped);
+        readSplit(arrays, 4, data.validation, data.skipped);
+        readSplit(arrays, 8, data.test, data.skipped);
+    });
+    return data;
+}
+
+Dataset readDataset(const std::filesystem::path& path, Moves moves)
+{
+    std::error_code ignored;
+    Dataset data = is_directory(path, ignored) ? readMapFolder(path, moves) : readPlanningArchive(path);
+    data.name = path.string();
+    if (data.train.empty() && data.validation.empty() && data.test.empty())
+        throw InputError(concat(data.name, " holds no usable map",
+                                data.skipped.empty() ? "" : "; for one, " + data.skipped.front()));
+    return data;
+}
+
+} // namespace astarscope

@@ -1,0 +1,19 @@
+// Public API.
+#pragma once
+
+#include "core/search/options.h"
+#include "core/training/dataset.h"
+
+#include <filesystem>
+
+namespace astarscope {
+
+/// Reads a folder of maps, or a planning-datasets .npz; docs/training.md has the rules. The same data always
+/// gives the same split and goals. Throws FileError or InputError if nothing in it can be used.
+Dataset readDataset(const std::filesystem::path& path, Moves moves);
+
+// The two kinds.
+Dataset readMapFolder(const std::filesystem::path& folder, Moves moves);
+Dataset readPlanningArchive(const std::filesystem::path& path);
+
+} // namespace astarscope

@@ -1,0 +1,42 @@
+// Public API.
+#pragma once
+
+#include "core/memory/caching_allocator.h"
+#include "core/runs/records.h"
+#include "core/training/checkpoint.h"
+#include "core/training/settings.h"
+
+#include <stop_token>
+
+namespace astarscope {
+
+struct TrainingJob {
+    const Dataset& data;
+    TrainingSettings settings;
+    std::optional<Checkpoint> resumeFrom;
+
+    /// After each epoch's record. The model is the best so far if `epoch` equals `bestEpoch`.
+    std::function<void(const Checkpoint&)> save;
+    std::function<void(int epoch, double fraction)> showProgress;
+};
+
+struct TrainingResult {
+    Outcome outcome = Outcome::Done;
+    int epochs = 0; ///< That are complete, with those before a resumption.
+    int bestEpoch = 0;
+    float bestHmean = 0;
+    std::int64_t peakAllocatedBytes = 0;
+    std::int64_t ooms = 0;
+    std::optional<OomEvent> oom; ///< The one that no split could cure.
+    double seconds = 0;
+};
+
+/// Throws the InputError that starting the job would, without doing any work.
+void checkTrainingJob(const TrainingJob& job);
+
+/// Under the terms of runSearchJob(). Any Error, such as for weights that turn NaN, is passed on after the
+/// sink has had a RunEnd that names it.
+TrainingResult runTrainingJob(const TrainingJob& job, Device& device, CachingAllocator& allocator,
+                              const RecordSink& sink, const std::stop_token& stop = {});
+
+} // namespace astarscope

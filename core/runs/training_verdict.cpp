@@ -1,0 +1,55 @@
+#include "core/runs/training_verdict.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace astarscope {
+namespace {
+
+std::string describePeak(const OomReport& report)
+{
+    const std::vector<Owner> owners = report.topOwners();
+    if (owners.empty())
+        return "the budget is too small to begin";
+    return owners.front() == Owner::SavedSteps
+               ? "long searches, whose steps the dense engine saves"
+               : concat("the ", describe(owners.front()), " of large maps or batches");
+}
+
+} // namespace
+
+std::string verdictOnTraining(const Run& run)
+{
+    const std::vector<EpochEnd>& epochs = run.epochs();
+    const bool ranOut = run.end() && run.end()->outcome == Outcome::OutOfMemory && run.oom();
+    const std::string ending =
+        ranOut ? concat(" It ran out in epoch ", run.oom()->report.stamp.epoch, ".") : "";
+
+    const auto fallsOrHolds = [](const EpochEnd& a, const EpochEnd& b) { return b.allocated <= a.allocated; };
+    if (epochs.size() >= 2 && !fallsOrHolds(epochs[epochs.size() - 2], epochs.back()) &&
+        !fallsOrHolds(epochs.front(), epochs.back())) {
+        const std::int64_t growth =
+            (epochs.back().allocated - epochs.front().allocated) / (std::ssize(epochs) - 1);
+        return concat("Retention: what is left at an epoch's end grows by ", formatBytes(growth),
+                      " an epoch, so something keeps each batch's graph. Smaller batches will not help.",
+                      ending);
+    }
+    const std::string flat = epochs.size() < 2 ? ""
+                                               : concat("Flat: ", formatBytes(epochs.back().allocated),
+                                                        " is left at the end of each epoch. ");
+    if (run.oom()) {
+        return concat(flat, "The peak is high, from ", describePeak(run.oom()->report), ".",
+                      ranOut ? ending : concat(" Chunks of ", run.oom()->splitInto, " fit."));
+    }
+    if (epochs.empty())
+        return "No epoch has ended yet.";
+    const auto highest =
+        std::max_element(epochs.begin(), epochs.end(), [](const EpochEnd& a, const EpochEnd& b) {
+            return a.peakAllocated < b.peakAllocated;
+        });
+    return concat(flat, "The peak is ", formatBytes(highest->peakAllocated), ", under a budget of ",
+                  formatBytes(run.start()->budget), ".");
+}
+
+} // namespace astarscope

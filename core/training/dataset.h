@@ -1,0 +1,31 @@
+// Public API.
+#pragma once
+
+#include "core/maps/occupancy_map.h"
+
+#include <optional>
+#include <string>
+
+namespace astarscope {
+
+/// A map with a goal, from which problems are drawn.
+struct Example {
+    static constexpr std::uint8_t noMove = 0xff;
+
+    std::string name;
+    OccupancyMap map;
+    Point goal;
+    std::optional<Point> start;              ///< Drawn afresh for each problem if unset.
+    std::vector<std::uint8_t> demonstration; ///< 1 on the path to imitate; empty for a shortest one.
+    std::vector<std::uint8_t> bestMoves; ///< The data's own direction to the goal from each cell, or empty.
+};
+
+struct Dataset {
+    std::string name;
+    std::vector<Example> train;
+    std::vector<Example> validation;
+    std::vector<Example> test;
+    std::vector<std::string> skipped; ///< Each names something that could not be used, and why.
+};
+
+} // namespace astarscope

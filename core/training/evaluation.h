@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/networks/encoder.h"
+#include "core/training/splitter.h"
+#include "core/training/tasks.h"
+
+#include <stop_token>
+
+namespace astarscope {
+
+/// A mean over maps, with its 95% bootstrap interval.
+struct Estimate {
+    double mean = 0;
+    double low = 0;
+    double high = 0;
+};
+
+/// docs/training.md defines them.
+struct Scores {
+    Estimate opt;
+    Estimate exp;
+    Estimate hmean;
+    Estimate lengthRatio;
+    double loss = 0;
+    double steps = 0;
+};
+
+struct Planner {
+    const Encoder* encoder = nullptr; ///< Null for unit costs.
+    double gRatio = 0.5;
+};
+
+/// Fixed problems on which planners are compared with plain A*. The examples must outlive it.
+class Evaluation {
+public:
+    Evaluation(Device& device, Allocator& allocator, std::span<const Example> examples, Moves moves,
+               int startsPerMap, Splitter::Listener onSplit = {});
+
+    /// Gives nothing if it is stopped.
+    std::optional<Scores> score(const Planner& planner, const std::stop_token& stop = {},
+                                const std::function<void(double)>& showProgress = {});
+
+private:
+    struct Answer {
+        double steps;
+        double length;
+        double loss;
+    };
+
+    std::vector<Answer> solve(std::span<const Task> tasks, const Planner& planner);
+    std::vector<Answer> solveAtOnce(std::span<const Task> tasks, const Planner& planner) const;
+
+    Device& m_device;
+    Allocator& m_allocator;
+    Moves m_moves;
+    Splitter m_splitter;
+    std::vector<std::vector<Task>> m_tasks;   ///< By map.
+    std::vector<std::vector<Answer>> m_plain; ///< Filled in by the first score().
+};
+
+} // namespace astarscope

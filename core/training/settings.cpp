@@ -1,0 +1,64 @@
+#include "core/training/settings.h"
+
+#include "core/base/errors.h"
+#include "core/base/text.h"
+#include "core/search/validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace astarscope {
+namespace {
+
+int mostCells(const Dataset& data)
+{
+    int cells = 1;
+    for (const Example& example : data.train)
+        cells = std::max(cells, example.map.size.cells());
+    return cells;
+}
+
+} // namespace
+
+SearchOptions TrainingSettings::searchFor(GridSize size) const
+{
+    SearchOptions options = search;
+    options.saveForBackward = true;
+    if (!options.maxSteps)
+        options.maxSteps = static_cast<std::int32_t>(
+            std::clamp(tmax * size.width * std::max(size.width, size.height), 1.0, 2e9));
+    return options;
+}
+
+void TrainingSettings::check() const
+{
+    checkOptions(search);
+    if (!std::isfinite(rate) || rate <= 0)
+        throw InputError(concat("the learning rate must be above 0, not ", rate));
+    if (std::isnan(tmax) || tmax <= 0 || tmax > 1)
+        throw InputError(concat("tmax must be above 0 and at most 1, not ", tmax));
+    if (epochs < 1 || batchSize < 1)
+        throw InputError("there must be at least one epoch, and one map in a batch");
+}
+
+std::string TrainingSettings::recipe() const
+{
+    return concat("--encoder ", nameOf(encoder), " --optimiser ", nameOf(optimiser), " --batch-size ",
+                  batchSize, " --lr ", rate, " --seed ", seed, " --moves ", nameOf(search.moves),
+                  " --g-ratio ", search.gRatio, " --horizon ", nameOf(search.horizon),
+                  search.maxSteps ? concat(" --max-steps ", *search.maxSteps) : concat(" --tmax ", tmax));
+}
+
+EncoderKind defaultEncoder(const Dataset& data)
+{
+    // A cnn sees 11 cells across, and takes some 4 KiB a cell to train.
+    return mostCells(data) <= 64 * 64 ? EncoderKind::Cnn : EncoderKind::Unet;
+}
+
+int defaultBatchSize(const Dataset& data)
+{
+    constexpr int cellsInABatch = 4 * 400 * 200;
+    return std::clamp(cellsInABatch / mostCells(data), 1, 100);
+}
+
+} // namespace astarscope

@@ -1,0 +1,37 @@
+// Public API.
+#pragma once
+
+#include "core/networks/optimiser.h"
+#include "core/search/options.h"
+#include "core/training/dataset.h"
+
+namespace astarscope {
+
+/// The defaults are the published recipe, but for the horizon.
+struct TrainingSettings {
+    EncoderKind encoder = EncoderKind::Cnn;
+    OptimiserKind optimiser = OptimiserKind::RmsProp;
+    int epochs = 50;
+    int batchSize = 100;
+    double rate = 0.001;
+    std::int64_t seed = 0;
+    SearchOptions search{.horizon = Horizon::Limit};
+    double tmax = 0.25; ///< Without search.maxSteps, the step limit is tmax * W * max(H, W).
+    bool retainGraph = false;
+    bool emptyCache = false;
+
+    /// With the step limit for maps of a size.
+    SearchOptions searchFor(GridSize size) const;
+
+    /// Throws InputError for a value out of range.
+    void check() const;
+
+    /// All that decides the weights after a given number of epochs, in words.
+    std::string recipe() const;
+};
+
+// Defaults that suit the largest of the maps.
+EncoderKind defaultEncoder(const Dataset& data);
+int defaultBatchSize(const Dataset& data);
+
+} // namespace astarscope

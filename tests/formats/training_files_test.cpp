@@ -1,0 +1,150 @@
+#include "core/formats/dataset_file.h"
+#include "core/formats/map_file.h"
+#include "core/formats/model_file.h"
+#include "core/formats/npz.h"
+#include "core/formats/safetensors.h"
+#include "core/formats/torch_checkpoint.h"
+#include "core/formats/zip_archive.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+namespace astarscope::test {
+namespace {
+
+using namespace std::string_literals;
+
+/// As torch.save writes {"w": a 2x2 tensor with these strides, "x": something that a call would make}.
+std::string torchFile(const std::string& strides, const std::string& callee)
+{
+    const std::string pickle =
+        "\x80\x02}(X\1\0\0\0wctorch._utils\n_rebuild_tensor_v2\n((X\7\0\0\0storagectorch\nFloatStorage\nX\1\0\0\0"s +
+        "0tQK\0K\2K\2\x86"s + strides + "\x86tRX\1\0\0\0xc"s + callee + "\nX\4\0\0\0true\x85Ru."s;
+    const std::array<float, 4> values{1, 2, 3, 4};
+    return zip({{"archive/data.pkl", pickle},
+                {"archive/data/0", {reinterpret_cast<const char*>(values.data()), sizeof values}}});
+}
+
+} // namespace
+
+class TrainingFilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void modelsReadBackUnderThePublishedNames()
+    {
+        const Sandbox folder;
+        for (const Model& model : {Model::cnn(3, 2), Model::unet(3, {4, 8})}) {
+            writeModel(folder / "model", model);
+            const Model read = readModel(folder / "model");
+            QVERIFY(read.kind() == model.kind() && read.parameters == model.parameters &&
+                    read.statistics == model.statistics);
+        }
+        QCOMPARE(Model::cnn(1).tensors().at("model.12.weight").shape, (Shape{1, 256, 3, 3}));
+        QCOMPARE(Model::cnn(1).tensors().at("model.1.running_mean").shape, Shape{32});
+    }
+
+    void opensTheCheckpointOfVersion1()
+    {
+        const Checkpoint checkpoint = readCheckpoint(sourcePath("tests/data/checkpoint-v1.safetensors"));
+        QVERIFY(checkpoint.epoch == 3 && checkpoint.bestEpoch == 2 && checkpoint.chunk == 5 &&
+                checkpoint.optimiser.steps == 12);
+        QCOMPARE(checkpoint.bestHmean, 41.5F);
+        QCOMPARE(checkpoint.model.parameters, Model::unet(1, {4}).parameters);
+        QCOMPARE(checkpoint.optimiser.moments.back(), 0.25F);
+        QCOMPARE(readModel(sourcePath("tests/data/checkpoint-v1.safetensors")).parameters,
+                 checkpoint.model.parameters);
+    }
+
+    void namesWhatIsWrongWithAModel()
+    {
+        const Sandbox folder;
+        const auto errorOf = [&](const std::string& bytes) {
+            return messageOf<InputError>([&] { readModel(folder.write("model", bytes)); });
+        };
+        const auto errorAfter = [&](const std::function<void(NamedTensors&)>& spoil) {
+            NamedTensors tensors = Model::cnn(1, 1).tensors();
+            spoil(tensors);
+            return errorOf(encodeSafetensors({tensors}));
+        };
+        VERIFY_CONTAINS(errorAfter([](auto& tensors) { tensors.erase("model.1.bias"); }),
+                        "model.1.bias is missing");
+        VERIFY_CONTAINS(errorAfter([](auto& tensors) {
+                            tensors["model.0.weight"].shape = {32, 1, 6, 3};
+                        }),
+                        "needs 32x2x3x3");
+        VERIFY_CONTAINS(errorAfter([](auto& tensors) { tensors["model.0.bias"].values[3] = NAN; }), "NaN");
+        VERIFY_CONTAINS(errorAfter([](auto& tensors) {
+                            tensors["const"] = {{1}, {10}};
+                        }),
+                        "no use for the tensor const");
+
+        const std::string whole = encodeSafetensors({Model::cnn(1, 1).tensors()});
+        VERIFY_CONTAINS(errorOf(whole.substr(0, whole.size() - 1)), "cut off");
+        VERIFY_CONTAINS(errorOf(whole.substr(0, 100)), "cut off");
+        VERIFY_CONTAINS(errorOf(torchFile("K\2K\1", "a\nb").substr(0, 200)), "cut off");
+        VERIFY_CONTAINS(errorOf("hello, world"), "neither");
+    }
+
+    void takesOnlyTensorsFromAPickle()
+    {
+        const NamedTensors tensors = decodeTorchCheckpoint(torchFile("K\1K\2", "builtins\nprint"), 1 << 20);
+        QCOMPARE(tensors.size(), 1U);
+        QCOMPARE(tensors.at("w").values, (std::vector<float>{1, 3, 2, 4}));
+        VERIFY_CONTAINS(
+            messageOf<InputError>([] { decodeTorchCheckpoint(torchFile("K\3K\1", "a\nb"), 1 << 20); }),
+            "larger than its storage");
+    }
+
+    void splitsAFolderAndNamesWhatItSkips()
+    {
+        const Sandbox folder;
+        VERIFY_CONTAINS(messageOf<InputError>([&] { readDataset(folder / "", Moves::Moore); }),
+                        "holds no usable map");
+        for (int seed = 0; seed < 20; ++seed)
+            writeMapImage(folder / (std::to_string(seed) + ".png"),
+                          generateMap(MapKind::Blocks, {12 + seed % 2, 9}, seed));
+        folder.write("notes.txt", "hello");
+        const Dataset data = readDataset(folder / "", Moves::Moore);
+        QCOMPARE(
+            (std::array{data.train.size(), data.validation.size(), data.test.size(), data.skipped.size()}),
+            (std::array<std::size_t, 4>{16, 2, 2, 1}));
+        VERIFY_CONTAINS(data.skipped.front().c_str(), "notes.txt");
+        QCOMPARE(readDataset(folder / "", Moves::Moore).test.front().name, data.test.front().name);
+    }
+
+    void takesTheUsersOwnProblems()
+    {
+        const Sandbox folder;
+        create_directory(folder / "train");
+        writeMapImage(folder / "train/a; b.png", searchFromText({"...#.", "...#."}).map);
+        writeMapImage(folder / "train/drawn.png", searchFromText({"..###", "##.##"}).map);
+        folder.write(
+            "train/problems.csv",
+            "\xef\xbb\xbf"
+            "My problems\r\nMap;Start_X;start_y;goal_x;goal_y;target\r\n\"a; "
+            "b.png\";0;0;2;1;drawn.png\r\n;;;\r\n"
+            "\"a; b.png\"; 1;1;0;0\r\n\"a; b.png\";0;0;4;0\r\n\"a; b.png\";3;0;0;0\r\n\"a; b.png\";0;0\r\n");
+        const Dataset data = readDataset(folder / "", Moves::Moore);
+        QCOMPARE(data.train.size(), 2U);
+        QCOMPARE(data.train[0].demonstration, (std::vector<std::uint8_t>{1, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
+        QVERIFY(data.train[1].start == (Point{1, 1}) && data.train[1].demonstration.empty());
+        QCOMPARE(data.skipped.size(), 3U);
+        VERIFY_CONTAINS(data.skipped[0].c_str(), "line 6: no path");
+        VERIFY_CONTAINS(data.skipped[1].c_str(), "in a wall");
+        VERIFY_CONTAINS(data.skipped[2].c_str(), "no goal_x");
+    }
+
+    void namesAMissingArray()
+    {
+        const Sandbox folder;
+        const auto path =
+            folder.write("data.npz", encodeNpz({{"arr_0", NpyArray({1, 1, 2}, std::vector<float>{1, 1})}}));
+        VERIFY_CONTAINS(messageOf<InputError>([&] { readDataset(path, Moves::Moore); }), "arr_1 is missing");
+    }
+};
+
+static const bool registered = registerSuite<TrainingFilesTest>();
+
+} // namespace astarscope::test
+
+#include "training_files_test.moc"

@@ -1,0 +1,208 @@
+#include "core/device/devices.h"
+#include "core/jobs/training_job.h"
+#include "core/maps/endpoints.h"
+#include "core/memory/size_rules.h"
+#include "core/runs/training_verdict.h"
+#include "core/training/evaluation.h"
+#include "core/training/trainer.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <numeric>
+
+namespace astarscope::test {
+namespace {
+
+std::vector<Example> examplesOf(GridSize size, int count, int firstSeed = 0)
+{
+    std::vector<Example> examples;
+    for (int seed = firstSeed; seed < firstSeed + count; ++seed) {
+        const OccupancyMap map = generateMap(MapKind::Traps, size, seed);
+        examples.push_back({std::to_string(seed), map, defaultEndpoints(map).goal});
+    }
+    return examples;
+}
+
+struct Trained {
+    TrainingResult result;
+    Run run;
+    std::vector<Checkpoint> checkpoints;
+};
+
+Trained train(TrainingJob job, std::int64_t budget = gibibyte)
+{
+    Trained trained;
+    job.save = [&](const Checkpoint& checkpoint) { trained.checkpoints.push_back(checkpoint); };
+    const std::unique_ptr<Device> cpu = openCpu();
+    CachingAllocator allocator(*cpu, budget);
+    trained.result = runTrainingJob(job, *cpu, allocator, [&](const std::vector<Record>& records) {
+        for (const Record& record : records)
+            trained.run.append(record);
+    });
+    return trained;
+}
+
+} // namespace
+
+class TrainingTest : public QObject {
+    Q_OBJECT
+
+    Dataset m_data{"traps", examplesOf({32, 24}, 16), examplesOf({32, 24}, 3, 100)};
+    TrainingSettings m_unet{.encoder = EncoderKind::Unet, .epochs = 4, .batchSize = 4};
+
+private slots:
+    void theSplitterKeepsEveryItemAndItsWeight()
+    {
+        std::vector<int> items(100);
+        std::iota(items.begin(), items.end(), 0);
+        std::vector<std::size_t> splits;
+        Splitter splitter(100,
+                          [&](const OutOfMemory&, std::size_t, std::size_t next) { splits.push_back(next); });
+        const auto copyFew = [](std::span<const int> chunk) {
+            if (chunk.size() > 13)
+                throw OutOfMemory("too many");
+            return std::vector(chunk.begin(), chunk.end());
+        };
+        QCOMPARE(splitter.map(std::span<const int>(items), copyFew), items);
+
+        double mean = 0;
+        splitter.average(std::span<const int>(items), [&](std::span<const int> chunk, double weight) {
+            mean += weight * std::accumulate(chunk.begin(), chunk.end(), 0.0) /
+                    static_cast<double>(copyFew(chunk).size());
+        });
+        QCOMPARE(mean, 49.5);
+        QCOMPARE(splits, (std::vector<std::size_t>{50, 25, 13}));
+
+        QVERIFY_THROWS_EXCEPTION(InputError, splitter.average(std::span<const int>(items),
+                                                              [](auto, double) { throw InputError("no"); }));
+        QCOMPARE(splitter.chunk(), 13U);
+        QVERIFY_THROWS_EXCEPTION(OutOfMemory, splitter.average(std::span<const int>(items), [](auto, double) {
+            throw OutOfMemory("no");
+        }));
+        QCOMPARE(splitter.chunk(), 1U);
+    }
+
+    void unevenChunksGiveTheUnsplitGradient()
+    {
+        const std::vector<Example> examples = examplesOf({96, 64}, 7);
+        std::vector<Task> tasks;
+        Random random(1);
+        std::transform(
+            examples.begin(), examples.end(), std::back_inserter(tasks),
+            [&](const Example& example) { return drawTrainingTask(example, Moves::Moore, random); });
+        const auto gradientWithin = [&](std::int64_t budget) {
+            const std::unique_ptr<Device> cpu = openCpu();
+            CachingAllocator allocator(*cpu, budget);
+            Trainer trainer(*cpu, allocator, Model::unet(1), m_unet, Splitter(7));
+            trainer.gather(tasks);
+            return std::pair{trainer.optimiser().gathered(), trainer.chunk()};
+        };
+        const auto [whole, wholeChunk] = gradientWithin(gibibyte);
+        const auto [split, splitChunk] = gradientWithin(50 * mebibyte);
+        QCOMPARE(wholeChunk, 7U);
+        QVERIFY(splitChunk == 4 || splitChunk == 2);
+        VERIFY_AT_MOST(relativeError(split, whole), 1e-5);
+    }
+
+    void learnsInFlatMemory()
+    {
+        m_unet.epochs = 8;
+        const Trained trained = train({m_data, m_unet});
+        const std::vector<EpochEnd>& epochs = trained.run.epochs();
+        QCOMPARE(epochs.size(), 8U);
+        QVERIFY(epochs.back().loss < epochs.front().loss);
+        QVERIFY(std::all_of(epochs.begin(), epochs.end(), [&](const EpochEnd& epoch) {
+            return epoch.allocated == epochs.front().allocated;
+        }));
+        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "Flat");
+    }
+
+    void aSeedDecidesTheWeightsWithOrWithoutAPause()
+    {
+        for (const EncoderKind encoder : enumValues<EncoderKind>()) {
+            TrainingSettings settings{
+                .encoder = encoder, .optimiser = OptimiserKind::Adam, .epochs = 2, .batchSize = 6};
+            const Trained whole = train({m_data, settings});
+            const Trained resumed = train({m_data, settings, whole.checkpoints.front()});
+            QCOMPARE(resumed.checkpoints.size(), 1U);
+            QCOMPARE(resumed.checkpoints.back().model.parameters, whole.checkpoints.back().model.parameters);
+            QCOMPARE(resumed.checkpoints.back().model.statistics, whole.checkpoints.back().model.statistics);
+
+            settings.epochs = 1;
+            QCOMPARE(train({m_data, settings}).checkpoints.back().model.parameters,
+                     whole.checkpoints.front().model.parameters);
+            settings.seed = 1;
+            QVERIFY(train({m_data, settings}).checkpoints.back().model.parameters !=
+                    whole.checkpoints.front().model.parameters);
+            VERIFY_CONTAINS(messageOf<InputError>([&] {
+                                train({m_data, settings, whole.checkpoints.front()});
+                            }),
+                            "--seed 0");
+        }
+    }
+
+    void retainedGraphsClimbUntilMemoryRunsOut()
+    {
+        TrainingSettings settings = m_unet;
+        settings.epochs = 50;
+        settings.retainGraph = true;
+        const Trained trained = train({m_data, settings}, 72 * mebibyte);
+        QCOMPARE(trained.result.outcome, Outcome::OutOfMemory);
+        QVERIFY(trained.result.epochs >= 5);
+        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "Retention");
+        VERIFY_CONTAINS(trained.result.oom->remedy.c_str(), "--retain-graph");
+    }
+
+    void emptyingTheCacheLowersReservedAndNotThePeak()
+    {
+        TrainingSettings settings = m_unet;
+        settings.epochs = 1;
+        const EpochEnd cached = train({m_data, settings}).run.epochs().back();
+        settings.emptyCache = true;
+        const EpochEnd emptied = train({m_data, settings}).run.epochs().back();
+        QVERIFY(emptied.reserved < cached.reserved);
+        VERIFY_AT_MOST(20 * std::abs(emptied.peakAllocated - cached.peakAllocated), cached.peakAllocated);
+    }
+
+    void theDenseEngineSplitsAndThenFailsWithAdvice()
+    {
+        const Dataset data{"large", examplesOf({200, 100}, 4), examplesOf({200, 100}, 1)};
+        TrainingSettings settings = m_unet;
+        settings.search.engine = Engine::Dense;
+        settings.search.gRatio = 1;
+        const Trained trained = train({data, settings}, 128 * mebibyte);
+        QCOMPARE(trained.result.ooms, 3);
+        QCOMPARE(trained.run.events().front().kind, EventKind::Split);
+        QCOMPARE(trained.result.oom->report.stamp.epoch, 1);
+        VERIFY_CONTAINS(trained.result.oom->remedy.c_str(), "--engine sparse");
+        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "long searches");
+    }
+
+    void aLossThatTurnsNanIsAnError()
+    {
+        TrainingSettings settings = m_unet;
+        settings.rate = 1e38;
+        VERIFY_CONTAINS(messageOf<Error>([&] { train({m_data, settings}); }), "NaN in epoch 1");
+    }
+
+    void plainSearchIsOptimalAndSavesNothing()
+    {
+        const std::unique_ptr<Device> cpu = openCpu();
+        CachingAllocator allocator(*cpu, gibibyte);
+        Evaluation evaluation(*cpu, allocator, m_data.train, Moves::Octile, 15);
+        const Scores plain = evaluation.score({}).value();
+        QCOMPARE(plain.opt.mean, 100.0);
+        QCOMPARE(plain.lengthRatio.mean, 1.0);
+        QVERIFY(plain.exp.mean == 0 && plain.hmean.mean == 0);
+
+        const Scores greedy = evaluation.score({.gRatio = 0}).value();
+        QVERIFY(greedy.exp.low > 0 && greedy.exp.low < greedy.exp.mean && greedy.exp.mean < greedy.exp.high);
+        QVERIFY(greedy.opt.mean < 100 && greedy.lengthRatio.mean > 1 && greedy.steps < plain.steps);
+    }
+};
+
+static const bool registered = registerSuite<TrainingTest>();
+
+} // namespace astarscope::test
+
+#include "training_test.moc"

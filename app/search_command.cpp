@@ -8,6 +8,7 @@
 #include "core/formats/model_file.h"
 #include "core/formats/npz.h"
 #include "core/formats/output_file.h"
+#include "core/jobs/learned_costs.h"
 #include "core/maps/endpoints.h"
 #include "core/runs/run_writer.h"
 
@@ -72,18 +73,6 @@ SearchJob readJob(const SearchArguments& arguments)
     search.loss = arguments.upstream ? Loss::Upstream : arguments.backward ? Loss::L1 : Loss::None;
     checkSearchJob(job);
     return job;
-}
-
-std::vector<float> predictCosts(Model model, const SearchStart& search, Device& device, std::int64_t budget)
-{
-    CachingAllocator allocator(device, budget);
-    const auto passable = toDevice(device, allocator, search.map.passableMask(), Owner::Maps);
-    const Encoder encoder(device, allocator, std::move(model));
-    return toHost(
-        device,
-        encoder.forward({search.map.size, {search.endpoints}, passable.data()}, EncoderMode::Inference)
-            .costs(),
-        passable.size());
 }
 
 NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)

@@ -52,8 +52,8 @@ void printRecord(const Record& record, int epochs)
                             ", validation ", withDecimals(epoch->validationLoss, 4), ", Opt ",
                             withDecimals(epoch->opt, 1), ", Exp ", withDecimals(epoch->exp, 1), ", Hmean ",
                             withDecimals(epoch->hmean, 1), "; peak ", formatBytes(epoch->peakAllocated), ", ",
-                            formatBytes(epoch->allocated), " left; ", withDecimals(epoch->seconds, 1),
-                            " s\n");
+                            formatBytes(epoch->allocated), " held at the end; ",
+                            withDecimals(epoch->seconds, 1), " s\n");
     } else if (const auto* const oom = std::get_if<OomEvent>(&record)) {
         std::cerr << concat("Epoch ", oom->report.stamp.epoch, ": ", oom->message, " ", oom->remedy, "\n");
     }

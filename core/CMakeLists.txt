@@ -33,6 +33,8 @@ target_link_libraries(astarscope_engine PRIVATE Threads::Threads)
 # Without fused multiply-add, every device rounds f alike and so breaks ties alike.
 set(exact_arithmetic -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 target_compile_options(astarscope_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact_arithmetic}>")
+# Position-independent code would otherwise inline no public function.
+target_compile_options(astarscope_engine PRIVATE -fno-semantic-interposition)
 
 add_cuda_half(astarscope_engine
     LAUNCH device/cuda/cuda_device.cpp device/cuda/cuda_error.cpp search/cuda/cuda_kernels.cpp
@@ -119,6 +121,7 @@ target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_netw
 add_library(astarscope_jobs STATIC
     jobs/forecast.cpp
     jobs/job_recorder.cpp
+    jobs/learned_costs.cpp
     jobs/oom_advice.cpp
     jobs/search_job.cpp
     jobs/training_job.cpp

@@ -48,5 +48,8 @@ set_source_files_properties(map/map_picture.cpp plot/step_series.cpp PROPERTIES
 qt_add_resources(astarscope_ui bundled
     BASE ${PROJECT_SOURCE_DIR}
     PREFIX /
-    FILES ${PROJECT_SOURCE_DIR}/maps/rooms.png ${PROJECT_SOURCE_DIR}/resources/astarscope.svg
+    FILES
+        ${PROJECT_SOURCE_DIR}/maps/rooms.png
+        ${PROJECT_SOURCE_DIR}/resources/astarscope.svg
+        ${PROJECT_SOURCE_DIR}/resources/unet.safetensors
 )

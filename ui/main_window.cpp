@@ -211,12 +211,12 @@ void MainWindow::showStatus()
 
 void MainWindow::askToOpen()
 {
-    auto* const dialog = new QFileDialog(this, tr("Open a Map or Runs"));
+    auto* const dialog = new QFileDialog(this, tr("Open a Map, Runs or a Model"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    dialog->setNameFilters(
-        {tr("Maps and runs (*.png *.pgm *.pbm *.ppm *.bmp *.jpg *.jpeg *.tif *.tiff *.jsonl)"),
-         tr("All files (*)")});
+    dialog->setNameFilters({tr("Maps, runs and models (*.png *.pgm *.pbm *.ppm *.bmp *.jpg *.jpeg *.tif "
+                               "*.tiff *.jsonl *.safetensors *.ckpt)"),
+                            tr("All files (*)")});
     connect(dialog, &QFileDialog::filesSelected, &m_workbench, &Workbench::open);
     dialog->open();
 }

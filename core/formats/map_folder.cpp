@@ -8,6 +8,7 @@
 #include "core/maps/shortest_path.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace astarscope {
@@ -26,10 +27,21 @@ const std::string& fieldOf(const CsvRow& row, const std::string& name)
     return found->second;
 }
 
+/// Spreadsheets and NumPy write whole numbers as 31.0 or 3.1e+01 too.
+std::int32_t coordinateIn(const CsvRow& row, const std::string& name)
+{
+    const std::string& text = fieldOf(row, name);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value != std::floor(value) ||
+        std::abs(value) > maxMapCells)
+        throw InputError(concat("its ", name, ", '", text, "', is not the number of a column or a row"));
+    return static_cast<std::int32_t>(value);
+}
+
 Point pointIn(const CsvRow& row, const std::string& name)
 {
-    const std::string& x = fieldOf(row, name + "_x");
-    return parsePoint(concat(x, ",", fieldOf(row, name + "_y")));
+    return {coordinateIn(row, name + "_x"), coordinateIn(row, name + "_y")};
 }
 
 class FolderReader {

@@ -59,12 +59,13 @@ Checkpoint checkpointIn(Safetensors file)
 
 Model readModel(const std::filesystem::path& path)
 {
-    return namingFile(path, [&] {
-        const std::string bytes = readFile(path, mostBytes);
-        return Model::fromTensors(encoderIn(bytes.starts_with("PK\3\4")
-                                                ? decodeTorchCheckpoint(bytes, mostBytes)
-                                                : decodeSafetensors(bytes).tensors));
-    });
+    return namingFile(path, [&] { return decodeModel(readFile(path, mostBytes)); });
+}
+
+Model decodeModel(std::string_view bytes)
+{
+    return Model::fromTensors(encoderIn(bytes.starts_with("PK\3\4") ? decodeTorchCheckpoint(bytes, mostBytes)
+                                                                    : decodeSafetensors(bytes).tensors));
 }
 
 void writeModel(const std::filesystem::path& path, const Model& model)

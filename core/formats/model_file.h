@@ -10,6 +10,7 @@ namespace astarscope {
 /// Reads an encoder from safetensors, or from a PyTorch or Lightning checkpoint without executing any of it.
 /// Throws FileError or InputError, with the path and the cause.
 Model readModel(const std::filesystem::path& path);
+Model decodeModel(std::string_view bytes);
 
 /// As safetensors, under the names that PyTorch gives the same network. The file is replaced atomically.
 void writeModel(const std::filesystem::path& path, const Model& model);

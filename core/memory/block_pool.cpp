@@ -53,10 +53,11 @@ std::vector<BlockPool::Segment> BlockPool::removeUnusedSegments()
     return unused;
 }
 
-Block* BlockPool::bestFit(std::int64_t bytes) const
+Block* BlockPool::bestFit(std::int64_t bytes)
 {
     const auto fit = std::partition_point(m_free.begin(), m_free.end(),
                                           [&](const Block* block) { return block->bytes < bytes; });
+    m_lastFit = fit - m_free.begin();
     return fit == m_free.end() ? nullptr : *fit;
 }
 
@@ -119,6 +120,8 @@ void BlockPool::retire(Block* block) noexcept
 
 std::vector<Block*>::iterator BlockPool::placeOf(const Block* block) noexcept
 {
+    if (m_lastFit < m_free.size() && m_free[m_lastFit] == block)
+        return m_free.begin() + static_cast<std::ptrdiff_t>(m_lastFit);
     return std::lower_bound(m_free.begin(), m_free.end(), block, fitsBetter);
 }
 

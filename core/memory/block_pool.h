@@ -45,7 +45,7 @@ public:
 
     /// The smallest free block of at least `bytes`, or null. Ties go to the oldest segment and then the
     /// lowest offset, so that a job's layout does not depend on the addresses it was given.
-    Block* bestFit(std::int64_t bytes) const;
+    Block* bestFit(std::int64_t bytes);
 
     /// Hands out the front of a free block.
     Block* take(Block* freeBlock, std::int64_t bytes);
@@ -61,6 +61,7 @@ private:
     void resizeFree(Block* block, std::int64_t offset, std::int64_t bytes) noexcept;
 
     Pool m_pool;
+    std::size_t m_lastFit = 0; ///< Into m_free. The block there is mostly the next to be looked for.
     std::list<Segment> m_segments;
     std::deque<Block> m_blocks;
     Block* m_retired = nullptr; ///< Entries of m_blocks to use again, linked by `next`.

@@ -5,41 +5,41 @@
 namespace astarscope {
 namespace {
 
-inline void add(Stat& stat, std::int64_t amount)
+template <int Sign>
+void add(PooledStat& family, Pool pool, std::int64_t size)
 {
-    stat.current += amount;
-    if (amount > 0) {
-        stat.allocated += amount;
-        stat.peak = std::max(stat.peak, stat.current);
-    } else {
-        stat.freed -= amount;
+    for (Stat* stat : {&family.all, pool == Pool::Small ? &family.smallPool : &family.largePool}) {
+        stat->current += Sign * size;
+        (Sign > 0 ? stat->allocated : stat->freed) += size;
+        if constexpr (Sign > 0)
+            stat->peak = std::max(stat->peak, stat->current);
     }
 }
 
-inline void add(PooledStat& stat, Pool pool, std::int64_t amount)
+inline void addSigned(PooledStat& family, Pool pool, std::int64_t amount)
 {
-    if (amount == 0)
-        return;
-    add(stat.all, amount);
-    add(pool == Pool::Small ? stat.smallPool : stat.largePool, amount);
+    if (amount > 0)
+        add<+1>(family, pool, amount);
+    else if (amount < 0)
+        add<-1>(family, pool, -amount);
 }
 
 template <int Sign>
 void countBlock(MemoryStats& stats, const MemoryChange& change)
 {
-    add(stats.allocation, change.pool, Sign);
-    add(stats.allocatedBytes, change.pool, Sign * change.bytes);
-    add(stats.requestedBytes, change.pool, Sign * change.requested);
-    add(stats.inactiveSplit, change.pool, change.splitBlocks);
-    add(stats.inactiveSplitBytes, change.pool, change.splitBytes);
+    add<Sign>(stats.allocation, change.pool, 1);
+    add<Sign>(stats.allocatedBytes, change.pool, change.bytes);
+    add<Sign>(stats.requestedBytes, change.pool, change.requested);
+    addSigned(stats.inactiveSplit, change.pool, change.splitBlocks);
+    addSigned(stats.inactiveSplitBytes, change.pool, change.splitBytes);
     stats.byOwner[change.owner] += Sign * change.bytes;
 }
 
 template <int Sign>
 void countSegment(MemoryStats& stats, const MemoryChange& change)
 {
-    add(stats.segment, change.pool, Sign);
-    add(stats.reservedBytes, change.pool, Sign * change.bytes);
+    add<Sign>(stats.segment, change.pool, 1);
+    add<Sign>(stats.reservedBytes, change.pool, change.bytes);
     ++(Sign > 0 ? stats.deviceAllocs : stats.deviceFrees);
 }
 

@@ -165,14 +165,14 @@ std::int32_t BackwardPass::steps() const
 }
 
 double l1Loss(Device& device, Allocator& allocator, const std::uint8_t* histories,
-              const std::uint8_t* targets, std::size_t cells, float* upstream)
+              const std::uint8_t* targets, std::size_t cells, float* upstream, double scale)
 {
     Workspace workspace(allocator);
     const auto mismatches = workspace.take<unsigned long long>(1);
     device.fill(mismatches.data(), 0, sizeof *mismatches.data());
     const double perCell = 1 / static_cast<double>(cells);
-    makeSearchKernels(device)->compare(histories, targets, cells, static_cast<float>(perCell), upstream,
-                                       mismatches.data());
+    makeSearchKernels(device)->compare(histories, targets, cells, static_cast<float>(scale * perCell),
+                                       upstream, mismatches.data());
     return static_cast<double>(toHost(device, mismatches.data(), 1).front()) * perCell;
 }
 

@@ -30,8 +30,9 @@ private:
     std::unique_ptr<State> m_state;
 };
 
-/// The mean absolute difference between two device arrays of 0 and 1. Writes its derivative to `upstream`.
+/// The mean absolute difference between two device arrays of 0 and 1. Writes its derivative, times `scale`,
+/// to `upstream`.
 double l1Loss(Device& device, Allocator& allocator, const std::uint8_t* histories,
-              const std::uint8_t* targets, std::size_t cells, float* upstream);
+              const std::uint8_t* targets, std::size_t cells, float* upstream, double scale = 1);
 
 } // namespace astarscope

@@ -41,8 +41,10 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     search.finish();
     search.writeHistories(histories.data());
     graph.search = std::move(search).save();
-    const double loss =
-        l1Loss(m_device, m_allocator, histories.data(), targets.data(), histories.size(), byHistory.data());
+    // Summing over the maps, and averaging only at the end, rounds each map's gradient alike in any chunk.
+    const auto maps = static_cast<double>(tasks.size());
+    const double loss = l1Loss(m_device, m_allocator, histories.data(), targets.data(), histories.size(),
+                               byHistory.data(), maps);
 
     const AfterBackward after = m_settings.retainGraph ? AfterBackward::Retain : AfterBackward::Release;
     BackwardPass(graph.search, byHistory.data(), byCost.data(), after).finish();
@@ -50,7 +52,7 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     m_encoder.backward(graph.pass, byCost.data(), byParameters.data(), nullptr, after);
 
     // Nothing from here on allocates, so a chunk counts either wholly or not at all.
-    m_optimiser.add(byParameters.data(), weight);
+    m_optimiser.add(byParameters.data(), weight / maps);
     m_encoder.updateStatistics(graph.pass);
     if (m_settings.retainGraph)
         m_retained.push_back(std::move(graph));

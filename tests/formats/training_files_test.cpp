@@ -118,12 +118,11 @@ private slots:
         create_directory(folder / "train");
         writeMapImage(folder / "train/a; b.png", searchFromText({"...#.", "...#."}).map);
         writeMapImage(folder / "train/drawn.png", searchFromText({"..###", "##.##"}).map);
-        folder.write(
-            "train/problems.csv",
-            "\xef\xbb\xbf"
-            "My problems\r\nMap;Start_X;start_y;goal_x;goal_y;target\r\n\"a; "
-            "b.png\";0;0;2;1;drawn.png\r\n;;;\r\n"
-            "\"a; b.png\"; 1;1;0;0\r\n\"a; b.png\";0;0;4;0\r\n\"a; b.png\";3;0;0;0\r\n\"a; b.png\";0;0\r\n");
+        folder.write("train/problems.csv", "\xef\xbb\xbf"
+                                           "My problems\r\nMap;Start_X;start_y;goal_x;goal_y;target\r\n\"a; "
+                                           "b.png\";0;0;2;1;drawn.png\r\n;;;\r\n"
+                                           "\"a; b.png\"; 1.0;1e+00;0;0\r\n\"a; b.png\";0;0;4;0\r\n\"a; "
+                                           "b.png\";3;0;0;0\r\n\"a; b.png\";0;0\r\n");
         const Dataset data = readDataset(folder / "", Moves::Moore);
         QCOMPARE(data.train.size(), 2U);
         QCOMPARE(data.train[0].demonstration, (std::vector<std::uint8_t>{1, 1, 0, 0, 0, 0, 0, 1, 0, 0}));

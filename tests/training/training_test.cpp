@@ -84,7 +84,7 @@ private slots:
 
     void unevenChunksGiveTheUnsplitGradient()
     {
-        const std::vector<Example> examples = examplesOf({96, 64}, 7);
+        const std::vector<Example> examples = examplesOf({150, 100}, 7);
         std::vector<Task> tasks;
         Random random(1);
         std::transform(
@@ -98,9 +98,14 @@ private slots:
             return std::pair{trainer.optimiser().gathered(), trainer.chunk()};
         };
         const auto [whole, wholeChunk] = gradientWithin(gibibyte);
-        const auto [split, splitChunk] = gradientWithin(50 * mebibyte);
         QCOMPARE(wholeChunk, 7U);
+        // oneDNN's scratch differs between processors, so find the budget at which the batch first splits.
+        std::pair<std::vector<float>, std::size_t> tighter{{}, 7};
+        for (std::int64_t budget = 100 * mebibyte; tighter.second == 7; budget -= 4 * mebibyte)
+            tighter = gradientWithin(budget);
+        const auto& [split, splitChunk] = tighter;
         QVERIFY(splitChunk == 4 || splitChunk == 2);
+        qInfo("relative error: %.1e", relativeError(split, whole));
         VERIFY_AT_MOST(relativeError(split, whole), 1e-5);
     }
 

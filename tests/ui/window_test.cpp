@@ -177,6 +177,23 @@ private slots:
         VERIFY_CONTAINS(user.verdict(), "ran out of 20 MiB at " + step);
     }
 
+    void switchesBetweenPlainAndLearnedSearch()
+    {
+        WindowDriver user;
+        user.drop(sourcePath("maps/traps.png").c_str());
+        QVERIFY(user.waitForRuns("traps.png"));
+        const std::int32_t plainSteps = user.session().focusedRun()->forwardSteps();
+        user.click("Learned");
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.waitForRuns("traps.png"));
+        QVERIFY(user.session().focusedRun()->forwardSteps() < plainSteps);
+
+        const std::vector<float> bundled = user.session().focusedRun()->search()->start().cost;
+        user.drop(sourcePath("tests/data/checkpoint-v1.safetensors").c_str());
+        QTRY_VERIFY(user.waitForRuns("traps.png") &&
+                    user.session().focusedRun()->search()->start().cost != bundled);
+    }
+
     void stopsAndReplacesRunsMidway()
     {
         WindowDriver user;

@@ -4,6 +4,8 @@
 #include "core/device/devices.h"
 #include "core/formats/input_file.h"
 #include "core/formats/map_image.h"
+#include "core/formats/model_file.h"
+#include "core/jobs/learned_costs.h"
 #include "core/jobs/search_job.h"
 #include "core/maps/endpoints.h"
 #include "core/memory/size_rules.h"
@@ -23,12 +25,23 @@ namespace {
 constexpr double examplePlaySeconds = 10;
 constexpr double usualPlaySeconds = 4;
 
+std::string readBundled(const char* name)
+{
+    QFile file(name);
+    if (!file.open(QIODevice::ReadOnly))
+        throw FileError(concat("this build lacks ", name));
+    return file.readAll().toStdString();
+}
+
 MapReading readExample()
 {
-    QFile file(":/maps/rooms.png");
-    if (!file.open(QIODevice::ReadOnly))
-        throw FileError("this build lacks its example map");
-    return decodeMapImage(file.readAll().toStdString());
+    return decodeMapImage(readBundled(":/maps/rooms.png"));
+}
+
+bool looksLikeModelFile(const std::filesystem::path& path)
+{
+    const std::string extension = lowerCase(path.extension().string());
+    return extension == ".safetensors" || extension == ".ckpt" || extension == ".pt" || extension == ".pth";
 }
 
 std::vector<DeviceInfo> gpusOrNone()
@@ -93,6 +106,10 @@ void Workbench::open(const QStringList& paths)
     const std::filesystem::path first = toPath(paths.front());
     if (looksLikeRunFile(first)) {
         openRuns(paths);
+        return;
+    }
+    if (looksLikeModelFile(first)) {
+        openModel(first);
         return;
     }
     const auto read = [first] { return readMap(first); };
@@ -180,6 +197,19 @@ void Workbench::leaveExample()
     setSettings(settings);
 }
 
+void Workbench::openModel(const std::filesystem::path& path)
+{
+    m_openTasks.start([this, path](const TaskLink& link) {
+        link.post([this, model = std::make_shared<const Model>(readModel(path))] {
+            m_model = model;
+            Settings settings = m_settings;
+            settings.learned = true;
+            setSettings(settings);
+            run();
+        });
+    });
+}
+
 void Workbench::openRuns(const QStringList& paths)
 {
     m_openTasks.abandon();
@@ -245,8 +275,9 @@ void Workbench::startJobs(double playSeconds)
 
 void Workbench::startJob(int index, Engine engine)
 {
-    m_runTasks.start([this, index, engine, map = m_map, settings = m_settings](const TaskLink& link) {
-        const SearchJob job{
+    m_runTasks.start([this, index, engine, map = m_map, model = m_model,
+                      settings = m_settings](const TaskLink& link) {
+        SearchJob job{
             .search = {.mapName = map->name,
                        .map = map->map,
                        .endpoints = map->endpoints,
@@ -261,6 +292,10 @@ void Workbench::startJob(int index, Engine engine)
         try {
             const std::unique_ptr<Device> device = chooseDevice(settings.device).device;
             CachingAllocator allocator(*device, settings.budget ? *settings.budget : defaultBudget(*device));
+            if (settings.learned)
+                job.search.cost =
+                    predictCosts(model ? *model : decodeModel(readBundled(":/resources/unet.safetensors")),
+                                 job.search, *device, allocator.budget());
             runSearchJob(job, *device, allocator, post, link.stop());
         } catch (const DeviceError& error) {
             link.post([this, message = plainText(error.what())] {

@@ -2,6 +2,7 @@
 
 #include "core/device/device.h"
 #include "core/formats/map_file.h"
+#include "core/networks/model.h"
 #include "ui/model/player.h"
 #include "ui/model/session.h"
 #include "ui/model/task_group.h"
@@ -15,6 +16,7 @@ struct Settings {
     Moves moves = Moves::Moore;
     double gRatio = 0.5;
     bool backward = true;
+    bool learned = false; ///< Costs come from the model that was opened, or else the bundled one.
     std::string device = "auto";
     std::optional<std::int64_t> budget; ///< The device's default if unset.
 
@@ -63,7 +65,7 @@ public:
     /// Searches the bundled map with both engines, under a budget that the dense one runs out of.
     void openExample();
 
-    /// Opens run files together, or else the first map.
+    /// Opens run files together, or else the first map or model.
     void open(const QStringList& paths);
 
     void setEndpoints(const Endpoints& endpoints);
@@ -91,6 +93,7 @@ signals:
 
 private:
     void loadMap(std::string name, std::function<MapReading()> read, std::function<void()> then);
+    void openModel(const std::filesystem::path& path);
     void openRuns(const QStringList& paths);
     void replaceRuns(int count, Session::Start start);
     void followRun(const QStringList& paths, int index);
@@ -107,6 +110,7 @@ private:
     bool m_hasExampleEngines = false;
     bool m_hasExampleBudget = false;
     std::shared_ptr<const OpenMap> m_map;
+    std::shared_ptr<const Model> m_model; ///< Null for the bundled one.
     std::optional<DeviceChoice> m_device;
     std::vector<DeviceInfo> m_gpus;
     std::vector<std::vector<Record>> m_records; ///< Of each run made here, for saveRun().

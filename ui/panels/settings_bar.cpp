@@ -40,6 +40,7 @@ SettingsBar::SettingsBar(Workbench& workbench)
       m_moves(new QComboBox),
       m_gRatio(new QDoubleSpinBox),
       m_backward(new QCheckBox(tr("Backward"))),
+      m_learned(new QCheckBox(tr("Learned"))),
       m_device(new QComboBox),
       m_budget(new QComboBox)
 {
@@ -51,6 +52,8 @@ SettingsBar::SettingsBar(Workbench& workbench)
     m_gRatio->setKeyboardTracking(false);
     m_backward->setToolTip(toolTipOf(tr("Also find the gradient of the L1 loss against a shortest path. "
                                         "Without it, no engine saves its steps.")));
+    m_learned->setToolTip(
+        toolTipOf(tr("Take the costs from a model: the one that you have opened, or else the bundled one.")));
     m_device->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_budget->setEditable(true);
     m_budget->setCompleter(nullptr);
@@ -66,7 +69,9 @@ SettingsBar::SettingsBar(Workbench& workbench)
                 "no diagonals."));
     addField(tr("g-ratio"), m_gRatio,
              tr("The weight of the cost so far: 0 is best-first, 0.5 is A*, and 1 is Dijkstra."));
+    addSeparator();
     addWidget(m_backward);
+    addWidget(m_learned);
     addSeparator();
     addField(tr("Device"), m_device, tr("Automatic takes a usable GPU, or else the CPU."));
     addField(tr("Budget"), m_budget,
@@ -76,15 +81,16 @@ SettingsBar::SettingsBar(Workbench& workbench)
     for (const QComboBox* box : {m_engine, m_moves, m_device})
         connect(box, &QComboBox::activated, this, &SettingsBar::applyChoices);
     connect(m_gRatio, &QDoubleSpinBox::valueChanged, this, &SettingsBar::applyChoices);
-    connect(m_backward, &QCheckBox::clicked, this, &SettingsBar::applyChoices);
+    for (const QCheckBox* box : {m_backward, m_learned})
+        connect(box, &QCheckBox::clicked, this, &SettingsBar::applyChoices);
     connect(m_budget, &QComboBox::activated, this, &SettingsBar::applyBudget);
     connect(m_budget->lineEdit(), &QLineEdit::editingFinished, this, &SettingsBar::applyBudget);
     connect(&workbench, &Workbench::settingsChanged, this, &SettingsBar::showSettings);
     connect(&workbench, &Workbench::deviceChanged, this, &SettingsBar::showDevices);
     // Run files bring their own settings.
     connect(&workbench, &Workbench::mapChanged, this, [this] {
-        for (QWidget* field :
-             std::initializer_list<QWidget*>{m_engine, m_moves, m_gRatio, m_backward, m_device, m_budget})
+        for (QWidget* field : std::initializer_list<QWidget*>{m_engine, m_moves, m_gRatio, m_backward,
+                                                              m_learned, m_device, m_budget})
             field->setEnabled(m_workbench.map() != nullptr);
     });
     showDevices();
@@ -113,6 +119,7 @@ void SettingsBar::showSettings()
     m_moves->setCurrentIndex(static_cast<int>(settings.moves));
     m_gRatio->setValue(settings.gRatio);
     m_backward->setChecked(settings.backward);
+    m_learned->setChecked(settings.learned);
     m_device->setCurrentIndex(m_device->findData(words(settings.device)));
     if (m_shownBudget != settings.budget || m_budget->currentText().isEmpty())
         m_budget->setEditText(settings.budget ? words(formatBytes(*settings.budget)) : budgetPresets.front());
@@ -135,6 +142,7 @@ void SettingsBar::applyChoices()
                              .moves = static_cast<Moves>(m_moves->currentIndex()),
                              .gRatio = m_gRatio->value(),
                              .backward = m_backward->isChecked(),
+                             .learned = m_learned->isChecked(),
                              .device = m_device->currentData().toString().toStdString(),
                              .budget = m_workbench.settings().budget});
 }

@@ -36,6 +36,7 @@ private:
     QComboBox* m_moves;
     QDoubleSpinBox* m_gRatio;
     QCheckBox* m_backward;
+    QCheckBox* m_learned;
     QComboBox* m_device;
     QComboBox* m_budget;
     std::optional<std::int64_t> m_shownBudget; ///< While it holds, the box keeps the user's own spelling.

@@ -27,8 +27,10 @@ void VerdictBar::showForecast()
     const std::int64_t budget = settings.budget.value_or(m_workbench.device()->defaultBudget);
     QString text = tr("Projected for these settings:");
     for (const Engine engine : settings.engines) {
-        const JobShape shape{
-            m_workbench.map()->map.size, {.engine = engine}, settings.backward ? Loss::L1 : Loss::None};
+        const JobShape shape{m_workbench.map()->map.size,
+                             {.engine = engine},
+                             settings.backward ? Loss::L1 : Loss::None,
+                             settings.learned};
         text += words(" ", summarise(forecast(shape, budget), shape, budget));
     }
     setNotice(text, tr("Run"), [this] { m_workbench.run(); });

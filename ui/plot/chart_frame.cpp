@@ -24,8 +24,10 @@ void styleAxis(QCPAxis& axis, const QString& title, bool isLogarithmic, QCPRange
     QSharedPointer<QCPAxisTicker> ticker;
     if (isLogarithmic) {
         ticker.reset(new PlainTicker<QCPAxisTickerLog>);
-    } else if (range.size() < 2 * tickCount && axis.orientation() == Qt::Horizontal) {
-        ticker.reset(new PlainTicker<QCPAxisTickerFixed>); // There are no half steps.
+    } else if (range.size() < 5 * tickCount && axis.orientation() == Qt::Horizontal) {
+        auto* const whole = new PlainTicker<QCPAxisTickerFixed>; // There are no half steps.
+        whole->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+        ticker.reset(whole);
     } else {
         ticker.reset(new PlainTicker<QCPAxisTicker>);
         ticker->setTickStepStrategy(QCPAxisTicker::tssReadability);

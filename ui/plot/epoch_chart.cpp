@@ -52,11 +52,11 @@ public:
             m_legend.push_back(graph);
         };
         addLine("peak allocated", &EpochEnd::peakAllocated, m_look.lineWidth, QCPScatterStyle::ssTriangle);
-        addLine("left at the end", &EpochEnd::allocated, m_look.lineWidth, QCPScatterStyle::ssDisc);
+        addLine("held at the end", &EpochEnd::allocated, m_look.lineWidth, QCPScatterStyle::ssDisc);
         addLine("reserved", &EpochEnd::reserved, m_look.lineWidth / 2.5, QCPScatterStyle::ssNone);
         if (!run.epochs().empty()) {
             const EpochEnd& last = run.epochs().back();
-            m_labels.push_back({name + words(formatBytes(last.allocated), " left"),
+            m_labels.push_back({name + words(formatBytes(last.allocated), " held"),
                                 {1.0 * last.epoch, heightOf(last.allocated)},
                                 Qt::AlignTop | Qt::AlignLeft,
                                 colour});

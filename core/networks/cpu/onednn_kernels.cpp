@@ -133,6 +133,30 @@ public:
     void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,
                             float* byWeights, Workspace& workspace) override
     {
+        // oneDNN adds up a whole batch in floats, with an error that depends on where the batch was split.
+        // Taking large maps one by one makes each map's share the same in any batch.
+        constexpr int largeMap = 2048;
+        const int samples = convolution.input.samples;
+        if (samples == 1 || convolution.input.height * convolution.input.width < largeMap)
+            return findWeightGradientAtOnce(convolution, input, byOutput, byWeights, workspace);
+
+        Convolution single = convolution;
+        single.input.samples = 1;
+        const TensorShape flat{.channels = 9 * convolution.input.channels * convolution.outChannels};
+        const auto share = workspace.take<float>(flat.values());
+        for (int sample = 0; sample < samples; ++sample) {
+            findWeightGradientAtOnce(single, input + sample * single.input.values(),
+                                     byOutput + sample * single.output().values(),
+                                     sample == 0 ? byWeights : share.data(), workspace);
+            if (sample > 0)
+                forEachValue(flat, AddScaled{share.data(), 1, byWeights});
+        }
+    }
+
+private:
+    static void findWeightGradientAtOnce(const Convolution& convolution, const float* input,
+                                         const float* byOutput, float* byWeights, Workspace& workspace)
+    {
         using Primitive = dnnl::convolution_backward_weights;
         Call call(convolution, workspace);
         const auto plan = call.plan<Primitive>();

@@ -1,0 +1,19 @@
+#include "core/jobs/learned_costs.h"
+
+#include "core/memory/caching_allocator.h"
+#include "core/networks/encoder.h"
+
+namespace astarscope {
+
+std::vector<float> predictCosts(const Model& model, const SearchStart& search, Device& device,
+                                std::int64_t budget)
+{
+    CachingAllocator allocator(device, budget);
+    const auto passable = toDevice(device, allocator, search.map.passableMask(), Owner::Maps);
+    const Encoder encoder(device, allocator, model);
+    const EncoderPass pass =
+        encoder.forward({search.map.size, {search.endpoints}, passable.data()}, EncoderMode::Inference);
+    return toHost(device, pass.costs(), passable.size());
+}
+
+} // namespace astarscope

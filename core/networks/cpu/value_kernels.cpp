@@ -12,7 +12,7 @@ namespace {
 template <class Body>
 void forEachRow(const TensorShape& shape, Body body)
 {
-    constexpr std::size_t worthSharing = 4096;
+    [[maybe_unused]] constexpr std::size_t worthSharing = 4096; // Unused in a build without OpenMP.
     const std::int64_t rows = std::int64_t{shape.samples} * shape.height;
 #pragma omp parallel for schedule(static) if (shape.values() >= worthSharing)
     for (std::int64_t row = 0; row < rows; ++row)

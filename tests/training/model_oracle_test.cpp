@@ -109,7 +109,7 @@ private slots:
         double worst = 0;
         for (const auto& [name, tensor] : stepped.tensors()) {
             const auto [difference, largest] = compare(
-                tensor.values, arrays.at((arrays.contains("grad." + name) ? "grad." : "after.") + name));
+                tensor.values, arrays.at(arrays.contains("grad." + name) ? "grad." + name : "after." + name));
             worst = std::max(worst, difference /
                                         std::max(largest, 1e-9)); // A bias before batch norm has no gradient.
         }

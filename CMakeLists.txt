@@ -25,7 +25,15 @@ if(ASTARSCOPE_SANITIZE)
     add_link_options(-fsanitize=${ASTARSCOPE_SANITIZE})
 endif()
 
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    # With relative paths, checkouts share their objects. The sloppiness is what precompiled headers need.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1
+        CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
 include(GNUInstallDirs)
+include(core/cmake/Sources.cmake)
 include(core/cmake/Cuda.cmake)
 add_subdirectory(core)
 

@@ -2,9 +2,9 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/map_file.h"
-#include "core/formats/output_file.h"
 #include "core/maps/endpoints.h"
 #include "core/runs/json_object.h"
+#include "core/storage/output_file.h"
 
 #include <iostream>
 

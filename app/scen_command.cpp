@@ -1,7 +1,7 @@
 #include "app/common_steps.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/formats/scenario_file.h"
 #include "core/jobs/shortest_lengths.h"
 #include "core/maps/endpoints.h"

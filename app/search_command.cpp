@@ -3,13 +3,13 @@
 #include "app/search_report.h"
 #include "app/typed_endpoints.h"
 #include "core/base/text.h"
-#include "core/formats/cell_values.h"
+#include "core/formats/arrays/cell_values.h"
+#include "core/formats/arrays/npz.h"
 #include "core/formats/model_file.h"
-#include "core/formats/npz.h"
-#include "core/formats/output_file.h"
 #include "core/formats/path_csv.h"
 #include "core/jobs/learned_costs.h"
 #include "core/runs/run_writer.h"
+#include "core/storage/output_file.h"
 
 #include <iostream>
 

@@ -1,7 +1,7 @@
 #include "app/typed_endpoints.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/maps/endpoints.h"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 include(cmake/AddCudaHalf.cmake)
 find_package(Threads REQUIRED)
 
-# Devices, memory and search. Depends on nothing but CUDA.
+# Devices, memory, search and safe writing. Depends on nothing but CUDA.
 add_library(astarscope_engine STATIC)
-add_sources_in(astarscope_engine base device memory search)
+add_sources_in(astarscope_engine base device memory search storage)
 add_library(AstarScope::engine ALIAS astarscope_engine)
 target_include_directories(astarscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(astarscope_engine PUBLIC cxx_std_20)

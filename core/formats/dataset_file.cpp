@@ -1,15 +1,18 @@
 #include "core/formats/dataset_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
-#include "core/formats/map_options.h"
-#include "core/formats/npz.h"
-#include "core/formats/zip_archive.h"
+#include "core/formats/arrays/npz.h"
+#include "core/formats/datasets/example_reader.h"
+#include "core/formats/io/input_file.h"
+#include "core/formats/io/zip_archive.h"
+#include "core/formats/maps/map_options.h"
 
 #include <algorithm>
 
 namespace astarscope {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Ours for each of the archive's moves: N, E, W, S, NE, NW, SE, SW.
 constexpr std::array<std::uint8_t, 8> directionOfMove{1, 4, 3, 6, 2, 0, 7, 5};
@@ -60,7 +63,7 @@ void readSplit(const NpzArrays& arrays, int first, std::vector<Example>& example
     }
 }
 
-bool hasUnnamedArrays(const std::filesystem::path& path)
+bool hasUnnamedArrays(const fs::path& path)
 {
     const std::string bytes = readFile(path, mostMapFileBytes);
     if (!isZip(bytes))
@@ -71,9 +74,55 @@ bool hasUnnamedArrays(const std::filesystem::path& path)
                        [](const ZipReader::Member& member) { return member.name.starts_with("arr_"); });
 }
 
+void moveInto(std::vector<Example>& split, std::vector<Example>& examples)
+{
+    std::move(examples.begin(), examples.end(), std::back_inserter(split));
+}
+
+/// A tenth each for testing and validation.
+void splitInto(Dataset& data, ExamplesByMap&& examples)
+{
+    std::vector<std::vector<Example>> shuffled;
+    for (auto& entry : examples)
+        shuffled.push_back(std::move(entry.second));
+    Random(0).shuffle(shuffled);
+    const std::size_t tenth = std::max<std::size_t>((shuffled.size() + 5) / 10, 1);
+    for (std::size_t index = 0; index < shuffled.size(); ++index)
+        moveInto(index < tenth       ? data.test
+                 : index < 2 * tenth ? data.validation
+                                     : data.train,
+                 shuffled[index]);
+}
+
 } // namespace
 
-Dataset readPlanningArchive(const std::filesystem::path& path)
+Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& options)
+{
+    Dataset data;
+    ExampleReader reader(options, data);
+    bool hasSubfolders = false;
+    for (const auto& [name, split] :
+         {std::pair{"train", &data.train}, std::pair{"valid", &data.validation},
+          std::pair{"validation", &data.validation}, std::pair{"test", &data.test}}) {
+        if (std::error_code ignored; !is_directory(folder / name, ignored))
+            continue;
+        hasSubfolders = true;
+        for (auto& entry : reader.readFolder(folder / name, moves))
+            moveInto(*split, entry.second);
+    }
+    if (!hasSubfolders)
+        splitInto(data, reader.readFolder(folder, moves));
+    return data;
+}
+
+Dataset readMapStack(const fs::path& path, const MapOptions& options)
+{
+    Dataset data;
+    splitInto(data, ExampleReader(options, data).readMaps(path));
+    return data;
+}
+
+Dataset readPlanningArchive(const fs::path& path)
 {
     // Its moves are doubles, so that 4,000 maps of 64x64 inflate to 1.3 GiB.
     const NpzArrays arrays = readNpz(path, std::uint64_t{2} << 30);
@@ -86,7 +135,7 @@ Dataset readPlanningArchive(const std::filesystem::path& path)
     return data;
 }
 
-Dataset readDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options)
+Dataset readDataset(const fs::path& path, Moves moves, const MapOptions& options)
 {
     checkMapOptions(options, 1);
     Dataset data;

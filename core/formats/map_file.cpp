@@ -1,15 +1,15 @@
 #include "core/formats/map_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/image_header.h"
-#include "core/formats/input_file.h"
-#include "core/formats/map_image.h"
-#include "core/formats/movingai_map.h"
-#include "core/formats/numpy_map.h"
-#include "core/formats/output_file.h"
-#include "core/formats/ros_map.h"
-#include "core/formats/text_file.h"
-#include "core/formats/text_grid.h"
+#include "core/formats/images/image_header.h"
+#include "core/formats/io/input_file.h"
+#include "core/formats/io/text_file.h"
+#include "core/formats/maps/map_image.h"
+#include "core/formats/maps/movingai_map.h"
+#include "core/formats/maps/numpy_map.h"
+#include "core/formats/maps/ros_map.h"
+#include "core/formats/maps/text_grid.h"
+#include "core/storage/output_file.h"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
 #include "core/formats/model_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
-#include "core/formats/output_file.h"
-#include "core/formats/safetensors.h"
-#include "core/formats/torch_checkpoint.h"
-#include "core/formats/zip_archive.h"
+#include "core/formats/io/input_file.h"
+#include "core/formats/io/zip_archive.h"
+#include "core/formats/models/safetensors.h"
+#include "core/formats/models/torch_checkpoint.h"
+#include "core/storage/output_file.h"
 
 namespace astarscope {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/formats/path_csv.h"
 
 #include "core/base/text.h"
-#include "core/formats/output_file.h"
+#include "core/storage/output_file.h"
 
 namespace astarscope {
 

@@ -1,8 +1,8 @@
 #include "core/formats/scenario_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
-#include "core/formats/text_file.h"
+#include "core/formats/io/input_file.h"
+#include "core/formats/io/text_file.h"
 
 #include <algorithm>
 #include <cmath>

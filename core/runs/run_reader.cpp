@@ -1,7 +1,7 @@
 #include "core/runs/run_reader.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/runs/record_parser.h"
 #include "core/runs/record_schema.h"
 

@@ -1,7 +1,7 @@
 #include "core/runs/run_writer.h"
 
-#include "core/formats/output_file.h"
 #include "core/runs/record_json.h"
+#include "core/storage/output_file.h"
 
 namespace astarscope {
 

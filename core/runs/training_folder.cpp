@@ -1,10 +1,10 @@
 #include "core/runs/training_folder.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/formats/model_file.h"
-#include "core/formats/output_file.h"
 #include "core/runs/run_reader.h"
+#include "core/storage/output_file.h"
 
 #include <utility>
 

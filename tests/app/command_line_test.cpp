@@ -1,4 +1,4 @@
-#include "core/formats/npz.h"
+#include "core/formats/arrays/npz.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 

@@ -1,7 +1,7 @@
 #include "tests/benchmarks/baselines.h"
 
-#include "core/formats/npz.h"
-#include "core/formats/output_file.h"
+#include "core/formats/arrays/npz.h"
+#include "core/storage/output_file.h"
 #include "tests/benchmarks/process.h"
 #include "tests/benchmarks/table.h"
 

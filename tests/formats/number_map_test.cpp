@@ -1,5 +1,5 @@
-#include "core/formats/npz.h"
-#include "core/formats/zip_archive.h"
+#include "core/formats/arrays/npz.h"
+#include "core/formats/io/zip_archive.h"
 #include "tests/formats/map_samples.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
-#include "core/formats/cell_values.h"
-#include "core/formats/npz.h"
+#include "core/formats/arrays/cell_values.h"
+#include "core/formats/arrays/npz.h"
 #include "tests/formats/map_samples.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,4 @@
-#include "core/formats/output_file.h"
+#include "core/storage/output_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,5 @@
 #include "core/device/devices.h"
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/formats/scenario_file.h"
 #include "core/jobs/shortest_lengths.h"
 #include "tests/support/fixtures.h"

@@ -11,8 +11,8 @@ add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-r
     -fsanitize=fuzzer-no-link,${sanitizers})
 add_link_options(-fsanitize=fuzzer,${sanitizers})
 
-file(GLOB parser_sources CONFIGURE_DEPENDS ${root}/core/base/*.cpp ${root}/core/formats/*.cpp
-    ${root}/core/maps/*.cpp ${root}/core/runs/*.cpp)
+file(GLOB_RECURSE parser_sources CONFIGURE_DEPENDS ${root}/core/base/*.cpp ${root}/core/formats/*.cpp
+    ${root}/core/maps/*.cpp ${root}/core/runs/*.cpp ${root}/core/storage/*.cpp)
 add_library(parsers STATIC
     ${parser_sources}
     ${root}/core/memory/memory_stats.cpp

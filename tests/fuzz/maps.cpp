@@ -1,7 +1,7 @@
-#include "core/formats/csv_table.h"
-#include "core/formats/npy.h"
+#include "core/formats/arrays/npy.h"
+#include "core/formats/io/csv_table.h"
+#include "core/formats/io/zip_archive.h"
 #include "core/formats/scenario_file.h"
-#include "core/formats/zip_archive.h"
 #include "tests/fuzz/harness.h"
 
 #include <cstdlib>

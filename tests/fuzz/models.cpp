@@ -1,5 +1,5 @@
+#include "core/formats/io/zip_archive.h"
 #include "core/formats/model_file.h"
-#include "core/formats/zip_archive.h"
 #include "tests/fuzz/harness.h"
 
 namespace astarscope::fuzz {

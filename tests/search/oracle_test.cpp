@@ -1,4 +1,4 @@
-#include "core/formats/npz.h"
+#include "core/formats/arrays/npz.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

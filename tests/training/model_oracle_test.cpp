@@ -1,6 +1,6 @@
+#include "core/formats/arrays/npz.h"
 #include "core/formats/dataset_file.h"
 #include "core/formats/model_file.h"
-#include "core/formats/npz.h"
 #include "core/memory/size_rules.h"
 #include "core/training/trainer.h"
 #include "tests/support/fixtures.h"

@@ -1,9 +1,9 @@
 #include "ui/export/export.h"
 
 #include "core/base/text.h"
-#include "core/formats/input_file.h"
-#include "core/formats/output_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/runs/run_csv.h"
+#include "core/storage/output_file.h"
 #include "ui/export/figure.h"
 #include "ui/export/gif.h"
 

@@ -1,7 +1,7 @@
 #include "ui/model/bundled.h"
 
 #include "core/base/errors.h"
-#include "core/formats/map_image.h"
+#include "core/formats/maps/map_image.h"
 #include "core/formats/model_file.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/generator.h"

@@ -1,6 +1,6 @@
 #include "ui/model/run_feed.h"
 
-#include "core/formats/input_file.h"
+#include "core/formats/io/input_file.h"
 
 namespace astarscope::ui {
 

@@ -1,0 +1,62 @@
+#include "core/formats/arrays/cell_values.h"
+
+#include "core/base/text.h"
+#include "core/formats/arrays/npy.h"
+#include "core/formats/io/input_file.h"
+
+#include <cfloat>
+#include <cmath>
+
+namespace astarscope {
+namespace {
+
+void checkShape(const Shape& given, GridSize size, std::string_view what)
+{
+    Shape shape = given;
+    while (shape.size() > 2 && shape.front() == 1)
+        shape.erase(shape.begin());
+    const Shape wanted{size.height, size.width};
+    if (shape == wanted)
+        return;
+    throw InputError(concat("the ", what, " array has shape ", toText(given), ", but the map needs ",
+                            toText(wanted), ": rows, then columns",
+                            shape == Shape{size.width, size.height} ? ". Transpose it" : ""));
+}
+
+std::vector<float> readValues(const std::filesystem::path& path, GridSize size, std::string_view what,
+                              double lowest)
+{
+    return namingFile(path, [&] {
+        const NpyArray array(readFile(path, mostNpyBytes));
+        checkShape(array.shape(), size, what);
+        std::vector<float> values(size.cells());
+        for (std::int32_t cell = 0; cell < size.cells(); ++cell) {
+            const double value = array[cell];
+            const auto reject = [&](const std::string& fault) {
+                throw InputError(concat("the ", what, " at ", size.pointAt(cell), " is ", fault));
+            };
+            if (std::isnan(value))
+                reject("NaN");
+            if (std::abs(value) > FLT_MAX)
+                reject(std::isinf(value) ? "infinite" : concat(value, ", too large for float32"));
+            if (value < lowest)
+                reject(concat("negative (", value, ")"));
+            values[cell] = static_cast<float>(value);
+        }
+        return values;
+    });
+}
+
+} // namespace
+
+std::vector<float> readCostMap(const std::filesystem::path& path, GridSize size)
+{
+    return readValues(path, size, "cost", 0);
+}
+
+std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size)
+{
+    return readValues(path, size, "upstream gradient", -FLT_MAX);
+}
+
+} // namespace astarscope

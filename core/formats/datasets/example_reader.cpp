@@ -1,0 +1,152 @@
+#include "core/formats/datasets/example_reader.h"
+
+#include "core/base/text.h"
+#include "core/formats/datasets/folder_listing.h"
+#include "core/formats/io/csv_table.h"
+#include "core/formats/io/input_file.h"
+#include "core/formats/maps/map_options.h"
+#include "core/maps/endpoints.h"
+#include "core/maps/shortest_path.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace astarscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string& fieldOf(const CsvRow& row, const std::string& name)
+{
+    const auto found = row.fields.find(name);
+    if (found == row.fields.end())
+        throw InputError(concat("it has no ", name));
+    return found->second;
+}
+
+/// Spreadsheets and NumPy write whole numbers as 31.0 or 3.1e+01 too.
+std::int32_t integerIn(const CsvRow& row, const std::string& name)
+{
+    const std::string& text = fieldOf(row, name);
+    const auto value = parseNumber(text);
+    if (!value || *value != std::floor(*value) || std::abs(*value) > maxMapCells)
+        throw InputError(concat("its ", name, ", '", text, "', is not a whole number"));
+    return static_cast<std::int32_t>(*value);
+}
+
+Point pointIn(const CsvRow& row, const std::string& name)
+{
+    return {integerIn(row, name + "_x"), integerIn(row, name + "_y")};
+}
+
+std::string nameOfMap(const fs::path& file, const MapReading& reading, std::int64_t index)
+{
+    return reading.count == 1 ? file.string() : concat(file.string(), "[", index, "]");
+}
+
+} // namespace
+
+template <class Action>
+void ExampleReader::skipOnError(const std::string& place, Action action)
+{
+    try {
+        action();
+    } catch (const Error& error) {
+        m_data.skipped.push_back(place + error.what());
+    }
+}
+
+ExamplesByMap ExampleReader::readFolder(const fs::path& folder, Moves moves)
+{
+    if (const fs::path table = folder / "problems.csv"; isFile(table))
+        return readProblems(table, moves);
+    ExamplesByMap examples;
+    const FolderListing listing = listFolder(folder);
+    for (const fs::path& file : listing.maps)
+        skipOnError("", [&] { examples.merge(readMaps(file)); });
+    for (const fs::path& file : listing.others)
+        m_data.skipped.push_back(file.string() + ": it is not a map");
+    return examples;
+}
+
+ExamplesByMap ExampleReader::readMaps(const fs::path& file)
+{
+    ExamplesByMap examples;
+    std::vector<MapReading> readings = readNotingWarnings(file);
+    for (std::int64_t index = 0; index < std::ssize(readings); ++index) {
+        const std::string name = nameOfMap(file.filename(), readings[index], index);
+        skipOnError((file.parent_path() / name).string() + ": ", [&] {
+            const Point goal = drawGoal(readings[index].map);
+            examples[name].push_back({name, std::move(readings[index].map), goal});
+        });
+    }
+    return examples;
+}
+
+std::vector<MapReading> ExampleReader::readNotingWarnings(const fs::path& file)
+{
+    std::vector<MapReading> readings = readAllMaps(file, m_options);
+    for (const std::string& warning : readings.front().warnings)
+        m_data.warnings.push_back(concat(file.string(), ": ", warning));
+    return readings;
+}
+
+const MapReading& ExampleReader::mapOfProblem(const fs::path& file, std::int64_t index)
+{
+    if (!m_mapsOfProblems.contains(file))
+        m_mapsOfProblems.emplace(file, readNotingWarnings(file));
+    const std::vector<MapReading>& readings = m_mapsOfProblems.at(file);
+    namingFile(file, [&] { checkMapOptions({.index = index}, std::ssize(readings)); });
+    return readings[index];
+}
+
+Point ExampleReader::drawGoal(const OccupancyMap& map)
+{
+    const DistanceField region(map, defaultEndpoints(map).start, Moves::Four);
+    std::vector<std::int32_t> cells;
+    for (std::int32_t cell = 0; cell < map.size.cells(); ++cell) {
+        if (std::isfinite(region.distances()[cell]))
+            cells.push_back(cell);
+    }
+    if (cells.size() < 2)
+        throw InputError("no two free cells are connected");
+    return map.size.pointAt(cells[m_random.between(0, static_cast<int>(cells.size()) - 1)]);
+}
+
+ExamplesByMap ExampleReader::readProblems(const fs::path& table, Moves moves)
+{
+    constexpr std::uint64_t mostBytes = 64 << 20;
+    if (m_options.resize)
+        throw InputError(
+            concat(table.string(), " states cells of the maps as they are, so they cannot be resized"));
+    ExamplesByMap examples;
+    for (const CsvRow& row :
+         namingFile(table, [&] { return parseCsvTable(readFile(table, mostBytes), "start_x"); }))
+        skipOnError(concat(table.string(), ", line ", row.line, ": "), [&] {
+            Example example = exampleOf(row, table.parent_path(), moves);
+            examples[example.name].push_back(std::move(example));
+        });
+    return examples;
+}
+
+Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Moves moves)
+{
+    const fs::path file = fieldOf(row, "map");
+    const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
+    const MapReading& reading = mapOfProblem(folder / file, index);
+    Example example{nameOfMap(file, reading, index), reading.map, pointIn(row, "goal"),
+                    pointIn(row, "start")};
+    checkEndpoints(example.map, {*example.start, example.goal});
+    if (shortestPath(example.map, {*example.start, example.goal}, moves).empty())
+        throw InputError("no path leads from its start to its goal");
+    if (row.fields.contains("target")) {
+        const OccupancyMap drawn = readMap(folder / row.fields.at("target")).map;
+        if (drawn.size != example.map.size || !drawn.isPassableAt(*example.start))
+            throw InputError(
+                "its target must be the size of its map, and bright along a path from the start");
+        example.demonstration = drawn.passableMask();
+    }
+    return example;
+}
+
+} // namespace astarscope

@@ -1,0 +1,162 @@
+#include "core/formats/images/grey_image.h"
+
+#include "core/base/errors.h"
+#include "core/base/text.h"
+#include "core/formats/images/image_header.h"
+
+#include <opencv2/core.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace astarscope {
+namespace {
+
+constexpr int longestSide = 1'000'000; // Of libpng; OpenCV's own is a little more.
+
+void checkSides(GridSize size)
+{
+    if (std::max(size.width, size.height) > longestSide)
+        throw InputError(concat("an image of ", size, " is past the limit of ", groupDigits(longestSide),
+                                " pixels a side"));
+}
+
+cv::Mat decode(std::string_view bytes, const ImageHeader& header)
+{
+    checkSides(header.size);
+    cv::Mat image;
+    try {
+        image = cv::imdecode(
+            {reinterpret_cast<const std::uint8_t*>(bytes.data()), static_cast<int>(bytes.size())},
+            cv::IMREAD_UNCHANGED);
+    } catch (const cv::Exception& error) {
+        throw InputError(concat("the ", header.format, " image cannot be decoded: ", error.err));
+    }
+    if (image.empty())
+        throw InputError(concat("the ", header.format, " image is damaged or cut off: it does not hold the ",
+                                header.size, " pixels that its header states"));
+    if (image.depth() != CV_8U && image.depth() != CV_16U)
+        throw InputError(
+            concat("the ", header.format, " image's samples are not unsigned integers of up to 16 bits"));
+    if (image.total() != static_cast<std::size_t>(header.size.cells()))
+        throw InputError(concat("the ", header.format, " image is damaged: it states two different sizes"));
+    if (header.isZeroWhite && image.depth() == CV_16U) // OpenCV has turned only fewer bits round.
+        cv::bitwise_not(image, image);
+    return image;
+}
+
+} // namespace
+
+struct GreyImage::State {
+    ImageHeader header;
+    cv::Mat image;
+
+    bool hasAlpha() const { return image.channels() % 2 == 0 && !header.hasPaddingForAlpha; }
+
+    template <class Sample>
+    void readRow(int y, std::span<Pixel> row) const
+    {
+        constexpr int largest = std::numeric_limits<Sample>::max();
+        const int channels = image.channels();
+        const bool usesAlpha = hasAlpha();
+        const int white = header.white.value_or(largest);
+        const int transparent = header.transparentGrey.value_or(-1);
+        const auto* samples = image.ptr<Sample>(y);
+        for (Pixel& pixel : row) {
+            const int grey = channels < 3
+                                 ? samples[0]
+                                 : (114 * samples[0] + 587 * samples[1] + 299 * samples[2] + 500) / 1000;
+            pixel = {static_cast<std::uint16_t>(std::min(grey, white)),
+                     usesAlpha ? samples[channels - 1] == largest : grey != transparent};
+            samples += channels;
+        }
+        for (std::size_t x = 0; x < row.size() && !header.opacity.empty(); ++x)
+            row[x].isOpaque = header.opacity.at(y * row.size() + x);
+    }
+};
+
+GreyImage::GreyImage(std::string_view bytes) : m_state(std::make_unique<State>())
+{
+    m_state->header = readImageHeader(bytes);
+    const std::string repaired = std::exchange(m_state->header.repaired, {});
+    m_state->image = decode(repaired.empty() ? bytes : repaired, m_state->header);
+}
+
+GreyImage::~GreyImage() = default;
+
+GridSize GreyImage::size() const
+{
+    return {m_state->image.cols, m_state->image.rows};
+}
+
+int GreyImage::white() const
+{
+    return m_state->header.white.value_or(m_state->image.depth() == CV_8U ? 255 : 65535);
+}
+
+bool GreyImage::isLossy() const
+{
+    return m_state->header.isLossy;
+}
+
+bool GreyImage::hasTransparency() const
+{
+    return m_state->hasAlpha() || m_state->header.transparentGrey || !m_state->header.opacity.empty();
+}
+
+std::string GreyImage::format() const
+{
+    const cv::Mat& image = m_state->image;
+    return concat(m_state->header.format, ", ", 8 * image.elemSize1(), "-bit ",
+                  image.channels() < 3 ? "grey" : "colour", hasTransparency() ? " with alpha" : "");
+}
+
+void GreyImage::forEachRow(const std::function<void(std::span<const Pixel>)>& visit) const
+{
+    std::vector<Pixel> row(size().width);
+    for (int y = 0; y < size().height; ++y) {
+        if (m_state->image.depth() == CV_8U)
+            m_state->readRow<std::uint8_t>(y, row);
+        else
+            m_state->readRow<std::uint16_t>(y, row);
+        visit(row);
+    }
+}
+
+std::vector<std::int64_t> GreyImage::histogram() const
+{
+    std::vector<std::int64_t> counts(white() + 1);
+    forEachRow([&](std::span<const Pixel> row) {
+        for (const Pixel pixel : row)
+            counts[pixel.grey] += pixel.isOpaque ? 1 : 0;
+    });
+    return counts;
+}
+
+OccupancyMap GreyImage::toMap(const std::function<Cell(int)>& cellOf, Transparency transparency) const
+{
+    std::vector<Cell> cellOfGrey;
+    for (int grey = 0; grey <= white(); ++grey)
+        cellOfGrey.push_back(cellOf(grey));
+    OccupancyMap map(size(), Cell::Unknown);
+    auto next = map.cells.begin();
+    forEachRow([&](std::span<const Pixel> row) {
+        next = std::transform(row.begin(), row.end(), next, [&](Pixel pixel) {
+            return pixel.isOpaque || transparency == Transparency::IsIgnored ? cellOfGrey[pixel.grey]
+                                                                             : Cell::Unknown;
+        });
+    });
+    return map;
+}
+
+std::string encodeGreyPng(GridSize size, const std::vector<std::uint8_t>& greys)
+{
+    checkSides(size);
+    std::vector<std::uint8_t> png;
+    if (!cv::imencode(".png", cv::Mat(greys).reshape(1, size.height), png, {cv::IMWRITE_PNG_COMPRESSION, 6}))
+        throw FileError("cannot build the PNG in memory");
+    return {png.begin(), png.end()};
+}
+
+} // namespace astarscope

@@ -1,0 +1,48 @@
+#include "core/formats/maps/map_options.h"
+
+#include "core/base/errors.h"
+#include "core/base/text.h"
+#include "core/maps/resize.h"
+
+#include <algorithm>
+
+namespace astarscope {
+
+void checkMapOptions(const MapOptions& options, std::int64_t count)
+{
+    if (options.threshold && !(*options.threshold >= 0 && *options.threshold <= 1))
+        throw InputError(concat("the threshold is a brightness from 0 to 1, not ", *options.threshold));
+    if (options.resize)
+        checkedGridSize(options.resize->width, options.resize->height);
+    if (options.index < 0 || options.index >= count)
+        throw InputError(concat("there is no map ", options.index, ": it holds ", counted(count, "map"),
+                                ", numbered from 0"));
+}
+
+std::string describeThreshold(double threshold)
+{
+    return concat("a threshold: a brightness of at least ", threshold, " is free, and the rest is wall");
+}
+
+MapReading adjusted(MapReading reading, const MapOptions& options)
+{
+    OccupancyMap& map = reading.map;
+    if (options.invert) {
+        for (Cell& cell : map.cells)
+            cell = cell == Cell::Free ? Cell::Occupied : cell == Cell::Occupied ? Cell::Free : cell;
+        reading.rule += "; then free cells and walls were swapped";
+    }
+    if (options.unknownIsFree) {
+        reading.rule += concat("; ", counted(map.count(Cell::Unknown), "unknown cell"), " taken as free");
+        std::replace(map.cells.begin(), map.cells.end(), Cell::Unknown, Cell::Free);
+    }
+    if (options.resize && *options.resize != map.size) {
+        reading.rule += concat("; resized from ", map.size, ", keeping every wall");
+        map = resized(map, *options.resize);
+        if (reading.frame)
+            reading.frame = reading.frame->resized(map.size);
+    }
+    return reading;
+}
+
+} // namespace astarscope

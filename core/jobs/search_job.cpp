@@ -145,6 +145,7 @@ private:
     bool runBackward()
     {
         DeviceState& state = *m_state;
+        awaitAllowedSteps(); // Setting the pass up counts towards its first step.
         timed([&] {
             m_allocator.markStep(Phase::Backward, 0);
             state.saved = std::move(*state.search).save();
@@ -178,15 +179,30 @@ private:
         constexpr std::int32_t mostSteps = 1 << 20;
         std::int32_t steps = m_setup.options.engine == Engine::Dense ? 1 : 4096;
         for (bool isFinished = false; !isFinished;) {
+            const std::int32_t allowed = awaitAllowedSteps();
             if (m_stop.stop_requested())
                 return false;
-            if (timed([&] { isFinished = advance(steps); }) < sliceSeconds)
+            const bool reachesHold = allowed <= steps;
+            if (timed([&] { isFinished = advance(std::min(steps, allowed)); }) < sliceSeconds && !reachesHold)
                 steps = std::min(2 * steps, mostSteps);
             report();
-            m_recorder.sampleDeviceIfDue();
+            reachesHold ? m_recorder.sampleDevice() : m_recorder.sampleDeviceIfDue();
             m_recorder.flush();
         }
         return true;
+    }
+
+    std::int32_t awaitAllowedSteps()
+    {
+        if (!m_job.pace)
+            return std::numeric_limits<std::int32_t>::max();
+        const std::int32_t reached =
+            m_result.trace.steps() + (m_state->backward ? m_state->backward->steps() : 0);
+        if (reached >= m_allowedPosition) {
+            m_recorder.flush();
+            m_allowedPosition = std::max(m_job.pace(reached), reached);
+        }
+        return m_allowedPosition - reached;
     }
 
     template <class Work>
@@ -225,6 +241,7 @@ private:
     const SearchStart& m_setup;
     Device& m_device;
     std::stop_token m_stop;
+    std::int32_t m_allowedPosition = 0;
     SearchResult m_result;
     CachingAllocator& m_allocator;
     JobRecorder m_recorder;

@@ -13,6 +13,11 @@ namespace astarscope {
 struct SearchJob {
     SearchStart search;
     std::vector<float> upstream; ///< One value for each cell, for Loss::Upstream.
+
+    /// If set, the job asks it how far it may go, and asks again once it has reached that position. Backward
+    /// steps count on from the forward ones. The sink has heard of everything by then, so waiting here holds
+    /// the job on its device just as its records show it.
+    std::function<std::int32_t(std::int32_t reached)> pace;
 };
 
 struct SearchResult {

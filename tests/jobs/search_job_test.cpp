@@ -3,6 +3,8 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
+#include <numeric>
+
 namespace astarscope::test {
 namespace {
 
@@ -105,6 +107,34 @@ private slots:
         QCOMPARE(result.trace.steps(), 1);
         QCOMPARE(std::get<RunEnd>(last.back()).outcome, Outcome::Cancelled);
         QCOMPARE(result.memory.allocatedBytes.all.current, 0);
+    }
+
+    void aPacedJobHoldsWhatItsRecordsShowAtEveryStep()
+    {
+        for (const Engine engine : enumValues<Engine>()) {
+            SearchJob job = roomsJob(small, engine);
+            const RecordedJob whole = record(job, *m_device, 8 * mebibyte);
+            CachingAllocator allocator(*m_device, 8 * mebibyte);
+            Run run;
+            std::vector<std::int32_t> positions;
+            std::vector<std::int64_t> unrecordedBytes;
+            job.pace = [&](std::int32_t reached) {
+                positions.push_back(run.lastPosition());
+                unrecordedBytes.push_back(allocator.stats().allocatedBytes.all.current -
+                                          run.memory().sampleAt(reached).allocated);
+                return reached + 1;
+            };
+            const auto sink = [&](const std::vector<Record>& records) {
+                for (const Record& record : records)
+                    run.append(record);
+            };
+            QCOMPARE(runSearchJob(job, *m_device, allocator, sink).gradient, whole.result.gradient);
+
+            std::vector<std::int32_t> everyPosition(whole.run.lastPosition());
+            std::iota(everyPosition.begin(), everyPosition.end(), 0);
+            QCOMPARE(positions, everyPosition);
+            QCOMPARE(unrecordedBytes, std::vector<std::int64_t>(positions.size()));
+        }
     }
 
     void forecastKnowsTheFixedBytesOfEveryKindOfJob()

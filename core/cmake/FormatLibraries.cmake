@@ -4,12 +4,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip) # Debian's CMake package for it needs its tools.
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp) # Its CMake target changed name in 0.8.
 find_package(JPEG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
+find_package(TIFF 4.1 REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(simdjson 3 REQUIRED)
 
 add_library(format_libraries INTERFACE IMPORTED)
 target_link_libraries(format_libraries INTERFACE
-    JPEG::JPEG OpenCV::imgcodecs PkgConfig::libzip PkgConfig::yaml_cpp TIFF::TIFF ZLIB::ZLIB
+    JPEG::JPEG OpenCV::imgcodecs PkgConfig::libzip PkgConfig::yaml_cpp TIFF::TIFF TIFF::CXX ZLIB::ZLIB
     nlohmann_json::nlohmann_json)

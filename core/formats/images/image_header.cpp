@@ -1,6 +1,6 @@
 #include "core/formats/images/image_header.h"
 
-#include "core/formats/io/binary_fields.h"
+#include "core/formats/images/binary_fields.h"
 
 #include <algorithm>
 

@@ -3,41 +3,31 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <memory>
 
 namespace astarscope {
 namespace {
-
-void appendUtf8(std::string& text, char32_t code)
-{
-    const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    const unsigned lead = following == 0 ? 0 : 0xff80U >> following;
-    text += static_cast<char>(lead | code >> 6 * following);
-    for (int i = following - 1; i >= 0; --i)
-        text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
-}
 
 bool isUtf16(std::string_view bytes)
 {
     return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
 }
 
-std::string fromUtf16(std::string_view bytes, bool isBigEndian)
+std::string fromUtf16(std::string bytes)
 {
-    const auto unitAt = [&](std::size_t offset) {
-        const auto first = static_cast<unsigned char>(bytes[offset]);
-        const auto second = static_cast<unsigned char>(bytes[offset + 1]);
-        return static_cast<char32_t>(isBigEndian ? first << 8 | second : second << 8 | first);
-    };
-    std::string text;
-    for (std::size_t offset = 0; offset + 1 < bytes.size(); offset += 2) {
-        char32_t code = unitAt(offset);
-        if (const bool startsPair = code >> 10 == 0x36; startsPair && offset + 3 < bytes.size()) {
-            offset += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (unitAt(offset) & 0x3ff));
-        }
-        appendUtf8(text, code);
-    }
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+    std::string text(bytes.size() / 2 * 3, '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    // EINVAL is a last character that is cut off, as in the start of a longer file.
+    if (iconv(converter.get(), &from, &unread, &to, &room) != 0 && errno != EINVAL)
+        throw InputError("its UTF-16 is damaged; save it as plain text in UTF-8");
+    text.resize(text.size() - room);
     return text;
 }
 
@@ -63,7 +53,7 @@ bool isText(std::string_view bytes)
 std::string decodeText(std::string bytes)
 {
     if (isUtf16(bytes))
-        bytes = fromUtf16(bytes, bytes.front() == '\xfe');
+        bytes = fromUtf16(std::move(bytes));
     if (bytes.starts_with("\xef\xbb\xbf"))
         bytes.erase(0, 3);
     if (bytes.find('\0') != std::string::npos)

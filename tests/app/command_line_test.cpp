@@ -31,7 +31,8 @@ private slots:
         QCOMPARE(info["free"].toInt(),
                  generateMap(MapKind::Traps, {50, 30}, std::uint64_t{10} << 32 | 1).count(Cell::Free));
         QCOMPARE(info["occupied"].toInt() + info["free"].toInt(), 1500);
-        QVERIFY(info["unknown"] == 0 && info["graded"] == 0);
+        QCOMPARE(info["unknown"], 0);
+        QCOMPARE(info["graded"], 0);
     }
 
     void sparseFindsThePathAndTheGradient()
@@ -41,9 +42,12 @@ private slots:
         QCOMPARE(sparse.code, 0);
         QCOMPARE(sparse.err, "");
         QCOMPARE(sparse["status"], "found");
-        QVERIFY(sparse["device"] == "cpu" && sparse["memory"] == "host memory" &&
-                sparse["device_reason"] != "");
-        QVERIFY(sparse["engine"] == "sparse" && sparse["oom"].isNull() && sparse["seconds"].toDouble() > 0);
+        QCOMPARE(sparse["device"], "cpu");
+        QCOMPARE(sparse["memory"], "host memory");
+        QVERIFY(sparse["device_reason"] != "");
+        QCOMPARE(sparse["engine"], "sparse");
+        QVERIFY(sparse["oom"].isNull());
+        QVERIFY(sparse["seconds"].toDouble() > 0);
         QCOMPARE(sparse["memory_stats"].toObject().size(), 123);
 
         const NpzArrays arrays = readNpz(m_folder / "result.npz");
@@ -57,7 +61,8 @@ private slots:
         QCOMPARE(sumOf("path"), sparse["path_moves"].toDouble() + 1);
         QCOMPARE(sumOf("cost"), 80'000);
         QCOMPARE(arrays.at("grad").shape(), (Shape{200, 400}));
-        QVERIFY(sumOf("grad") > 0 && sparse["path_length"].toDouble() > sparse["path_moves"].toDouble());
+        QVERIFY(sumOf("grad") > 0);
+        QVERIFY(sparse["path_length"].toDouble() > sparse["path_moves"].toDouble());
     }
 
     void denseRunsOutAndItsRunStillExports()
@@ -100,8 +105,10 @@ private slots:
         QCOMPARE(run("generate traps --size 24x16 --count 12 --out data").code, 0);
         const QString train = "train data --encoder unet --batch-size 4 --json --out ";
         const Finished whole = run(train + "whole --epochs 3");
-        QVERIFY(whole.code == 0 && whole["epochs"] == 3 && whole["num_ooms"] == 0 &&
-                whole["peak_allocated_bytes"].toInt() > 0);
+        QCOMPARE(whole.code, 0);
+        QCOMPARE(whole["epochs"], 3);
+        QCOMPARE(whole["num_ooms"], 0);
+        QVERIFY(whole["peak_allocated_bytes"].toInt() > 0);
 
         QCOMPARE(run(train + "paused --epochs 1").code, 0);
         VERIFY_CONTAINS(run(train + "paused --epochs 3").err, "--resume");
@@ -117,26 +124,36 @@ private slots:
         VERIFY_CONTAINS(QString::fromStdString(m_folder.read("epochs.svg")), "Epoch");
 
         const Finished scores = run("eval data --model whole/best.safetensors --json");
-        QVERIFY(scores["opt"].isDouble() && scores["exp"].isDouble() && scores["hmean"].isDouble() &&
-                scores["length_ratio"].toDouble() > 0.999);
+        QVERIFY(scores["opt"].isDouble());
+        QVERIFY(scores["exp"].isDouble());
+        QVERIFY(scores["hmean"].isDouble());
+        QVERIFY(scores["length_ratio"].toDouble() > 0.999);
         QCOMPARE(run("search data/traps_0000.png --model whole/best.safetensors --out learned.npz").code, 0);
         const std::vector<float> costs = readNpz(m_folder / "learned.npz").at("cost").values<float>();
-        QVERIFY(costs[0] > 0 && costs[0] < 1 && costs[0] != costs[50]);
+        QVERIFY(costs[0] > 0);
+        QVERIFY(costs[0] < 1);
+        QVERIFY(costs[0] != costs[50]);
     }
 
     void searchesThatFallShortExitWithOne()
     {
         const Finished walled = run("search walled.pgm --start 0,0 --goal 3,0 --backward --json");
-        QVERIFY(walled.code == 1 && walled["status"] == "no_path" && walled["steps"] == 4 &&
-                walled["path_moves"] == 0);
+        QCOMPARE(walled.code, 1);
+        QCOMPARE(walled["status"], "no_path");
+        QCOMPARE(walled["steps"], 4);
+        QCOMPARE(walled["path_moves"], 0);
         const Finished limited = run("search rooms.png --max-steps 10 --json");
-        QVERIFY(limited.code == 1 && limited["status"] == "step_limit" && limited["steps"] == 10);
+        QCOMPARE(limited.code, 1);
+        QCOMPARE(limited["status"], "step_limit");
+        QCOMPARE(limited["steps"], 10);
     }
 
     void doctorChecksTheCpuAndExplainsTheMissingGpu()
     {
         const Finished doctor = run("doctor --json");
-        QVERIFY(doctor.code == 0 && doctor["healthy"] == true && doctor["why_no_gpu"] != "");
+        QCOMPARE(doctor.code, 0);
+        QCOMPARE(doctor["healthy"], true);
+        QVERIFY(doctor["why_no_gpu"] != "");
         QVERIFY(doctor["devices"][0]["checks"].toArray().size() > 5);
         QCOMPARE(run("search rooms.png --device cuda").code, 4);
     }

@@ -28,7 +28,10 @@ private slots:
     void infoSaysHowAMapWasRead()
     {
         const Finished ros = run("info hall.yaml --json");
-        QVERIFY(ros["free"] == 6 && ros["occupied"] == 1 && ros["unknown"] == 1 && ros.err.isEmpty());
+        QCOMPARE(ros["free"], 6);
+        QCOMPARE(ros["occupied"], 1);
+        QCOMPARE(ros["unknown"], 1);
+        QVERIFY(ros.err.isEmpty());
         QCOMPARE(ros["origin"], (QJsonArray{-1, 2, 0}));
         VERIFY_CONTAINS(ros["rule"].toString(), "trinary");
 
@@ -41,7 +44,8 @@ private slots:
     {
         const Finished found = run(
             "search hall.yaml --metres --start -0.9,2.9 --goal 0.6,2.6 --moves four --path path.csv --json");
-        QVERIFY(found.code == 0 && found["path_length_m"] == 2.5);
+        QCOMPARE(found.code, 0);
+        QCOMPARE(found["path_length_m"], 2.5);
         QCOMPARE(found["start_m"], (QJsonArray{-0.75, 2.75}));
         QCOMPARE(found["goal"], (QJsonArray{3, 0}));
         QVERIFY(m_folder.read("path.csv")
@@ -56,7 +60,8 @@ private slots:
     void anArrayOfZerosOffersToInvert()
     {
         const Finished info = run("info zeros.npy --json");
-        QVERIFY(info.code == 0 && info["free"] == 0);
+        QCOMPARE(info.code, 0);
+        QCOMPARE(info["free"], 0);
         VERIFY_CONTAINS(info.err, "no cell of the map is free");
         QCOMPARE(run("search zeros.npy --invert").code, 0);
     }
@@ -67,12 +72,16 @@ private slots:
             "version 1\n0 old/hall.map 4 2 0 0 3 0 4.41421\n0 old/hall.map 4 2 0 0 0 0 0\n";
         m_folder.write("right.scen", rows);
         const Finished right = run("scen right.scen --json");
-        QVERIFY(right.code == 0 && right["rows"] == 2 && right["optimal"] == 2 &&
-                right["seconds"].isDouble());
+        QCOMPARE(right.code, 0);
+        QCOMPARE(right["rows"], 2);
+        QCOMPARE(right["optimal"], 2);
+        QVERIFY(right["seconds"].isDouble());
 
         m_folder.write("wrong.scen", rows + "0 absent.map 4 2 0 0 2 0 2.82843\n");
         const Finished wrong = run("scen wrong.scen --map hall.map --json");
-        QVERIFY(wrong.code == 1 && wrong["rows"] == 3 && wrong["optimal"] == 2);
+        QCOMPARE(wrong.code, 1);
+        QCOMPARE(wrong["rows"], 3);
+        QCOMPARE(wrong["optimal"], 2);
         VERIFY_CONTAINS(wrong.err, "line 4 states a length of 2.83, but the shortest is 4.00");
     }
 

@@ -83,7 +83,8 @@ private slots:
              {GridSize{10, 7}, GridSize{33, 60}, GridSize{96, 20}, GridSize{250, 30}, GridSize{130, 140}}) {
             const OccupancyMap scaled = resized(map, size);
             const Endpoints corners{{0, size.height - 1}, {size.width - 1, 0}};
-            QVERIFY(scaled.isPassableAt(corners.start) && scaled.isPassableAt(corners.goal));
+            QVERIFY(scaled.isPassableAt(corners.start));
+            QVERIFY(scaled.isPassableAt(corners.goal));
             QVERIFY(shortestPath(scaled, corners, Moves::Four).empty());
         }
         QCOMPARE(drawn(resized(searchFromText({"#?.?.."}).map, {3, 2})), "#?./#?.");
@@ -121,7 +122,8 @@ private slots:
         QCOMPARE(allOf(data).size(), 8U);
         for (const Example& example : allOf(data))
             QCOMPARE(drawn(example.map), "....##/..##..");
-        QVERIFY(data.skipped.size() == 1 && data.warnings.size() == 1);
+        QCOMPARE(data.skipped.size(), 1U);
+        QCOMPARE(data.warnings.size(), 1U);
         VERIFY_CONTAINS(data.skipped[0].c_str(), "walls.csv: no cell of the map is free");
         VERIFY_CONTAINS(data.warnings[0].c_str(), "g.csv: the text above");
     }
@@ -131,7 +133,9 @@ private slots:
         const Sandbox folder;
         const auto stack = folder.write("a.npy", npy("|u1", "(4, 1, 3)", "\1\1\1\0\0\0\1\1\0\0\1\1"s));
         const Dataset data = readDataset(stack, Moves::Moore);
-        QVERIFY(data.train.size() == 1 && data.validation.size() == 1 && data.test.size() == 1);
+        QCOMPARE(data.train.size(), 1U);
+        QCOMPARE(data.validation.size(), 1U);
+        QCOMPARE(data.test.size(), 1U);
         VERIFY_CONTAINS(data.skipped.at(0).c_str(), "a.npy[1]: no cell");
 
         folder.write("problems.csv", "map,index,start_x,start_y,goal_x,goal_y\na.npy,3,1,0,2,0\n");

@@ -145,9 +145,10 @@ private slots:
         const auto readAt = [&](int quality) {
             return readSample("a", encode(".jpg", greyImageOf(map), {cv::IMWRITE_JPEG_QUALITY, quality}));
         };
-        for (const int quality : {50, 75, 95})
-            QVERIFY2(readAt(quality).map == map && readAt(quality).warnings.empty(),
-                     qPrintable(QString::number(quality)));
+        for (const int quality : {50, 75, 95}) {
+            QVERIFY2(readAt(quality).map == map, qPrintable(QString::number(quality)));
+            QVERIFY2(readAt(quality).warnings.empty(), qPrintable(QString::number(quality)));
+        }
         VERIFY_CONTAINS(warningsOf(readAt(20)),
                         "check its thin walls"); // By then some doors are darker than walls.
     }

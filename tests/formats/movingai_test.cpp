@@ -50,16 +50,18 @@ private slots:
         for (const auto& [way, text] : waysToSave("version 1.0\n0 a.map 3 2 0 1 2 0 2.41421\n0 b.map 3 2 0 0 "
                                                   "0 0 0\n7 a.map 3 2 1 1 1 0 1\n")) {
             const std::vector<ScenarioPart> parts = scenarioOf(text);
-            QVERIFY2(parts.size() == 2 && parts[0].rows.size() == 2 && parts[0].mapName == "a.map" &&
-                         parts[0].size == (GridSize{3, 2}),
-                     way);
+            QVERIFY2(parts.size() == 2, way);
+            QVERIFY2(parts[0].rows.size() == 2, way);
+            QVERIFY2(parts[0].mapName == "a.map", way);
+            QVERIFY2(parts[0].size == (GridSize{3, 2}), way);
             const ScenarioRow& row = parts[0].rows[0];
-            QVERIFY2(row.endpoints.start == (Point{0, 1}) && row.endpoints.goal == (Point{2, 0}) &&
-                         row.length == 2.41421,
-                     way);
+            QVERIFY2(row.endpoints.start == (Point{0, 1}), way);
+            QVERIFY2(row.endpoints.goal == (Point{2, 0}), way);
+            QVERIFY2(row.length == 2.41421, way);
         }
         const ScenarioPart oldest = scenarioOf("0\tmy maps/a b.map\t0\t1\t2\t0\t2.41").at(0);
-        QVERIFY(oldest.mapName == "my maps/a b.map" && !oldest.size);
+        QCOMPARE(oldest.mapName, "my maps/a b.map");
+        QVERIFY(!oldest.size);
     }
 
     void namesABadRow()

@@ -109,8 +109,8 @@ private slots:
               "True,False,True\nFALSE,TRUE,TRUE\n", "# 2 by 3\n1.0e+00 0.0e+00 +1\n0 1 1 # the end\n"}) {
             for (const auto& [way, text] : waysToSave(grid)) {
                 const MapReading reading = readSample("Größe.CSV", text);
-                QVERIFY2(drawn(reading.map) == ".#./#.." && reading.warnings.empty(),
-                         qPrintable(QString(way) + ": " + grid));
+                QVERIFY2(drawn(reading.map) == ".#./#..", qPrintable(QString(way) + ": " + grid));
+                QVERIFY2(reading.warnings.empty(), qPrintable(QString(way) + ": " + grid));
             }
         }
     }

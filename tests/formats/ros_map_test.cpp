@@ -159,9 +159,9 @@ private slots:
         folder.write("büro_地図🤖.PGM", greys);
         for (const auto& [way, text] : waysToSave(yamlWith({{"image", "büro_地図🤖.PGM"}}))) {
             const MapReading reading = readMap(folder.write("BÜRO.YAML", text));
-            QVERIFY2(drawn(reading.map) == "##???." && reading.frame == readWith({}).frame &&
-                         reading.frame->cell.x == 0.5,
-                     way);
+            QVERIFY2(drawn(reading.map) == "##???.", way);
+            QVERIFY2(reading.frame == readWith({}).frame, way);
+            QVERIFY2(reading.frame->cell.x == 0.5, way);
         }
     }
 

@@ -36,8 +36,9 @@ private slots:
         for (const Model& model : {Model::cnn(3, 2), Model::unet(3, {4, 8})}) {
             writeModel(folder / "model", model);
             const Model read = readModel(folder / "model");
-            QVERIFY(read.kind() == model.kind() && read.parameters == model.parameters &&
-                    read.statistics == model.statistics);
+            QCOMPARE(read.kind(), model.kind());
+            QCOMPARE(read.parameters, model.parameters);
+            QCOMPARE(read.statistics, model.statistics);
         }
         QCOMPARE(Model::cnn(1).tensors().at("model.12.weight").shape, (Shape{1, 256, 3, 3}));
         QCOMPARE(Model::cnn(1).tensors().at("model.1.running_mean").shape, Shape{32});
@@ -46,8 +47,10 @@ private slots:
     void opensTheCheckpointOfVersion1()
     {
         const Checkpoint checkpoint = readCheckpoint(sourcePath("tests/data/checkpoint-v1.safetensors"));
-        QVERIFY(checkpoint.epoch == 3 && checkpoint.bestEpoch == 2 && checkpoint.chunk == 5 &&
-                checkpoint.optimiser.steps == 12);
+        QCOMPARE(checkpoint.epoch, 3);
+        QCOMPARE(checkpoint.bestEpoch, 2);
+        QCOMPARE(checkpoint.chunk, 5);
+        QCOMPARE(checkpoint.optimiser.steps, 12);
         QCOMPARE(checkpoint.bestHmean, 41.5F);
         QCOMPARE(checkpoint.model.parameters, Model::unet(1, {4}).parameters);
         QCOMPARE(checkpoint.optimiser.moments.back(), 0.25F);
@@ -129,7 +132,8 @@ private slots:
         const Dataset data = readDataset(folder / "", Moves::Moore);
         QCOMPARE(data.train.size(), 2U);
         QCOMPARE(data.train[0].demonstration, (std::vector<std::uint8_t>{1, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
-        QVERIFY(data.train[1].start == (Point{1, 1}) && data.train[1].demonstration.empty());
+        QCOMPARE(data.train[1].start, (Point{1, 1}));
+        QVERIFY(data.train[1].demonstration.empty());
         QCOMPARE(data.skipped.size(), 3U);
         VERIFY_CONTAINS(data.skipped[0].c_str(), "line 6: no path");
         VERIFY_CONTAINS(data.skipped[1].c_str(), "in a wall");

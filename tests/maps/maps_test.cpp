@@ -20,7 +20,8 @@ private slots:
                 QVERIFY(!shortestPath(map, defaultEndpoints(map), Moves::Four).empty());
             }
             const OccupancyMap map = generateMap(kind, {100, 60}, 4);
-            QVERIFY(map.count(Cell::Occupied) > 100 && map.count(Cell::Free) > 3000);
+            QVERIFY(map.count(Cell::Occupied) > 100);
+            QVERIFY(map.count(Cell::Free) > 3000);
             QVERIFY(map != generateMap(kind, {100, 60}, 5));
         }
     }
@@ -39,7 +40,8 @@ private slots:
     {
         const SearchStart search = searchFromText({".#S..", "##..#", "...G#", "####."});
         const Endpoints ends = defaultEndpoints(search.map);
-        QVERIFY(ends.start == search.endpoints.start && ends.goal == search.endpoints.goal);
+        QCOMPARE(ends.start, search.endpoints.start);
+        QCOMPARE(ends.goal, search.endpoints.goal);
         VERIFY_CONTAINS(messageOf<InputError>([] { defaultEndpoints(searchFromText({"#?"}).map); }),
                         "no cell");
     }

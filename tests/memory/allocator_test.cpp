@@ -181,7 +181,8 @@ private slots:
             QVERIFY(workout.refusals > 0 || !testsOnCpu());
             workout.freeAll();
             workout.allocator.emptyCache();
-            QVERIFY(workout.source.segments.empty() && workout.matchesRecount());
+            QVERIFY(workout.source.segments.empty());
+            QVERIFY(workout.matchesRecount());
         }
     }
 

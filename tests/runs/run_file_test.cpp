@@ -86,8 +86,9 @@ private slots:
         QCOMPARE(exhausted.end().value().outcome, Outcome::OutOfMemory);
 
         const Run training = readRun(sourcePath("tests/data/run-v1-training.jsonl"));
-        QVERIFY(training.epochs().size() == 2 && training.batches().size() == 4 &&
-                training.details().size() == 2);
+        QCOMPARE(training.epochs().size(), 2U);
+        QCOMPARE(training.batches().size(), 4U);
+        QCOMPARE(training.details().size(), 2U);
         QCOMPARE(training.epochs().back().allocated, 6'266'880);
         QVERIFY(training.details().back()->memory().sampleAt(1).allocated >
                 training.epochs().back().allocated);
@@ -204,8 +205,8 @@ private slots:
             }
             QCOMPARE(laidOut, past[position].byOwner);
         }
-        QVERIFY(timeline.sampleAt(50).peakAllocated > timeline.sampleAt(49).allocated &&
-                timeline.sampleAt(50).allocated == 0);
+        QVERIFY(timeline.sampleAt(50).peakAllocated > timeline.sampleAt(49).allocated);
+        QCOMPARE(timeline.sampleAt(50).allocated, 0);
     }
 
     void theCsvHasExactBytesAndNoFormulas()

@@ -198,6 +198,7 @@ void MainWindow::restorePreferences()
     const Preferences preferences = Preferences::read(m_preferencesFile);
     m_workbench.setSettings(preferences.settings);
     applyTheme(m_theme = preferences.theme);
+    m_workbench.player().setPrefersLive(preferences.prefersLive);
     m_fileMenu->recent = preferences.recent;
     m_fileMenu->figure = preferences.figure;
     m_mapState.change([&](MapState::Values& values) { values.layers = preferences.figure.layers; });
@@ -207,11 +208,16 @@ void MainWindow::restorePreferences()
         m_docks->suitMode();
 }
 
-void MainWindow::storePreferences() const
+void MainWindow::storePreferences()
 {
     if (!m_preferencesFile.isEmpty())
-        Preferences{m_workbench.ownSettings(), m_theme,        withView(m_fileMenu->figure),
-                    m_fileMenu->recent,        saveGeometry(), saveState()}
+        Preferences{m_workbench.ownSettings(),
+                    m_theme,
+                    m_workbench.player().prefersLive(),
+                    withView(m_fileMenu->figure),
+                    m_fileMenu->recent,
+                    saveGeometry(),
+                    saveState()}
             .write(m_preferencesFile);
 }
 

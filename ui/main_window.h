@@ -38,7 +38,7 @@ private:
     void addRunMenu();
     void addViewMenu();
     void restorePreferences();
-    void storePreferences() const;
+    void storePreferences();
     FigureOptions withView(FigureOptions options) const;
     void ask(const QString& whatIsLost, const std::function<void()>& proceed);
 

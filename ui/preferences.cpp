@@ -56,6 +56,7 @@ void forEachField(Stored& preferences, Field field)
     field("view/log_steps", figure.scales.logSteps);
     field("view/log_memory", figure.scales.logMemory);
     field("view/theme", preferences.theme);
+    field("view/live", preferences.prefersLive);
 
     field("window/recent", preferences.recent);
     field("window/geometry", preferences.geometry);

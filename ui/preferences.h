@@ -12,6 +12,7 @@ namespace astarscope::ui {
 struct Preferences {
     Settings settings;
     Theme theme = Theme::System;
+    bool prefersLive = true;
     FigureOptions figure; ///< Its layers and scales are the window's too.
     QStringList recent;
     QByteArray geometry;

@@ -23,6 +23,7 @@ class WindowBench {
 public:
     WindowBench()
     {
+        workbench().player().setPrefersLive(false); // Seeks are timed on finished runs.
         m_window.show();
         QTest::qWait(50);
     }

@@ -38,6 +38,8 @@ ui::MapView* WindowDriver::map(int side) const
 bool WindowDriver::waitForRuns(const std::string& mapName)
 {
     const auto haveEnded = [&] {
+        if (session().isLive())
+            session().endLive();
         const auto& entries = session().entries();
         return !entries.empty() && !workbench().isRunning() && !workbench().document().isReading() &&
                std::all_of(entries.begin(), entries.end(), [&](const ui::Session::Entry& entry) {

@@ -27,7 +27,8 @@ public:
 
     ui::MapView* map(int side = 0) const;
 
-    /// Waits until the newest runs are those of the map with this name, and have all ended.
+    /// Waits until the newest runs are those of the map with this name, and have all ended. Live ones are let
+    /// go.
     bool waitForRuns(const std::string& mapName);
     bool waitForTraining();
     /// Drops a map on the window, waits for its search, and goes to the end of that.

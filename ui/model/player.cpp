@@ -14,7 +14,7 @@ Player::Player(Session& session) : m_session(session)
 
 void Player::play()
 {
-    const bool isAtEnd = m_session.cursor() == m_session.lastPosition();
+    const bool isAtEnd = !m_session.isLive() && m_session.cursor() == m_session.lastPosition();
     m_session.setCursor(isAtEnd ? 0 : m_session.cursor());
     m_sinceFrame.start();
     m_frames.start();
@@ -43,10 +43,18 @@ void Player::pause()
 void Player::seek(std::int32_t position)
 {
     pause();
-    if (position >= m_session.lastPosition())
+    if (position >= (m_session.isLive() ? Run::cleanupPosition : m_session.lastPosition()))
         m_session.followEnd();
     else
         m_session.setCursor(position);
+}
+
+void Player::setPrefersLive(bool prefersLive)
+{
+    if (std::exchange(m_prefersLive, prefersLive) == prefersLive)
+        return;
+    m_session.endLive();
+    emit prefersLiveChanged(prefersLive);
 }
 
 void Player::advance()
@@ -55,7 +63,9 @@ void Player::advance()
     m_fractionOfStep += seconds * m_speed.value_or(automaticSpeed());
     const auto steps = static_cast<std::int32_t>(m_fractionOfStep);
     m_fractionOfStep -= steps;
-    m_session.setCursor(std::min(m_session.cursor() + steps, m_until.value_or(Run::cleanupPosition)));
+    // From the cursor, and not from where it is heading, so that it waits for a live job that is slow.
+    if (steps > 0)
+        m_session.setCursor(std::min(m_session.cursor() + steps, m_until.value_or(Run::cleanupPosition)));
     if (m_session.cursor() == m_until || (m_session.cursor() == m_session.lastPosition() && !m_expectsMore))
         pause();
 }
@@ -68,7 +78,7 @@ double Player::automaticSpeed() const
     const Runs runs = m_session.runs();
     std::int32_t forwardEnd = 0;
     for (const Run* run : runs)
-        forwardEnd = std::max(forwardEnd, run->forwardSteps());
+        forwardEnd = std::max(forwardEnd, expectedLengthOf(*run, runs).forwardSteps);
     std::int32_t climbEnd = 0;
     for (const Run* run : runs) {
         const std::int32_t oomStep = hasForecast(*run) ? forecastOf(*run, runs).oomStep.value_or(0) : 0;
@@ -77,7 +87,7 @@ double Player::automaticSpeed() const
     }
 
     const std::int32_t cursor = m_session.cursor();
-    double stepsPerDuration = (m_session.lastPosition() - forwardEnd) / 0.1;
+    double stepsPerDuration = (m_session.expectedLastPosition() - forwardEnd) / 0.1;
     if (cursor < climbEnd)
         stepsPerDuration = climbEnd / 0.4;
     else if (cursor < forwardEnd)

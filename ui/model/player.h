@@ -28,6 +28,11 @@ public:
     /// Pauses, and moves the cursor.
     void seek(std::int32_t position);
 
+    /// Whether a search that is played from its beginning waits for the cursor. Turning it off frees one that
+    /// does.
+    bool prefersLive() const { return m_prefersLive; }
+    void setPrefersLive(bool prefersLive);
+
     /// With no speed, the whole session takes about the time given to setDuration().
     void setStepsPerSecond(std::optional<double> speed) { m_speed = speed; }
     void setDuration(double seconds) { m_duration = seconds; }
@@ -37,6 +42,7 @@ public:
 
 signals:
     void playingChanged(bool isPlaying);
+    void prefersLiveChanged(bool prefersLive);
 
 private:
     void advance();
@@ -48,6 +54,7 @@ private:
     std::optional<double> m_speed;
     double m_duration = 4;
     double m_fractionOfStep = 0;
+    bool m_prefersLive = true;
     bool m_expectsMore = false;
     std::optional<std::int32_t> m_until;
 };

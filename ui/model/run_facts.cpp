@@ -172,6 +172,23 @@ Forecast forecastOf(const Run& run, const Runs& others)
                                                        : std::optional((*finished)->forwardSteps()));
 }
 
+RunLength expectedLengthOf(const Run& run, const Runs& others)
+{
+    if (run.end() || !hasForecast(run))
+        return {run.forwardSteps(), run.lastPosition()};
+    const SearchStart& search = run.search()->start();
+    const Forecast projected = forecastOf(run, others);
+    std::int32_t steps = projected.steps;
+    if (const std::int32_t half = search.map.size.cells() / 2;
+        run.search()->status() == SearchStatus::Running && run.forwardSteps() < half)
+        steps = std::min(steps, half);
+    const RunLength length = projected.oomStep.value_or(steps + 1) <= steps
+                                 ? RunLength{*projected.oomStep, *projected.oomStep}
+                                 : RunLength{steps, search.loss == Loss::None ? steps : 2 * steps};
+    return {std::max(length.forwardSteps, run.forwardSteps()),
+            std::max(length.positions, run.lastPosition())};
+}
+
 QString verdictOn(const Run& run, const Runs& others, std::int32_t position)
 {
     if (!run.search())

@@ -32,6 +32,15 @@ std::int64_t memoryLimitOf(const Run& run);
 /// For the search's real length once that is known, from this run or from another of the same search.
 Forecast forecastOf(const Run& run, const Runs& others);
 
+struct RunLength {
+    std::int32_t forwardSteps = 0;
+    std::int32_t positions = 0; ///< With the backward pass.
+};
+
+/// How long a run will be. Until its search ends this is a guess, which changes rarely so that axes hold
+/// still.
+RunLength expectedLengthOf(const Run& run, const Runs& others);
+
 /// One sentence: the forecast until `position` reaches the run's end, and from then on what happened.
 QString verdictOn(const Run& run, const Runs& others, std::int32_t position);
 

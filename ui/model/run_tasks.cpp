@@ -4,6 +4,7 @@
 #include "core/jobs/learned_costs.h"
 #include "core/jobs/search_job.h"
 #include "core/runs/run_reader.h"
+#include "ui/model/pacer.h"
 #include "ui/model/run_feed.h"
 
 #include <future>
@@ -14,14 +15,20 @@ namespace {
 using SharedCosts = std::shared_future<std::vector<float>>;
 
 void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const Settings& settings,
-            Engine engine, const SharedCosts& costs)
+            Engine engine, const SharedCosts& costs, Pacer* pacer)
 {
-    const SearchJob job{.search = {.mapName = problem.name,
-                                   .map = *problem.map,
-                                   .endpoints = problem.endpoints,
-                                   .options = settings.searchOptions(engine),
-                                   .loss = settings.backward ? Loss::L1 : Loss::None,
-                                   .cost = costs.valid() ? costs.get() : std::vector<float>()}};
+    SearchJob job{.search = {.mapName = problem.name,
+                             .map = *problem.map,
+                             .endpoints = problem.endpoints,
+                             .options = settings.searchOptions(engine),
+                             .loss = settings.backward ? Loss::L1 : Loss::None,
+                             .cost = costs.valid() ? costs.get() : std::vector<float>()}};
+    if (pacer) {
+        job.pace = [&](std::int32_t reached) {
+            feed.handOver();
+            return pacer->awaitBeyond(reached, link.stop());
+        };
+    }
     const JobDevice place(settings);
     CachingAllocator allocator(place.device, place.budget);
     const Stopwatch stopwatch;
@@ -68,9 +75,10 @@ void startSearches(TaskGroup& tasks, Session& session, Session::Start start, con
         session.reset(static_cast<int>(kindsOfCost.size() * engines.size()), start, true);
     for (std::size_t index = 0; index < ids.size(); ++index) {
         tasks.start([&session, problem, settings, id = ids[index], engine = engines[index % engines.size()],
-                     costs = kindsOfCost[index / engines.size()]](const TaskLink& link) {
+                     costs = kindsOfCost[index / engines.size()],
+                     pacer = session.pacer()](const TaskLink& link) {
             RunFeed feed(link, session, id, true);
-            search(link, feed, problem, settings, engine, costs);
+            search(link, feed, problem, settings, engine, costs, pacer.get());
         });
     }
 }

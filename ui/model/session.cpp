@@ -1,5 +1,7 @@
 #include "ui/model/session.h"
 
+#include "ui/model/pacer.h"
+
 #include <QScopeGuard>
 #include <QTimer>
 
@@ -32,7 +34,8 @@ std::vector<RunId> Session::reset(int count, Start start, bool areMadeHere)
     if (!staysInPlace)
         m_focus = std::max(static_cast<int>(m_entries.size()) - 1, 0);
     m_cursor = m_uncovered = 0;
-    m_followsEnd = start != Start::AtBeginning;
+    m_destination = start == Start::AtBeginning || start == Start::Live ? 0 : Run::cleanupPosition;
+    m_pacer = start == Start::Live && count > 0 ? std::make_shared<Pacer>() : nullptr;
     revise();
     return ids;
 }
@@ -136,14 +139,23 @@ bool Session::showEpoch(std::int32_t epoch)
 
 void Session::setCursor(std::int32_t position)
 {
-    m_followsEnd = false;
-    moveCursor(std::clamp(position, 0, lastPosition()));
+    m_destination = std::clamp(position, 0, isLive() ? Run::cleanupPosition : lastPosition());
+    if (isLive())
+        m_pacer->allow(m_destination);
+    moveCursor();
 }
 
 void Session::followEnd()
 {
-    m_followsEnd = true;
-    moveCursor(lastPosition());
+    m_destination = Run::cleanupPosition;
+    isLive() ? endLive() : moveCursor();
+}
+
+void Session::endLive()
+{
+    if (isLive())
+        std::exchange(m_pacer, nullptr)->allow(Run::cleanupPosition);
+    revise();
 }
 
 std::int32_t Session::focusedPosition() const
@@ -159,6 +171,15 @@ std::int32_t Session::lastPosition() const
     return last;
 }
 
+std::int32_t Session::expectedLastPosition() const
+{
+    const Runs all = runs();
+    std::int32_t last = 0;
+    for (const Run* run : all)
+        last = std::max(last, isLive() ? expectedLengthOf(*run, all).positions : run->lastPosition());
+    return last;
+}
+
 Session::Entry& Session::entryOf(RunId id)
 {
     const auto entry =
@@ -171,13 +192,13 @@ Session::Entry& Session::entryOf(RunId id)
 void Session::revise()
 {
     ++m_revision;
-    moveCursor(m_followsEnd ? lastPosition() : std::min(m_cursor, lastPosition()));
+    moveCursor();
 }
 
-void Session::moveCursor(std::int32_t position)
+void Session::moveCursor()
 {
-    m_cursor = position;
-    m_uncovered = std::max(m_uncovered, position);
+    m_cursor = std::min(m_destination, lastPosition());
+    m_uncovered = std::max(m_uncovered, m_cursor);
     emit changed();
 }
 

@@ -8,6 +8,8 @@
 
 namespace astarscope::ui {
 
+class Pacer;
+
 /// Names a place in a session for as long as its run is there.
 using RunId = int;
 
@@ -18,6 +20,7 @@ class Session : public QObject {
 public:
     enum class Start {
         AtBeginning, ///< The views uncover the runs as the cursor advances.
+        Live,        ///< That, and their jobs go no further than the cursor has asked for.
         AtEnd,       ///< The cursor keeps up with the newest step until it is moved.
         InPlace,     ///< That, and each old run stays on show until its successor is set.
     };
@@ -67,8 +70,17 @@ public:
     bool showEpoch(std::int32_t epoch);
 
     std::int32_t cursor() const { return m_cursor; }
+    /// While the session is live, a position that is yet to come is reached as soon as the jobs get there.
     void setCursor(std::int32_t position);
     void followEnd();
+    /// Where the cursor is, or is on its way to.
+    std::int32_t destination() const { return isLive() ? m_destination : m_cursor; }
+
+    /// What the jobs of a live session wait on; otherwise null.
+    const std::shared_ptr<Pacer>& pacer() const { return m_pacer; }
+    bool isLive() const { return m_pacer != nullptr; }
+    /// Lets the jobs run to their ends at full speed. The cursor stays.
+    void endLive();
 
     /// The cursor, or the focused run's last position if the cursor is past it.
     std::int32_t focusedPosition() const;
@@ -76,6 +88,8 @@ public:
     /// The furthest that the cursor has been.
     std::int32_t uncovered() const { return m_uncovered; }
     std::int32_t lastPosition() const;
+    /// The same, but with an estimate for live runs.
+    std::int32_t expectedLastPosition() const;
 
     /// Rises whenever the runs change, and not when only the cursor or the focus does.
     std::int64_t revision() const { return m_revision; }
@@ -87,7 +101,7 @@ signals:
 private:
     Entry& entryOf(RunId id);
     void revise();
-    void moveCursor(std::int32_t position);
+    void moveCursor();
 
     std::vector<Entry> m_entries;
     RunId m_firstCurrentId = 0;
@@ -96,7 +110,8 @@ private:
     std::int32_t m_cursor = 0;
     std::int32_t m_uncovered = 0;
     std::int64_t m_revision = 0;
-    bool m_followsEnd = false;
+    std::int32_t m_destination = 0;
+    std::shared_ptr<Pacer> m_pacer;
 };
 
 /// Calls `refresh` after the session changes, once however many changes come in one turn of the event loop.

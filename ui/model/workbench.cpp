@@ -66,6 +66,14 @@ void Workbench::connectParts()
 
     connect(&m_runTasks, &TaskGroup::busyChanged, &m_player, &Player::setExpectsMore);
     connect(&m_runTasks, &TaskGroup::busyChanged, this, &Workbench::runningChanged);
+    connect(&m_runTasks, &TaskGroup::busyChanged, this, [this](bool isBusy) {
+        if (!isBusy)
+            m_session.endLive();
+    });
+    connect(&m_player, &Player::prefersLiveChanged, this, [this](bool prefersLive) {
+        if (prefersLive && m_showsDocument && m_mode == Mode::Search)
+            run();
+    });
     connect(&m_training, &TrainingControl::stateChanged, this, &Workbench::runningChanged);
     connect(&m_training, &TrainingControl::starting, this, [this] { clearStage(Mode::Train, false); });
     connect(&m_training, &TrainingControl::improved, this, &Workbench::setModel);
@@ -373,9 +381,11 @@ void Workbench::search(Session::Start start)
         return;
     }
     m_sinceSearch.start();
-    startSearches(m_runTasks, m_session, start, m_document.problem(), m_settings, m_model);
+    const bool plays = start == Session::Start::AtBeginning;
+    startSearches(m_runTasks, m_session, plays && m_player.prefersLive() ? Session::Start::Live : start,
+                  m_document.problem(), m_settings, m_model);
     m_player.setDuration(usualPlaySeconds);
-    if (start == Session::Start::AtBeginning)
+    if (plays)
         m_player.playFromStart();
 }
 

@@ -29,9 +29,9 @@ TransportBar::TransportBar(Session& session, Player& player)
     QAction* const play = addButton("play", tr("Play"), Glyph::Play, Qt::Key_Space);
     onTrigger(play, [this] { m_player.isPlaying() ? m_player.pause() : m_player.play(); });
     onTrigger(addButton("forward", tr("Step Forward"), Glyph::Forward, Qt::Key_Right),
-              [this] { m_player.seek(m_session.cursor() + 1); });
+              [this] { m_player.seek(m_session.destination() + 1); });
     onTrigger(addButton("last", tr("Last Step"), Glyph::Last, Qt::Key_End),
-              [this] { m_player.seek(m_session.lastPosition()); });
+              [this] { m_player.seek(Run::cleanupPosition); });
     connect(&player, &Player::playingChanged, play, [this, play](bool isPlaying) {
         play->setText(isPlaying ? tr("Pause") : tr("Play"));
         play->setIcon(iconOf(isPlaying ? Glyph::Pause : Glyph::Play));
@@ -49,6 +49,7 @@ TransportBar::TransportBar(Session& session, Player& player)
     m_position->setMinimumWidth(fontMetrics().horizontalAdvance("backward step 88,888 of 88,888"));
     row->addWidget(m_slider, 1);
     row->addWidget(m_position);
+    row->addWidget(makeLiveSwitch());
     row->addWidget(makeSpeedBox());
     refreshWith(session, this, [this] { refresh(); });
 }
@@ -78,6 +79,19 @@ void TransportBar::addEpochAction(const QString& text, const QKeySequence& short
     action->setEnabled(false);
 }
 
+QWidget* TransportBar::makeLiveSwitch()
+{
+    QAction* const action = addAction(tr("&Live"), Qt::Key_L, &m_player, &Player::setPrefersLive);
+    action->setCheckable(true);
+    action->setChecked(m_player.prefersLive());
+    action->setToolTip(toolTipOf(tr("The search waits on its device at the cursor, so a step forward really "
+                                    "runs one step. Turning this on starts it again. (L)")));
+    connect(&m_player, &Player::prefersLiveChanged, action, &QAction::setChecked);
+    auto* const button = new QToolButton;
+    button->setDefaultAction(action);
+    return button;
+}
+
 QWidget* TransportBar::makeSpeedBox()
 {
     auto* const box = new QComboBox;
@@ -94,9 +108,9 @@ QWidget* TransportBar::makeSpeedBox()
 void TransportBar::refresh()
 {
     const QSignalBlocker blocker(m_slider);
-    m_slider->setRange(0, m_session.lastPosition());
-    m_slider->setPageStep(std::max(1, m_session.lastPosition() / 20));
-    m_slider->setValue(m_session.cursor());
+    m_slider->setRange(0, m_session.expectedLastPosition());
+    m_slider->setPageStep(std::max(1, m_slider->maximum() / 20));
+    m_slider->setValue(m_session.destination());
 
     const Runs runs = m_session.runs();
     const auto longest = std::max_element(runs.begin(), runs.end(), [](const Run* a, const Run* b) {
@@ -105,11 +119,12 @@ void TransportBar::refresh()
     if (longest == runs.end())
         return m_position->clear();
     const Stamp stamp = (*longest)->stampAt(m_session.cursor());
-    m_position->setText(
-        describePosition(**longest, m_session.cursor()) +
-        words(stamp.phase == Phase::EncoderBackward
-                  ? ""
-                  : concat(" of ", groupDigits(std::max((*longest)->forwardSteps(), stamp.step)))));
+    QString text = describePosition(**longest, m_session.cursor());
+    if (m_session.isLive())
+        text += m_session.cursor() == m_session.lastPosition() ? tr(", live") : tr(", replayed");
+    else if (stamp.phase != Phase::EncoderBackward)
+        text += words(" of ", groupDigits(std::max((*longest)->forwardSteps(), stamp.step)));
+    m_position->setText(text);
 }
 
 } // namespace astarscope::ui

@@ -22,6 +22,7 @@ public:
 private:
     QAction* addButton(const QString& name, const QString& text, Glyph icon, const QKeySequence& shortcut);
     void addEpochAction(const QString& text, const QKeySequence& shortcut, int offset);
+    QWidget* makeLiveSwitch();
     QWidget* makeSpeedBox();
     void refresh();
 

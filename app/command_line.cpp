@@ -2,6 +2,9 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/formats/maps/reading_settings.h"
+#include "core/search/search_settings.h"
+#include "core/training/training_settings.h"
 
 #include <CLI/CLI.hpp>
 
@@ -58,24 +61,40 @@ void addJsonFlag(CLI::App& command, bool& json)
     command.add_flag("--json", json, "Print the result as JSON");
 }
 
-void addMoveOptions(CLI::App& command, Moves& moves, double& gRatio)
+/// A flag for each of the settings, or for those that are named. It passes its value to `take`.
+void addSettings(CLI::App& command, const std::vector<Setting>& settings,
+                 const std::function<void(const SettingValues&)>& take,
+                 const std::set<std::string>& only = {})
 {
-    addChoice(command, "--moves", moves, "The neighbours of a cell (default: moore)");
-    command.add_option("--g-ratio", gRatio, "0 is best-first, 1 is Dijkstra (default: 0.5)")->type_name("R");
+    for (const Setting& setting : settings) {
+        const std::string flag = "--" + setting.key;
+        const auto set = [&setting, take](const std::string& text) {
+            setting.check(text);
+            take({{setting.key, text}});
+        };
+        if (!only.empty() && !only.contains(setting.key))
+            continue;
+        if (setting.kind == SettingKind::Switch) {
+            command.add_flag_callback(
+                flag, [set] { set("true"); }, setting.help);
+            continue;
+        }
+        const std::array<std::string, 6> forms{
+            "", "N", "R", "NAME:{" + joined(setting.choices, ",") + "}", "WxH", "NAME"};
+        command
+            .add_option_function<std::string>(
+                flag, set, concat(setting.help, " (default: ", setting.automatic, setting.usual, ")"))
+            ->type_name(forms.at(static_cast<std::size_t>(setting.kind)));
+    }
 }
 
-void addSearchOptions(CLI::App& command, SearchOptions& options, const std::string& defaultLimit)
+template <class Owner>
+void addSettings(CLI::App& command, const SettingTable<Owner>& table, Owner& owner,
+                 const std::set<std::string>& only = {})
 {
-    addChoice(command, "--engine", options.engine, "Dense keeps a map for every step (default: sparse)");
-    addMoveOptions(command, options.moves, options.gRatio);
-    addInteger(command, "--max-steps", options.maxSteps, 1, std::numeric_limits<std::int32_t>::max(),
-               concat("The step limit (default: ", defaultLimit, ")"));
-}
-
-void addHorizonOption(CLI::App& command, auto& horizon, const std::string& usual)
-{
-    addChoice(command, "--horizon", horizon,
-              concat("Until when a finished search adds gradient (default: ", usual, ")"));
+    addSettings(
+        command, table.settings(), [&](const SettingValues& value) { owner = table.with(value, owner); },
+        only);
 }
 
 void addDeviceOptions(CLI::App& command, DeviceArguments& device)
@@ -86,44 +105,11 @@ void addDeviceOptions(CLI::App& command, DeviceArguments& device)
             "The most memory to reserve, like 512MiB (default: 80% of what is available)");
 }
 
-void addSeedOption(CLI::App& command, std::int64_t& seed, const std::string& outcome)
-{
-    addInteger<std::int64_t>(command, "--seed", seed, 0, std::numeric_limits<std::uint32_t>::max(),
-                             concat("The same seed gives the same ", outcome, " (default: 0)"));
-}
-
-void addMapOptions(CLI::App& command, MapOptions& options)
-{
-    command.add_flag("--invert", options.invert, "Swap free cells and walls");
-    const auto setThreshold = [&](const std::string& text) {
-        options.threshold = parseNumber(text);
-        if (!options.threshold)
-            throw CLI::ValidationError("--threshold", concat("'", text, "' is not a number like 0.5"));
-    };
-    command
-        .add_option_function<std::string>("--threshold", setThreshold,
-                                          "The least brightness that is free, from 0 to 1; the rest is wall")
-        ->type_name("T");
-    command
-        .add_option_function<std::string>(
-            "--unknown", [&](const std::string& text) { options.unknownIsFree = text == "free"; },
-            "What unknown cells count as (default: wall)")
-        ->check(CLI::IsMember({"wall", "free"}))
-        ->type_name("NAME");
-    command
-        .add_option_function<std::string>(
-            "--resize", [&](const std::string& text) { options.resize = parseGridSize(text); },
-            "Scale to this width and height, keeping thin walls")
-        ->type_name("WxH");
-    command.add_option("--array", options.array, "Which array of an .npz (default: the likeliest)")
-        ->type_name("NAME");
-}
-
 void addOneMap(CLI::App& command, std::string& path, MapOptions& options)
 {
     command.add_option("MAP", path, "An image, ROS YAML, MovingAI .map, NumPy file or grid of numbers")
         ->required();
-    addMapOptions(command, options);
+    addSettings(command, readingSettings(), options);
     addInteger(command, "--index", options.index, 0, std::numeric_limits<std::int32_t>::max(),
                "Which map of a stack (default: 0)");
 }
@@ -132,7 +118,7 @@ void addData(CLI::App& command, std::string& path, MapOptions& options)
 {
     command.add_option("DATA", path, "A folder of maps, a NumPy stack, or a planning-datasets .npz")
         ->required();
-    addMapOptions(command, options);
+    addSettings(command, readingSettings(), options);
 }
 
 void defineScen(CLI::App& command, ScenArguments& arguments)
@@ -146,30 +132,15 @@ void defineScen(CLI::App& command, ScenArguments& arguments)
 
 void defineTrain(CLI::App& command, TrainArguments& arguments)
 {
-    TrainingSettings& settings = arguments.settings;
-    RecipeChoices& recipe = arguments.recipe;
     addData(command, arguments.data, arguments.mapOptions);
     command
         .add_option("--out", arguments.out, "The folder for run.jsonl, best.safetensors and last.safetensors")
         ->required()
         ->type_name("DIR");
-    addChoice(command, "--encoder", recipe.encoder, "(default: cnn for maps up to 64x64, else unet)");
-    addInteger(command, "--epochs", settings.epochs, 1, 1'000'000, "(default: 50)");
-    addInteger(command, "--batch-size", recipe.batchSize, 1, 1'000'000,
-               "(default: 100 for small maps, 4 for 400x200)");
-    addChoice(command, "--optimiser", recipe.optimiser, "(default: rmsprop for maps up to 64x64, else adam)");
-    addReal(command, "--lr", recipe.rate, "R",
-            "The learning rate (default: 0.001 for maps up to 64x64, else 0.0003)");
-    addSeedOption(command, settings.seed, "weights");
-    command.add_option("--tmax", settings.tmax, "Sets the step limit to T * W * max(H, W) (default: 0.25)")
-        ->type_name("T");
-    addSearchOptions(command, settings.search, "by --tmax");
-    addHorizonOption(command, recipe.horizon, "limit for maps up to 64x64, else off");
+    addSettings(command, trainingSettings().settings(),
+                [&](const SettingValues& value) { arguments.settings.insert(value.begin(), value.end()); });
     addDeviceOptions(command, arguments.device);
     command.add_flag("--resume", arguments.resume, "Go on from the last checkpoint in the folder");
-    command.add_flag("--retain-graph", settings.retainGraph,
-                     "Keep every batch's graph, as holding on to a loss tensor does");
-    command.add_flag("--empty-cache", settings.emptyCache, "Empty the allocator's cache after every batch");
     addJsonFlag(command, arguments.json);
 }
 
@@ -179,7 +150,7 @@ void defineEval(CLI::App& command, EvalArguments& arguments)
     command.add_option("--model", arguments.model, "A .safetensors file or a PyTorch checkpoint")
         ->required()
         ->type_name("FILE");
-    addMoveOptions(command, arguments.moves, arguments.gRatio);
+    addSettings(command, searchSettings(), arguments.search, {"moves", "g-ratio"});
     command
         .add_option("--weighted", arguments.weightedRatio,
                     "The g-ratio of the weighted A* to compare with (default: 0.2)")
@@ -196,8 +167,7 @@ void defineSearch(CLI::App& command, SearchArguments& arguments)
     addText(command, "--goal", arguments.goal, "X,Y", "(default: bottom right of that region)");
     command.add_flag("--metres,--meters", arguments.inMetres,
                      "The start and goal are positions in a ROS map's frame");
-    addSearchOptions(command, arguments.options, "the number of cells");
-    addHorizonOption(command, arguments.options.horizon, "off");
+    addSettings(command, searchSettings(), arguments.options);
     CLI::Option* const cost =
         addText(command, "--cost", arguments.cost, "FILE.npy", "A cost for each cell (default: all 1)");
     addText(command, "--model", arguments.model, "FILE", "Take the costs from this encoder")->excludes(cost);
@@ -225,7 +195,8 @@ void defineGenerate(CLI::App& command, GenerateArguments& arguments)
     addChoice(command, "KIND", arguments.kind, "The kind of map")->required();
     command.add_option("--size", arguments.size, "Width by height (default: 400x200)")->type_name("WxH");
     addInteger(command, "--count", arguments.count, 1, 1'000'000, "How many (default: 1)");
-    addSeedOption(command, arguments.seed, "maps");
+    addInteger<std::int64_t>(command, "--seed", arguments.seed, 0, std::numeric_limits<std::uint32_t>::max(),
+                             "The same seed gives the same maps (default: 0)");
     command.add_option("--out", arguments.out, "The folder, which is created if need be")
         ->required()
         ->type_name("DIR");

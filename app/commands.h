@@ -2,7 +2,8 @@
 
 #include "core/formats/map_file.h"
 #include "core/maps/generator.h"
-#include "core/training/settings.h"
+#include "core/search/options.h"
+#include "core/settings/setting.h"
 #include "ui/export/figure_options.h"
 
 #include <optional>
@@ -63,8 +64,7 @@ struct TrainArguments {
     std::string data;
     MapOptions mapOptions;
     std::string out;
-    TrainingSettings settings;
-    RecipeChoices recipe;
+    SettingValues settings;
     DeviceArguments device;
     bool resume = false;
     bool json = false;
@@ -74,8 +74,7 @@ struct EvalArguments {
     std::string data;
     MapOptions mapOptions;
     std::string model;
-    Moves moves = Moves::Moore;
-    double gRatio = 0.5;
+    SearchOptions search;
     double weightedRatio = 0.2;
     DeviceArguments device;
     bool json = false;

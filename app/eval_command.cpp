@@ -44,22 +44,21 @@ std::string rowOf(std::string text, const Scores& scores)
 
 ExitCode evaluate(const EvalArguments& arguments)
 {
-    checkOptions({.gRatio = arguments.gRatio});
     checkOptions({.gRatio = arguments.weightedRatio});
     const Model model = readModel(arguments.model);
-    const Dataset data = loadDataset(arguments.data, arguments.moves, arguments.mapOptions);
+    const Dataset data = loadDataset(arguments.data, arguments.search.moves, arguments.mapOptions);
     if (data.test.empty())
         throw InputError(concat(data.name, " has no usable test maps"));
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
 
-    Evaluation evaluation(*chosen.device, allocator, data.test, arguments.moves, testStarts);
+    Evaluation evaluation(*chosen.device, allocator, data.test, arguments.search.moves, testStarts);
 
     ProgressBar bar;
     const auto scoreModel = [&](const Model& weights, double progressBefore) {
         const Encoder encoder(*chosen.device, allocator, weights);
         const auto show = [&](double fraction) { bar.show("Scoring", progressBefore + fraction / 2); };
-        return evaluation.score({&encoder, arguments.gRatio}, {}, show).value();
+        return evaluation.score({&encoder, arguments.search.gRatio}, {}, show).value();
     };
     const Scores learned = scoreModel(model, 0);
     const Scores untrained = scoreModel(model.untrained(0), 0.5);

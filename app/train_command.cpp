@@ -6,6 +6,7 @@
 #include "core/runs/json_object.h"
 #include "core/runs/training_folder.h"
 #include "core/runs/training_verdict.h"
+#include "core/training/training_settings.h"
 
 #include <iostream>
 
@@ -58,10 +59,9 @@ std::string report(const TrainingResult& result, const Run& run, const TrainingF
 ExitCode train(const TrainArguments& arguments)
 {
     TrainingFolder folder(arguments.out);
-    arguments.settings.check();
-    const Dataset data = loadDataset(arguments.data, arguments.settings.search.moves, arguments.mapOptions);
-    TrainingJob job{data, withRecipe(arguments.settings, arguments.recipe, data),
-                    folder.findCheckpoint(arguments.resume)};
+    const Moves moves = trainingSettings().with(arguments.settings).search.moves;
+    const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
+    TrainingJob job{data, settingsFor(arguments.settings, data), folder.findCheckpoint(arguments.resume)};
     if (arguments.resume && !job.resumeFrom)
         std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
                   << " yet, so training starts afresh\n";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands.h"
+#include "core/search/search.h"
 
 namespace astarscope::app {
 

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 # Devices, memory, search and safe writing. Depends on nothing but CUDA.
 add_library(astarscope_engine STATIC)
-add_sources_in(astarscope_engine base device memory search storage)
+add_sources_in(astarscope_engine base device memory search settings storage)
 add_library(AstarScope::engine ALIAS astarscope_engine)
 target_include_directories(astarscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(astarscope_engine PUBLIC cxx_std_20)

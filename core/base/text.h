@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 // Text for and from people. Nothing here depends on the process's locale.
 
@@ -40,6 +41,7 @@ std::string counted(std::int64_t count, std::string_view noun); ///< "1 step", "
 std::string withDecimals(double value, int decimals);
 std::string formatBytes(std::int64_t bytes); ///< Three significant digits in binary units: "313 KiB"
 std::string formatDuration(double seconds);  ///< "2 min 5 s"
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::uint64_t mostBytes = 256 << 20;
 constexpr std::string_view checkpointFormat = "astarscope-checkpoint";
-constexpr int checkpointVersion = 1;
+constexpr int checkpointVersion = 2;
+constexpr std::string_view settingPrefix = "setting.";
 
 /// A whole planner's or training module's state holds the encoder's under a prefix, among other things.
 NamedTensors encoderIn(NamedTensors tensors)
@@ -53,6 +54,10 @@ Checkpoint checkpointIn(Safetensors file)
     if (best.size() != 1 || checkpoint.optimiser.moments.size() != 2 * checkpoint.model.parameters.size())
         throw InputError("the checkpoint's best score or optimiser state is missing, or of another model");
     checkpoint.bestHmean = best.front();
+    for (const auto& [key, value] : file.metadata) {
+        if (key.starts_with(settingPrefix))
+            checkpoint.settings[key.substr(settingPrefix.size())] = value;
+    }
     return checkpoint;
 }
 
@@ -91,6 +96,8 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"chunk", toText(checkpoint.chunk)},
          {"best_epoch", toText(checkpoint.bestEpoch)},
          {"optimiser_steps", toText(checkpoint.optimiser.steps)}}};
+    for (const auto& [key, value] : checkpoint.settings)
+        file.metadata[concat(settingPrefix, key)] = value;
     for (auto& [name, tensor] : checkpoint.model.tensors())
         file.tensors["encoder." + name] = std::move(tensor);
     writeFile(path, encodeSafetensors(file));

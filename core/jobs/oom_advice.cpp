@@ -1,7 +1,7 @@
 #include "core/jobs/oom_advice.h"
 
 #include "core/base/text.h"
-#include "core/jobs/forecast.h"
+#include "core/jobs/remedies.h"
 #include "core/memory/size_rules.h"
 
 #include <algorithm>
@@ -27,24 +27,34 @@ OomReport reportOfDriver(const CachingAllocator& allocator)
             .byOwner = stats.byOwner};
 }
 
-std::string remedyFor(const OomEvent& event, Engine engine, std::int64_t usualNeed, MemoryKind memory)
+/// `need` says what the sparse engine takes for a search. For a training it is empty.
+std::string inWords(const std::vector<Remedy>& remedies, const OomReport& report, MemoryKind memory,
+                    const std::string& need = {}, bool sparseFits = true)
 {
-    const bool isDeviceFull = event.report.cause == OomCause::Device;
-    const std::string makeRoom = isDeviceFull ? concat("free some ", nameOf(memory)) : "raise the budget";
-    const std::string need =
-        concat(formatNeed(usualNeed), event.sparseBudget > usualNeed
-                                          ? concat(", or up to ", formatNeed(event.sparseBudget),
-                                                   " if these costs keep most cells open")
-                                          : "");
-    if (engine == Engine::Sparse)
-        return concat("To fit, ", makeRoom, ": this search needs ", need, ".");
-
-    const bool sparseFits = usualNeed <= (isDeviceFull ? event.report.reserved : event.report.budget);
-    return concat("To fit, use the sparse engine (--engine sparse)",
-                  sparseFits ? "" : concat(" and ", makeRoom), ": it gives the same result in ", need, ".",
-                  event.fittingSteps > 0
-                      ? concat(" Or stop by step ", event.fittingSteps, " (--max-steps), or ", makeRoom, ".")
-                      : "");
+    const std::string makeRoom =
+        report.cause == OomCause::Device ? concat("free some ", nameOf(memory)) : "raise the budget";
+    const auto word = [&](const Remedy& remedy) -> std::string {
+        switch (remedy.kind) {
+        case RemedyKind::UseSparse:
+            return concat("use the sparse engine (--engine sparse)", sparseFits ? "" : " and " + makeRoom,
+                          ": it gives the same result", need.empty() ? " and saves no steps" : " in " + need);
+        case RemedyKind::StopEarlier:
+            return concat("stop by step ", remedy.changes.at("max-steps"), " (--max-steps)");
+        case RemedyKind::DropGraphs:
+            return "drop --retain-graph, which keeps every batch's activations and saved steps";
+        case RemedyKind::UseNarrowEncoder:
+            return "use --encoder unet, whose layers are far narrower";
+        case RemedyKind::MoreMemory:
+            break;
+        }
+        return makeRoom + (remedies.size() > 1 ? ""
+                           : need.empty()      ? ", or use smaller maps"
+                                               : ": this search needs " + need);
+    };
+    std::vector<std::string> others;
+    std::transform(remedies.begin() + 1, remedies.end(), std::back_inserter(others), word);
+    return concat("To fit, ", word(remedies.front()), ".",
+                  others.empty() ? "" : " Or " + joined(others, ", or ") + ".");
 }
 
 } // namespace
@@ -72,8 +82,22 @@ OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const Cac
     const std::int64_t usualNeed = std::max(
         sparse.reservedBytes, search.options.engine == Engine::Sparse ? report.reserved + report.segment : 0);
     event.sparseBudget = std::max(usualNeed, sparse.mostReservedBytes);
-    event.remedy = remedyFor(event, search.options.engine, usualNeed, memory);
+    const std::string need =
+        concat(formatNeed(usualNeed), event.sparseBudget > usualNeed
+                                          ? concat(", or up to ", formatNeed(event.sparseBudget),
+                                                   " if these costs keep most cells open")
+                                          : "");
+    event.remedy = inWords(remediesForSearch(shapeOf(search), sparse, event), report, memory, need,
+                           usualNeed <= (report.cause == OomCause::Device ? report.reserved : report.budget));
     return event;
+}
+
+std::string adviceOnTraining(const SettingValues& settings, const OomReport& report, MemoryKind memory)
+{
+    return concat("Even one map ",
+                  report.segment == 0 ? "does not fit"
+                                      : "needs over " + formatBytes(report.reserved + report.segment),
+                  ". ", inWords(remediesForTraining(settings, report), report, memory));
 }
 
 } // namespace astarscope

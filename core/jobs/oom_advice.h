@@ -2,6 +2,9 @@
 
 #include "core/memory/caching_allocator.h"
 #include "core/runs/records.h"
+#include "core/settings/setting.h"
+
+// Refusals as events, with their remedies worded for the command line and the run file.
 
 namespace astarscope {
 
@@ -11,5 +14,7 @@ OomEvent eventOf(const OutOfMemory& error, const CachingAllocator& allocator, Me
 /// Adds to a refusal, while the job still holds its buffers, what would have fitted.
 OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const CachingAllocator& allocator,
                   MemoryKind memory);
+
+std::string adviceOnTraining(const SettingValues& settings, const OomReport& report, MemoryKind memory);
 
 } // namespace astarscope

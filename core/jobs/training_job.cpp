@@ -8,21 +8,13 @@
 #include "core/jobs/job_recorder.h"
 #include "core/jobs/oom_advice.h"
 #include "core/training/evaluation.h"
+#include "core/training/provenance.h"
+#include "core/training/training_settings.h"
 
 namespace astarscope {
 namespace {
 
 constexpr int validationStarts = 6;
-
-/// The count of free cells stands for the maps' content, and so for the options that they were read with.
-std::string recipeOf(const TrainingJob& job)
-{
-    std::int64_t freeCells = 0;
-    for (const Example& example : job.data.train)
-        freeCells += std::count_if(example.map.cells.begin(), example.map.cells.end(), isPassable);
-    return concat(job.settings.recipe(), " on ", counted(std::ssize(job.data.train), "map"), " with ",
-                  counted(freeCells, "free cell"));
-}
 
 /// Shuffled batches, each of maps of one size.
 std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>& examples,
@@ -45,22 +37,6 @@ std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>&
     return batches;
 }
 
-std::string remedyFor(const OomReport& report, const TrainingSettings& settings)
-{
-    const std::string start =
-        report.segment == 0
-            ? "Even one map does not fit. To fit, "
-            : concat("Even one map needs over ", formatBytes(report.reserved + report.segment), ". To fit, ");
-    if (settings.retainGraph)
-        return start + "drop --retain-graph, which keeps every batch's activations and saved steps.";
-    if (settings.search.engine == Engine::Dense && report.byOwner[Owner::SavedSteps] > 0)
-        return start +
-               "use the sparse engine (--engine sparse), which gives the same gradient and saves no steps.";
-    return start + (settings.encoder == EncoderKind::Cnn
-                        ? "use --encoder unet, whose layers are far narrower, or raise the budget."
-                        : "raise the budget, or use smaller maps.");
-}
-
 class TrainingRunner {
 public:
     TrainingRunner(const TrainingJob& job, Device& device, CachingAllocator& allocator,
@@ -80,13 +56,13 @@ public:
                 TrainingStart{m_job.data.name, std::ssize(m_job.data.train), m_settings.search.engine,
                               concat(m_settings.recipe(), m_settings.retainGraph ? " --retain-graph" : "",
                                      m_settings.emptyCache ? " --empty-cache" : ""),
-                              m_settings.epochs}});
+                              m_settings.epochs, valuesOf(m_settings)}});
         try {
             m_result.outcome = train() ? Outcome::Done : Outcome::Cancelled;
         } catch (const OutOfMemory& error) {
             m_result.outcome = Outcome::OutOfMemory;
             OomEvent event = eventOf(error, m_allocator, m_device.info().memory);
-            event.remedy = remedyFor(event.report, m_settings);
+            event.remedy = adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
             m_sink(m_details.surround(event));
             m_result.oom = event;
         } catch (const Error& error) {
@@ -199,8 +175,11 @@ private:
         epoch.reserved = stats.reservedBytes.all.current;
         epoch.byOwner = stats.byOwner;
 
-        Checkpoint checkpoint{m_trainer->encoder().model(), m_trainer->optimiser().state(), m_recipe,
-                              epoch.epoch, static_cast<std::int64_t>(m_trainer->chunk())};
+        Checkpoint checkpoint{m_trainer->encoder().model(),
+                              m_trainer->optimiser().state(),
+                              {},
+                              epoch.epoch,
+                              static_cast<std::int64_t>(m_trainer->chunk())};
         for (const auto* values :
              {&checkpoint.model.parameters, &checkpoint.model.statistics, &checkpoint.optimiser.moments}) {
             if (!std::all_of(values->begin(), values->end(),
@@ -212,6 +191,7 @@ private:
             m_result.bestEpoch = epoch.epoch;
             m_result.bestHmean = static_cast<float>(scores.hmean.mean);
         }
+        m_provenance.stamp(checkpoint);
         checkpoint.bestEpoch = m_result.bestEpoch;
         checkpoint.bestHmean = m_result.bestHmean;
         std::vector<Record> records = m_details.takeHardest();
@@ -253,7 +233,7 @@ private:
     const RecordSink& m_sink;
     std::stop_token m_stop;
     Stopwatch m_stopwatch;
-    std::string m_recipe = recipeOf(m_job);
+    Provenance m_provenance{m_settings, m_job.data};
     ThreadPool m_threads{usableCores()};
     DetailKeeper m_details{m_device, m_allocator, m_settings};
     std::optional<Trainer> m_trainer;
@@ -276,9 +256,8 @@ void checkTrainingJob(const TrainingJob& job)
         throw InputError(concat(job.data.name, " has no usable maps ",
                                 job.data.train.empty() ? "to train on" : "for validation",
                                 "; a folder without subfolders needs at least three"));
-    if (job.resumeFrom && job.resumeFrom->recipe != recipeOf(job))
-        throw InputError(concat("the checkpoint was trained with ", job.resumeFrom->recipe,
-                                ", and cannot go on with ", recipeOf(job)));
+    if (job.resumeFrom)
+        Provenance(job.settings, job.data).check(*job.resumeFrom);
 }
 
 TrainingResult runTrainingJob(const TrainingJob& job, Device& device, CachingAllocator& allocator,

@@ -45,6 +45,14 @@ struct FieldWriter {
         object.set(key, std::move(owners));
     }
 
+    void operator()(const std::string& key, const std::map<std::string, std::string>& texts)
+    {
+        JsonObject inner;
+        for (const auto& [name, text] : texts)
+            inner.set(name, text);
+        object.set(key, std::move(inner));
+    }
+
     void operator()(const std::string& key, const OccupancyMap& map)
     {
         std::vector<std::int32_t> runs; // Pairs of a kind of cell and a count.

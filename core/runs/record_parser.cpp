@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/runs/record_schema.h"
+#include "core/settings/setting.h"
 
 #include <simdjson.h>
 
@@ -130,6 +131,15 @@ private:
         return true;
     }
 
+    static bool read(dom::element element, SettingValues& values)
+    {
+        dom::object object;
+        return element.get(object) == simdjson::SUCCESS &&
+               std::all_of(object.begin(), object.end(), [&](dom::key_value_pair item) {
+                   return read(item.value, values[std::string(item.key)]);
+               });
+    }
+
     static bool read(dom::element element, OccupancyMap& map)
     {
         dom::object object;
@@ -187,6 +197,11 @@ std::optional<Record> readRecord(std::string_view type, FieldReader& field)
         schema::fields(record, field);
         if constexpr (std::is_same_v<decltype(record), SearchStart>)
             record.options.saveForBackward = record.loss != Loss::None;
+        if constexpr (std::is_same_v<decltype(record), TrainingStart>) {
+            if (record.settings.empty() && record.recipe.starts_with("--"))
+                record.settings = valuesInFlags(
+                    concat(record.recipe, " --engine ", nameOf(record.engine), " --epochs ", record.epochs));
+        }
         return record;
     }
 }

@@ -135,6 +135,7 @@ void fields(Is<TrainingStart> auto& training, auto& field)
     field("engine", training.engine);
     field("recipe", training.recipe);
     field("epochs", training.epochs);
+    field("settings", training.settings, Omissible{});
 }
 
 void fields(Is<BatchEnd> auto& batch, auto& field)

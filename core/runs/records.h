@@ -6,6 +6,7 @@
 #include "core/search/search.h"
 
 #include <functional>
+#include <map>
 #include <variant>
 
 // What a job tells the world. The window, the command line and the run file all consume these, so a live
@@ -82,6 +83,7 @@ struct TrainingStart {
     Engine engine = Engine::Sparse;
     std::string recipe;
     std::int32_t epochs = 0;
+    std::map<std::string, std::string> settings; ///< By their flags' names. Empty for another program's loop.
 };
 
 /// One step of the optimiser. The bytes are the allocator's.

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/search/search_record.h"
+#include "core/search/search_settings.h"
 #include "core/search/shared/map_search.h"
 
 #include <algorithm>
@@ -36,10 +37,7 @@ std::string describeBadEnd(std::string_view end, Point point, GridSize size)
 
 void checkOptions(const SearchOptions& options)
 {
-    if (std::isnan(options.gRatio) || options.gRatio < 0 || options.gRatio > 1)
-        throw InputError(concat("the g-ratio must be between 0 and 1, not ", options.gRatio));
-    if (options.maxSteps && *options.maxSteps < 1)
-        throw InputError(concat("the step limit must be at least 1, not ", *options.maxSteps));
+    searchSettings().check(options);
 }
 
 void checkProblems(const Problems& problems)

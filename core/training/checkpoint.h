@@ -15,6 +15,8 @@ struct Checkpoint {
     std::int64_t chunk = 0;
     int bestEpoch = 0;
     float bestHmean = 0;
+    /// Those that decide the weights, by their flags' names. If there are none, `recipe` speaks for them.
+    std::map<std::string, std::string> settings;
 };
 
 } // namespace astarscope

@@ -1,11 +1,8 @@
 #include "core/training/settings.h"
 
-#include "core/base/errors.h"
-#include "core/base/text.h"
-#include "core/search/validation.h"
+#include "core/training/training_settings.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace astarscope {
 namespace {
@@ -32,21 +29,16 @@ SearchOptions TrainingSettings::searchFor(GridSize size) const
 
 void TrainingSettings::check() const
 {
-    checkOptions(search);
-    if (!std::isfinite(rate) || rate <= 0)
-        throw InputError(concat("the learning rate must be above 0, not ", rate));
-    if (std::isnan(tmax) || tmax <= 0 || tmax > 1)
-        throw InputError(concat("tmax must be above 0 and at most 1, not ", tmax));
-    if (epochs < 1 || batchSize < 1)
-        throw InputError("there must be at least one epoch, and one map in a batch");
+    TrainingSettings checked = *this;
+    checked.seed = 0; // A program may use seeds that cannot be typed.
+    trainingSettings().check(checked);
 }
 
 std::string TrainingSettings::recipe() const
 {
-    return concat("--encoder ", nameOf(encoder), " --optimiser ", nameOf(optimiser), " --batch-size ",
-                  batchSize, " --lr ", rate, " --seed ", seed, " --moves ", nameOf(search.moves),
-                  " --g-ratio ", search.gRatio, " --horizon ", nameOf(search.horizon),
-                  search.maxSteps ? concat(" --max-steps ", *search.maxSteps) : concat(" --tmax ", tmax));
+    std::vector<Setting> deciding = trainingSettings().settings();
+    std::erase_if(deciding, [](const Setting& setting) { return !setting.decidesWeights; });
+    return flagsOf(deciding, valuesOf(*this));
 }
 
 TrainingSettings withRecipe(TrainingSettings settings, const RecipeChoices& choices, const Dataset& data)

@@ -181,10 +181,10 @@ private slots:
             settings.seed = 1;
             QVERIFY(train({m_data, settings}).checkpoints.back().model.parameters !=
                     whole.checkpoints.front().model.parameters);
-            VERIFY_CONTAINS(messageOf<InputError>([&] {
-                                train({m_data, settings, whole.checkpoints.front()});
-                            }),
-                            "--seed 0");
+            QCOMPARE(messageOf<InputError>([&] {
+                         train({m_data, settings, whole.checkpoints.front()});
+                     }),
+                     "the training cannot go on from its checkpoint: seed was 0 and is now 1");
         }
     }
 

@@ -1,0 +1,29 @@
+#include "core/formats/maps/reading_settings.h"
+
+namespace astarscope {
+
+const SettingTable<MapOptions>& readingSettings()
+{
+    static const auto all = [] {
+        SettingTable<MapOptions> table;
+        table.add({"invert", "Invert", "Swap free cells and walls"}, &MapOptions::invert);
+        table.add({"threshold",
+                   "Threshold",
+                   "The least brightness that is free, from 0 to 1; the rest is wall",
+                   "by the format",
+                   {0, 1}},
+                  &MapOptions::threshold);
+        table.add({.key = "unknown",
+                   .label = "Unknown cells",
+                   .help = "What unknown cells count as",
+                   .choices = {"wall", "free"}},
+                  &MapOptions::unknownIsFree);
+        table.add({"resize", "Resize", "Scale to this width and height, keeping thin walls", "as stored"},
+                  &MapOptions::resize);
+        table.add({"array", "Array", "Which array of an .npz", "the likeliest"}, &MapOptions::array);
+        return table;
+    }();
+    return all;
+}
+
+} // namespace astarscope

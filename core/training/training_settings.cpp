@@ -1,0 +1,82 @@
+#include "core/training/training_settings.h"
+
+#include "core/search/search_settings.h"
+
+namespace astarscope {
+
+const SettingTable<TrainingSettings>& trainingSettings()
+{
+    static const auto all = [] {
+        SettingTable<TrainingSettings> table;
+        table.add({.key = "encoder",
+                   .label = "Encoder",
+                   .help = "The network that turns a map into costs",
+                   .automatic = "cnn for maps up to 64x64, else unet",
+                   .decidesWeights = true,
+                   .isBasic = true},
+                  &TrainingSettings::encoder);
+        table.add({.key = "epochs",
+                   .label = "Epochs",
+                   .help = "Passes over the training maps",
+                   .bounds = {1},
+                   .isBasic = true},
+                  &TrainingSettings::epochs);
+        table.add({.key = "optimiser",
+                   .label = "Optimiser",
+                   .help = "It has PyTorch's default constants",
+                   .automatic = "rmsprop for maps up to 64x64, else adam",
+                   .decidesWeights = true},
+                  &TrainingSettings::optimiser);
+        table.add({.key = "batch-size",
+                   .label = "Batch size",
+                   .help = "A batch that does not fit is split",
+                   .automatic = "100 for small maps, 4 for 400x200",
+                   .bounds = {1},
+                   .decidesWeights = true,
+                   .isBasic = true},
+                  &TrainingSettings::batchSize);
+        table.add({.key = "lr",
+                   .label = "Learning rate",
+                   .help = "The size of the optimiser's steps",
+                   .automatic = "0.001 for maps up to 64x64, else 0.0003",
+                   .bounds = {0, std::numeric_limits<double>::max(), true},
+                   .decidesWeights = true},
+                  &TrainingSettings::rate);
+        table.add({.key = "seed",
+                   .label = "Seed",
+                   .help = "The same seed gives the same weights",
+                   .bounds = {0, std::numeric_limits<std::uint32_t>::max()},
+                   .decidesWeights = true},
+                  &TrainingSettings::seed);
+        table.addAll(searchSettings(), &TrainingSettings::search,
+                     {{"horizon", "limit for maps up to 64x64, else off"}, {"max-steps", "by Tmax"}});
+        table.add({.key = "tmax",
+                   .label = "Tmax",
+                   .help = "Sets the step limit to Tmax * W * max(H, W)",
+                   .bounds = {0, 1, true},
+                   .decidesWeights = true},
+                  &TrainingSettings::tmax);
+        table.add({"retain-graph", "Retain graphs",
+                   "Keep every batch's graph, as holding on to a loss tensor does"},
+                  &TrainingSettings::retainGraph);
+        table.add({"empty-cache", "Empty the cache", "Empty the allocator's cache after every batch"},
+                  &TrainingSettings::emptyCache);
+        return table;
+    }();
+    return all;
+}
+
+TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data)
+{
+    return trainingSettings().with(chosen, withRecipe({}, {}, data));
+}
+
+SettingValues valuesOf(const TrainingSettings& settings)
+{
+    SettingValues values = trainingSettings().valuesOf(settings);
+    if (settings.search.maxSteps)
+        values.erase("tmax");
+    return values;
+}
+
+} // namespace astarscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/settings/setting_table.h"
+#include "core/training/settings.h"
+
+namespace astarscope {
+
+const SettingTable<TrainingSettings>& trainingSettings();
+
+/// What was chosen, and for the rest what suits the data.
+TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data);
+
+/// Those that take effect: a step limit leaves tmax out.
+SettingValues valuesOf(const TrainingSettings& settings);
+
+} // namespace astarscope

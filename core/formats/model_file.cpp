@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/io/input_file.h"
-#include "core/formats/io/zip_archive.h"
+#include "core/formats/models/encoder_finder.h"
 #include "core/formats/models/safetensors.h"
 #include "core/formats/models/torch_checkpoint.h"
 #include "core/storage/output_file.h"
@@ -14,21 +14,6 @@ constexpr std::uint64_t mostBytes = 256 << 20;
 constexpr std::string_view checkpointFormat = "astarscope-checkpoint";
 constexpr int checkpointVersion = 2;
 constexpr std::string_view settingPrefix = "setting.";
-
-/// A whole planner's or training module's state holds the encoder's under a prefix, among other things.
-NamedTensors encoderIn(NamedTensors tensors)
-{
-    for (const std::string_view prefix : {"planner.encoder.", "encoder."}) {
-        NamedTensors inside;
-        for (auto& [name, tensor] : tensors) {
-            if (name.starts_with(prefix))
-                inside[name.substr(prefix.size())] = std::move(tensor);
-        }
-        if (!inside.empty())
-            return inside;
-    }
-    return tensors;
-}
 
 Checkpoint checkpointIn(Safetensors file)
 {
@@ -44,7 +29,7 @@ Checkpoint checkpointIn(Safetensors file)
         throw InputError(
             concat("this is ", checkpointFormat, " version ", version, ", from a newer AstarScope"));
 
-    Checkpoint checkpoint{Model::fromTensors(encoderIn(file.tensors)),
+    Checkpoint checkpoint{findEncoder(file.tensors),
                           {number("optimiser_steps", 0), std::move(file.tensors["optimiser.moments"].values)},
                           file.metadata["recipe"],
                           number("epoch", 1),
@@ -70,8 +55,8 @@ Model readModel(const std::filesystem::path& path)
 
 Model decodeModel(std::string_view bytes)
 {
-    return Model::fromTensors(
-        encoderIn(isZip(bytes) ? decodeTorchCheckpoint(bytes, mostBytes) : decodeSafetensors(bytes).tensors));
+    return findEncoder(isTorchCheckpoint(bytes) ? decodeTorchCheckpoint(bytes, mostBytes)
+                                                : decodeSafetensors(bytes).tensors);
 }
 
 void writeModel(const std::filesystem::path& path, const Model& model)

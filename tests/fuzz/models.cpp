@@ -6,6 +6,7 @@ namespace astarscope::fuzz {
 
 void tryInput(std::string_view bytes)
 {
+    allowingRefusal([&] { decodeModel(bytes); });
     // A bare pickle is packed here, since inside an archive a checksum would stop every mutation.
     if (bytes.starts_with("\x80\x02")) {
         const std::string values(256, '\0');

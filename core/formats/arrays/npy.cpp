@@ -40,16 +40,6 @@ std::uint64_t readLittleEndian(std::string_view bytes)
     throw InputError("the array is cut off inside its header");
 }
 
-double halfToDouble(std::uint64_t bits)
-{
-    const int exponent = static_cast<int>(bits >> 10 & 31);
-    const auto fraction = static_cast<double>(bits & 1023);
-    double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    if (exponent == 31)
-        magnitude = fraction == 0 ? INFINITY : NAN;
-    return bits >> 15 != 0 ? -magnitude : magnitude;
-}
-
 /// What follows a key and its colon in the header, which is a Python dictionary.
 std::string_view valueOf(std::string_view header, std::string_view key)
 {
@@ -89,6 +79,16 @@ bool isNumericType(std::string_view type)
 }
 
 } // namespace
+
+double halfToDouble(std::uint64_t bits)
+{
+    const int exponent = static_cast<int>(bits >> 10 & 31);
+    const auto fraction = static_cast<double>(bits & 1023);
+    double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    if (exponent == 31)
+        magnitude = fraction == 0 ? INFINITY : NAN;
+    return bits >> 15 != 0 ? -magnitude : magnitude;
+}
 
 NpyHeader::NpyHeader(std::string_view bytes)
 {

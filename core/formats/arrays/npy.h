@@ -32,6 +32,9 @@ struct NpyHeader {
     std::string typeName() const; ///< "float32"
 };
 
+/// From the bits of a float16.
+double halfToDouble(std::uint64_t bits);
+
 bool isNpy(std::string_view bytes);
 
 /// A numeric array in NumPy's .npy format, which it keeps as it came.

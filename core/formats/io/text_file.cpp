@@ -90,6 +90,25 @@ std::string_view takeWord(std::string_view& text)
     return {begin, end};
 }
 
+bool mentionsAny(std::string_view name, std::initializer_list<std::string_view> words)
+{
+    std::string spaced = concat(" ", lowerCase(name), " ");
+    std::replace_if(
+        spaced.begin(), spaced.end(), [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+        return spaced.find(concat(" ", word, " ")) != std::string::npos;
+    });
+}
+
+std::string listOf(const std::vector<std::string>& names)
+{
+    constexpr std::size_t mostShown = 12;
+    std::string list;
+    for (std::size_t i = 0; i < std::min(names.size(), mostShown); ++i)
+        list += concat(i == 0 ? "" : ", ", names[i]);
+    return names.size() > mostShown ? concat(list, " and ", names.size() - mostShown, " more") : list;
+}
+
 std::string excerpt(std::string_view text)
 {
     std::size_t length = std::min<std::size_t>(text.size(), 40);

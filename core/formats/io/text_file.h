@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Text files as editors, shells and spreadsheets save them.
 
@@ -35,6 +36,12 @@ private:
 
 /// Removes the first word from `text`, and returns it. Spaces and tabs separate words.
 std::string_view takeWord(std::string_view& text);
+
+/// Whether one of `words`, which are in lower case, stands in a name between what is not a letter.
+bool mentionsAny(std::string_view name, std::initializer_list<std::string_view> words);
+
+/// For a message: the first few, and how many more there are.
+std::string listOf(const std::vector<std::string>& names);
 
 /// A piece of a file for a message: in quotes, short, and without control characters.
 std::string excerpt(std::string_view text);

@@ -63,7 +63,7 @@ enum class Opcode : unsigned char {
 
 class Machine {
 public:
-    Machine(std::string_view bytes, std::deque<Node>& nodes) : m_bytes(bytes), m_nodes(nodes) {}
+    Machine(std::string_view& bytes, std::deque<Node>& nodes) : m_bytes(bytes), m_nodes(nodes) {}
 
     const Node* run()
     {
@@ -146,9 +146,11 @@ private:
                 top()->entries.emplace_back(pairs[i], pairs[i + 1]);
             return true;
         }
-        case Opcode::Build: // An object's attributes are of no use here.
-            pop(1);
+        case Opcode::Build: {
+            const Node* const attributes = pop(1).front();
+            top()->attributes = attributes;
             return true;
+        }
         default:
             return false;
         }
@@ -247,7 +249,7 @@ private:
         return pop(m_stack.size() - mark);
     }
 
-    std::string_view m_bytes;
+    std::string_view& m_bytes;
     std::deque<Node>& m_nodes;
     std::vector<Node*> m_stack;
     std::vector<std::size_t> m_marks;
@@ -256,6 +258,6 @@ private:
 
 } // namespace
 
-Pickle::Pickle(std::string_view bytes) : m_root(Machine(bytes, m_nodes).run()) {}
+Pickle::Pickle(std::string_view& bytes) : m_root(Machine(bytes, m_nodes).run()) {}
 
 } // namespace astarscope

@@ -27,15 +27,18 @@ public:
         std::string text;
         std::vector<const Node*> items;
         std::vector<std::pair<const Node*, const Node*>> entries; ///< Keys and values set on an object.
+        const Node* attributes = nullptr;                         ///< What Python would pass to __setstate__.
     };
 
-    /// Throws InputError. Nodes may refer to each other in cycles.
-    explicit Pickle(std::string_view bytes);
+    /// Takes one pickle from the front of `bytes`. Throws InputError. Nodes may refer to each other in
+    /// cycles.
+    explicit Pickle(std::string_view& bytes);
     Pickle(const Pickle&) = delete;
     Pickle& operator=(const Pickle&) = delete;
     ~Pickle() = default;
 
     const Node& root() const { return *m_root; }
+    const std::deque<Node>& nodes() const { return m_nodes; }
 
 private:
     std::deque<Node> m_nodes;

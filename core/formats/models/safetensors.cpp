@@ -2,6 +2,7 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/formats/models/element_types.h"
 
 #include <nlohmann/json.hpp>
 
@@ -23,16 +24,16 @@ std::vector<std::int64_t> countsIn(const std::string& name, const nlohmann::json
     return counts;
 }
 
-NamedTensor readTensor(const std::string& name, const nlohmann::json& entry, std::string_view data)
+NamedTensor readTensor(const std::string& name, const nlohmann::json& entry, const ElementType& type,
+                       std::string_view data)
 {
-    if (const auto type = entry.at("dtype").get<std::string>(); type != "F32")
-        throw InputError(concat(name, " is of type ", type, "; only float32 weights are read"));
     const nlohmann::json offsets = countsIn(name, entry, "data_offsets");
     const auto [begin, end] = offsets.get<std::pair<std::uint64_t, std::uint64_t>>();
     if (begin > end || end > data.size())
         throw InputError(concat("the file is cut off: it ends before the values of ", name));
-    NamedTensor tensor{countsIn(name, entry, "shape"), std::vector<float>((end - begin) / sizeof(float))};
-    data.copy(reinterpret_cast<char*>(tensor.values.data()), tensor.values.size() * sizeof(float), begin);
+    NamedTensor tensor{countsIn(name, entry, "shape"), std::vector<float>((end - begin) / type.bytes)};
+    for (std::size_t index = 0; index < tensor.values.size(); ++index)
+        tensor.values[index] = type.at(data.substr(begin), index);
     return tensor;
 }
 
@@ -56,10 +57,13 @@ Safetensors decodeSafetensors(std::string_view bytes)
         const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
         file.metadata = header.value("__metadata__", file.metadata);
         for (const auto& item : header.items()) {
-            if (item.key() == "__metadata__" || item.value().at("dtype") == "I64")
+            if (item.key() == "__metadata__")
                 continue;
-            tensors[item.key()] = readTensor(item.key(), item.value(), bytes.substr(headerBytes));
-            totalBytes += tensors[item.key()].values.size() * sizeof(float);
+            const ElementType* const type = elementTypeNamed(item.value().at("dtype").get<std::string>());
+            if (!type || !type->toFloat)
+                continue;
+            tensors[item.key()] = readTensor(item.key(), item.value(), *type, bytes.substr(headerBytes));
+            totalBytes += tensors[item.key()].values.size() * type->bytes;
             if (totalBytes > bytes.size())
                 throw InputError("its tensors overlap");
         }

@@ -11,7 +11,7 @@ struct Safetensors {
     std::map<std::string, std::string> metadata;
 };
 
-/// Reads the float32 tensors, and passes over int64 ones, which count batches. Throws InputError.
+/// Reads the floating-point tensors as float32, and passes over the others. Throws InputError.
 Safetensors decodeSafetensors(std::string_view bytes);
 
 std::string encodeSafetensors(const Safetensors& file);

@@ -1,4 +1,5 @@
 #include "app/command_line.h"
+#include "app/escaped_stream.h"
 #include "core/device/device_error.h"
 #include "core/memory/out_of_memory.h"
 
@@ -37,5 +38,7 @@ int main(int argc, char** argv)
 {
     // A limit on file size should fail the write, as a full disk does, and not kill the process halfway.
     std::signal(SIGXFSZ, SIG_IGN);
+    const astarscope::app::EscapedStream output(std::cout);
+    const astarscope::app::EscapedStream errors(std::cerr);
     return static_cast<int>(run(argc, argv));
 }

@@ -8,6 +8,8 @@
 #include <iostream>
 #include <utility>
 
+// The bar moves the cursor, so it goes through std::clog, which alone is not an EscapedStream.
+
 namespace astarscope::app {
 
 void ProgressBar::show(const std::string& label, double fraction)
@@ -16,7 +18,7 @@ void ProgressBar::show(const std::string& label, double fraction)
         return;
     constexpr long width = 30;
     const long done = std::lround(fraction * width);
-    std::cerr << concat(
+    std::clog << concat(
         "\r", label, " [", std::string(done, '#'), std::string(width - done, '.'), "] ",
         fraction > 0 ? formatDuration(m_stopwatch.seconds() * (1 - fraction) / fraction) + " left" : "",
         "\x1b[K");
@@ -26,7 +28,7 @@ void ProgressBar::show(const std::string& label, double fraction)
 void ProgressBar::clear()
 {
     if (std::exchange(m_isShown, false))
-        std::cerr << "\r\x1b[K";
+        std::clog << "\r\x1b[K";
 }
 
 } // namespace astarscope::app

@@ -30,6 +30,8 @@ std::string infoAsJson(const MapReading& reading)
         json.set(std::string(nameOf(kind)), reading.map.count(kind));
     json.set("format", reading.format);
     json.set("rule", reading.rule);
+    if (reading.values)
+        json.set("values", *reading.values);
     json.set("warnings", reading.warnings);
     json.set("count", reading.count);
     json.set("arrays", reading.arrays);

@@ -22,7 +22,8 @@ const NpyArray& arrayAt(const NpzArrays& arrays, int number)
     const auto found = arrays.find(concat("arr_", number));
     if (found == arrays.end())
         throw InputError(concat("the array arr_", number,
-                                " is missing; a planning-datasets archive has arr_0 to arr_11. For a plain "
+                                " is missing; a planning-datasets archive has maps, goals and moves for each "
+                                "of three splits. For a plain "
                                 "stack of maps, name it with --array"));
     return found->second;
 }
@@ -79,6 +80,12 @@ void moveInto(std::vector<Example>& split, std::vector<Example>& examples)
     std::move(examples.begin(), examples.end(), std::back_inserter(split));
 }
 
+void moveInto(std::vector<Example>& split, ExamplesByMap&& examples)
+{
+    for (auto& entry : examples)
+        moveInto(split, entry.second);
+}
+
 /// A tenth each for testing and validation.
 void splitInto(Dataset& data, ExamplesByMap&& examples)
 {
@@ -99,26 +106,37 @@ void splitInto(Dataset& data, ExamplesByMap&& examples)
 Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& options)
 {
     Dataset data;
-    ExampleReader reader(options, data);
-    bool hasSubfolders = false;
-    for (const auto& [name, split] :
-         {std::pair{"train", &data.train}, std::pair{"valid", &data.validation},
-          std::pair{"validation", &data.validation}, std::pair{"test", &data.test}}) {
-        if (std::error_code ignored; !is_directory(folder / name, ignored))
-            continue;
-        hasSubfolders = true;
-        for (auto& entry : reader.readFolder(folder / name, moves))
-            moveInto(*split, entry.second);
-    }
-    if (!hasSubfolders)
+    ExampleReader reader(options);
+    const std::vector<fs::path> subfolders = listFolder(folder).subfolders;
+    std::vector<fs::path> splits;
+    const auto readSplitNamed = [&](std::initializer_list<std::string_view> names,
+                                    std::vector<Example>& split) {
+        const std::size_t before = splits.size();
+        for (const fs::path& subfolder : subfolders) {
+            if (std::count(names.begin(), names.end(), lowerCase(subfolder.filename().string())) > 0)
+                moveInto(split, reader.readFolder(splits.emplace_back(subfolder), moves));
+        }
+        return splits.size() > before;
+    };
+    const bool hasTrainingFolder = readSplitNamed({"train", "training"}, data.train);
+    readSplitNamed({"val", "valid", "validation"}, data.validation);
+    readSplitNamed({"test", "testing"}, data.test);
+    if (hasTrainingFolder)
+        reader.passOverAllBut(folder, splits);
+    else if (splits.empty())
         splitInto(data, reader.readFolder(folder, moves));
+    else
+        moveInto(data.train, reader.readFolder(folder, moves, splits));
+    reader.report(data);
     return data;
 }
 
 Dataset readMapStack(const fs::path& path, const MapOptions& options)
 {
     Dataset data;
-    splitInto(data, ExampleReader(options, data).readMaps(path));
+    ExampleReader reader(options);
+    splitInto(data, reader.readMaps(path));
+    reader.report(data);
     return data;
 }
 
@@ -127,10 +145,15 @@ Dataset readPlanningArchive(const fs::path& path)
     // Its moves are doubles, so that 4,000 maps of 64x64 inflate to 1.3 GiB.
     const NpzArrays arrays = readNpz(path, std::uint64_t{2} << 30);
     Dataset data;
+    // GPPN has three arrays for each split, planning-datasets four, and iAstar five.
+    const int perSplit = std::max(
+        3, static_cast<int>(std::count_if(arrays.begin(), arrays.end(),
+                                          [](const auto& array) { return array.first.starts_with("arr_"); }) /
+                            3));
     namingFile(path, [&] {
         readSplit(arrays, 0, data.train, data.skipped);
-        readSplit(arrays, 4, data.validation, data.skipped);
-        readSplit(arrays, 8, data.test, data.skipped);
+        readSplit(arrays, perSplit, data.validation, data.skipped);
+        readSplit(arrays, 2 * perSplit, data.test, data.skipped);
     });
     return data;
 }

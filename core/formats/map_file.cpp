@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 10> imageExtensions{".png", ".pgm", ".pbm",  ".ppm", ".pnm",
-                                                           ".bmp", ".jpg", ".jpeg", ".tif", ".tiff"};
+constexpr std::array<std::string_view, 11> imageExtensions{".png", ".pgm",  ".pbm", ".ppm",  ".pnm", ".bmp",
+                                                           ".jpg", ".jpeg", ".tif", ".tiff", ".webp"};
 constexpr std::array<std::string_view, 2> numpyExtensions{".npy", ".npz"};
 constexpr std::array<std::string_view, 3> gridExtensions{".csv", ".tsv", ".txt"};
 
@@ -32,7 +32,7 @@ bool hasExtensionOf(const fs::path& path, std::span<const std::string_view> exte
 [[noreturn]] void failAsForeign()
 {
     throw InputError(
-        "this is not a PNG, PGM, PBM, PPM, BMP, JPEG or TIFF image, a ROS map's YAML, a MovingAI "
+        "this is not a PNG, PGM, PBM, PPM, BMP, JPEG, TIFF or WebP image, a ROS map's YAML, a MovingAI "
         "map, a NumPy file or a grid of numbers");
 }
 
@@ -63,7 +63,7 @@ MapReading decodeTextMap(const fs::path& path, std::string text, const MapOption
     if (hasExtensionOf(path, imageExtensions) || hasExtensionOf(path, numpyExtensions) ||
         !(hasExtensionOf(path, gridExtensions) || hasRowOfNumbers(text)))
         failAsForeign();
-    return parseTextGrid(text).read(options);
+    return parseTextGrid(text, options);
 }
 
 MapReading decodeMap(const fs::path& path, std::string bytes, const MapOptions& options)

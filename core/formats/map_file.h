@@ -15,13 +15,29 @@ namespace astarscope {
 
 constexpr std::uint64_t mostMapFileBytes = 1 << 30;
 
+/// What the numbers in a map mean.
+enum class Values : std::uint8_t {
+    Mask,      ///< 0 is a wall, and any other is free.
+    Ros,       ///< Occupancy from 0 to 100; any other is unknown.
+    Occupancy, ///< The probability of a wall.
+    Free,      ///< The probability of free space.
+    Grey,      ///< The pixels of an image.
+    Weights,   ///< The cost of a cell, which is infinite or negative for a wall.
+};
+
+constexpr Names<6> enumNames(Values)
+{
+    return {"mask", "ros", "occupancy", "free", "grey", "weights"};
+}
+
 struct MapOptions {
     bool invert = false;             ///< Free cells and walls change places.
     std::optional<double> threshold; ///< The least brightness that is free, from 0 to 1; the rest is wall.
     std::optional<GridSize> resize;
     bool unknownIsFree = false;
-    std::int64_t index = 0; ///< Which map of a stack.
-    std::string array;      ///< Which member of an .npz; chosen by itself if empty.
+    std::int64_t index = 0;       ///< Which map of a stack.
+    std::string array;            ///< Which member of an .npz; chosen by itself if empty.
+    std::optional<Values> values; ///< Told from the numbers themselves if unset.
 
     friend bool operator==(const MapOptions&, const MapOptions&) = default;
 };
@@ -34,6 +50,7 @@ struct MapReading {
     std::optional<WorldFrame> frame;
     std::int64_t count = 1;          ///< Of the maps in the stack.
     std::vector<std::string> arrays; ///< The members of an .npz that hold maps.
+    std::optional<Values> values;    ///< Unset for a ROS YAML or MovingAI map, which has a rule of its own.
 };
 
 /// A map with no free cell is returned like any other, so that it can be shown.

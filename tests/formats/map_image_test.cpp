@@ -2,6 +2,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
+#include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 namespace astarscope::test {
@@ -44,6 +45,12 @@ std::string greyTiff(int width, int bits, int channels, int photometric, const s
     return file + shorts({0, 0}) + pixels;
 }
 
+std::string exifOf(int orientation)
+{
+    return "MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0"s + static_cast<char>(orientation) +
+           std::string(6, '\0');
+}
+
 std::string mazeAs(const char* extension)
 {
     return encode(extension, greyImageOf(generateMap(MapKind::Maze, {80, 80}, 1)));
@@ -58,7 +65,7 @@ private slots:
     void readsEveryFormatByItsContent()
     {
         const OccupancyMap map = generateMap(MapKind::Rooms, {61, 40}, 1);
-        for (const char* extension : {".png", ".pgm", ".pbm", ".bmp", ".tiff", ".jpg"})
+        for (const char* extension : {".png", ".pgm", ".pbm", ".bmp", ".tiff", ".jpg", ".webp"})
             QVERIFY2(readSample("map", encode(extension, greyImageOf(map))).map == map, extension);
     }
 
@@ -68,6 +75,59 @@ private slots:
         QCOMPARE(cellsOf("a", "P5 2 1 255\n\1\1"s), "..");
         for (const char* extension : {".png", ".tiff", ".pgm"})
             QCOMPARE(cellsOf("a", encode(extension, cv::Mat_<std::uint16_t>({1, 2}, {200, 3}))), ".#");
+    }
+
+    void theSaversGreyIsUnknownBesideOneOther()
+    {
+        QCOMPARE(cellsOf("a", "P2 2 1 255 205 0"), "?#");
+        QCOMPARE(cellsOf("a", "P2 2 1 255 205 254"), "?.");
+        QCOMPARE(cellsOf("a", "P2 2 1 255 205 100"), ".#");
+        QCOMPARE(cellsOf("a", "P2 2 1 255 205 0", {.values = Values::Mask}), ".#");
+    }
+
+    void anImageMayHoldOtherValuesThanGreys()
+    {
+        QCOMPARE(cellsOf("a", "P2 4 1 255 0 30 100 255", {.values = Values::Ros}), ".~#?");
+        QCOMPARE(cellsOf("a", "P2 3 1 255 0 128 255", {.values = Values::Occupancy}), ".?#");
+    }
+
+    void turnsAnImageAsItsExifSays()
+    {
+        const std::array upright{"#../...",  "..#/...",  ".../..#",  ".../#..",
+                                 "#./../..", ".#/../..", "../../.#", "../../#."};
+        for (int orientation = 1; orientation <= 8; ++orientation) {
+            const PngSample png{{3, 2}, 1, 0, "\0\x60\0\xe0"s, {{"eXIf", exifOf(orientation)}}};
+            QCOMPARE(cellsOf("a", png.bytes()), upright.at(orientation - 1));
+        }
+        const std::string exif = "Exif\0\0"s + exifOf(6);
+        const std::string jpeg = encode(".jpg", greyImageOf(searchFromText({"#..", "..."}).map))
+                                     .insert(2, "\xff\xe1\0"s + static_cast<char>(exif.size() + 2) + exif);
+        QCOMPARE(cellsOf("a", jpeg), upright[5]);
+        VERIFY_CONTAINS(readSample("a", jpeg).format.c_str(), "turned as its EXIF says");
+    }
+
+    void readsATiffOfFloats()
+    {
+        const auto tiffOf = [](const std::vector<float>& row) {
+            return encode(".tiff", cv::Mat(row).reshape(1, 1));
+        };
+        QCOMPARE(cellsOf("a", tiffOf({0, 0.5, 1})), "#?.");
+        QCOMPARE(cellsOf("a", tiffOf({0, 205, 254})), "#?.");
+        QCOMPARE(cellsOf("a", tiffOf({0, NAN, 1})), "#?.");
+        for (const float foreign : {-9999.0F, 1200.0F, INFINITY})
+            VERIFY_CONTAINS(errorOf("a", tiffOf({0, foreign})), "not brightnesses");
+    }
+
+    void warnsOfAColourPicture()
+    {
+        cv::Mat photo(16, 16, CV_8UC3);
+        cv::RNG(1).fill(photo, cv::RNG::UNIFORM, 0, 256);
+        VERIFY_CONTAINS(warningsOf(readSample("a", encode(".png", photo))),
+                        "colour picture, not an occupancy map");
+        QCOMPARE(warningsOf(readSample("a", encode(".png", photo), {.values = Values::Grey})), "");
+
+        photo.rowRange(2, 16) = cv::Scalar(255, 250, 245); // A plan with a coloured title is still a map.
+        QCOMPARE(warningsOf(readSample("a", encode(".png", photo))), "");
     }
 
     void otherImagesFollowTheRosThresholds()
@@ -174,10 +234,11 @@ private slots:
     void namesWhatIsWrong()
     {
         VERIFY_CONTAINS(errorOf("map", ""), "map: the file is empty");
+        VERIFY_CONTAINS(errorOf("map", "GIF89a\1\0\1\0"s), "save it as a PNG");
         VERIFY_CONTAINS(errorOf("map", "hello"), "not a PNG");
         VERIFY_CONTAINS(errorOf("map.png", "version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
         VERIFY_CONTAINS(errorOf("map", "P2 2 1 255\n0 0.5"), "'.5' where a whole number belongs");
-        for (const char* extension : {".png", ".pgm", ".bmp", ".tiff", ".jpg"}) {
+        for (const char* extension : {".png", ".pgm", ".bmp", ".tiff", ".jpg", ".webp"}) {
             const std::string whole = mazeAs(extension);
             VERIFY_CONTAINS(errorOf("map", whole.substr(0, whole.size() * 2 / 3)), "cut off");
         }

@@ -26,6 +26,7 @@ private slots:
     {
         for (const auto& [way, text] : waysToSave(mapOf(".GS\n@Ot\n")))
             QVERIFY2(cellsOf("KÖLN.MAP", text) == ".../###", way);
+        QCOMPARE(cellsOf("a.map", mapOf("SEe\n@E.\n")), ".../#..");
         QCOMPARE(cellsOf("a.txt", mapOf("...\n@..\n")), ".../#..");
 
         const MapReading odd = readSample("a.map", mapOf(".W.\n..x\n"));

@@ -16,20 +16,95 @@ private slots:
     void nonZeroIsFree()
     {
         QCOMPARE(cellsOf("a.csv", "0,1,255\n0.5,-0,1e-60\n"), "#../.#.");
-        QCOMPARE(cellsOf("a.csv", "0,nan,inf"), "#?.");
+        QCOMPARE(cellsOf("a.csv", "0,nan,1"), "#?.");
         QCOMPARE(cellsOf("a.csv", "0,0\n0,0"), "##/##");
         QCOMPARE(cellsOf("a.npy", npy(">i2", "(1, 2)", "\1\0\0\0"s)), ".#");
         QCOMPARE(cellsOf("a.npy", npy("|b1", "(1, 2)", "\0\1"s)), "#.");
     }
 
-    void onlyMinusOneZeroAndAHundredAreARosGrid()
+    void followsAConventionThatIsCertain_data()
     {
-        QCOMPARE(cellsOf("a.npy", npy("|i1", "(1, 3)", "\xff\0\x64"s)), "?.#");
-        QCOMPARE(cellsOf("a.csv", "0,100"), ".#");
-        QCOMPARE(cellsOf("a.csv", "0,-1"), ".?");
-        const MapReading graded = readSample("a.csv", "-1,0,50,100");
-        QCOMPARE(drawn(graded.map), ".#..");
-        VERIFY_CONTAINS(warningsOf(graded), "negative values");
+        QTest::addColumn<QByteArray>("grid");
+        QTest::addColumn<QString>("cells");
+        for (const auto& [grid, cells] :
+             std::vector<std::pair<const char*, const char*>>{{"0,7,7", "#.."},
+                                                              {"255,0", ".#"},
+                                                              {"0,100", ".#"},
+                                                              {"0,-1", ".?"},
+                                                              {"-1,0,100,nan", "?.#?"},
+                                                              {"-1,0,64,65,99", "?.~##"},
+                                                              {"0,0,0,12,100", "...~#"},
+                                                              {"0,0,0,100,255", "...#?"},
+                                                              {"0,205,254", "#?."},
+                                                              {"2,inf,2", ".#."},
+                                                              {"0,inf,-inf", ".##"}})
+            QTest::newRow(grid) << QByteArray(grid) << cells;
+    }
+
+    void followsAConventionThatIsCertain()
+    {
+        QFETCH(const QByteArray, grid);
+        QFETCH(const QString, cells);
+        const MapReading reading = readSample("a.csv", grid.toStdString());
+        QCOMPARE(drawn(reading.map), cells);
+        QCOMPARE(warningsOf(reading), "");
+    }
+
+    void namesItsRuleWhereTheValuesLeaveDoubt()
+    {
+        for (const auto& [grid, cells, hint] :
+             {std::array{"0,0.25,1", "#..", "--values occupancy"},
+              std::array{"0,9,130,250", "#...", "--values grey"},
+              std::array{"-1,0,1", ".#.", "negative values"}, std::array{"1,2,3", "...", "as a mask"},
+              std::array{"0,1,inf", "#.#", "and infinity"},
+              std::array{"0,30,40,100", ".~~#", "as a ROS grid"}}) {
+            const MapReading reading = readSample("a.csv", grid);
+            QCOMPARE(drawn(reading.map), cells);
+            VERIFY_CONTAINS(warningsOf(reading), hint);
+            VERIFY_CONTAINS(warningsOf(reading), "--values mask|ros|occupancy|free|grey|weights");
+        }
+        VERIFY_CONTAINS(warningsOf(readSample("a.csv", "1,4,inf")), "from --cost");
+    }
+
+    void readsValuesAsItIsTold()
+    {
+        using enum Values;
+        for (const auto& [values, grid, cells] :
+             {std::tuple{Mask, "0,100,-1", "#.."}, std::tuple{Ros, "0,1,70,101", ".~#?"},
+              std::tuple{Occupancy, "0,0.19,0.5,0.65,1,-1", "..?##?"},
+              std::tuple{Occupancy, "0,50,90,100", ".?##"}, std::tuple{Free, "0,0.3,0.5,0.9", "##?."},
+              std::tuple{Grey, "0,89,90,205,206", "##??."}, std::tuple{Grey, "20,60", "#."},
+              std::tuple{Weights, "0,3,-1,inf", "..##"}}) {
+            const MapReading reading = readSample("a.csv", grid, {.values = values});
+            QCOMPARE(drawn(reading.map), cells);
+            QCOMPARE(reading.values, values);
+            QCOMPARE(warningsOf(reading), "");
+        }
+        QCOMPARE(cellsOf("a.csv", "0,0.4,0.6,-1", {.threshold = 0.5, .values = Occupancy}), "..#?");
+    }
+
+    void infinityIsNeverFree()
+    {
+        for (const Values values : enumValues<Values>()) {
+            for (int bits = 0; bits < 8; ++bits) {
+                const MapOptions options{.invert = (bits & 1) != 0,
+                                         .threshold = (bits & 2) != 0 ? std::optional(0.0) : std::nullopt,
+                                         .unknownIsFree = (bits & 4) != 0,
+                                         .values = values};
+                QCOMPARE(cellsOf("a.csv", "inf,-inf,0,1", options).left(2), "##");
+            }
+        }
+    }
+
+    void aTableIsNoGrid()
+    {
+        for (const char* table :
+             {"from,to,metres\n0,1,2.5\n1,2,4\n", ",x,y\n0,3,4\n1,5,6\n", "u v\n1 2\n2 3\n"})
+            VERIFY_CONTAINS(errorOf("a.csv", table), "this is a table with the columns");
+        QCOMPARE(cellsOf("a.csv", "u,v\n0,2\n2,3\n", {.values = Values::Mask}), "#./..");
+        for (const char* grid : {"V1,V2\n0,2\n2,3\n", "A,B\n0,2\n2,3\n", "left,right\n0,1\n1,1\n"})
+            QCOMPARE(cellsOf("a.csv", grid), "#./..");
+        VERIFY_CONTAINS(warningsOf(readSample("a.csv", "0,5,2.5\n1,2,4\n")), "may be a list of edges");
     }
 
     void aThresholdIsAShareOfTheLargestValue()
@@ -73,6 +148,9 @@ private slots:
         VERIFY_CONTAINS(errorOf("a.npz", archive, {.array = "walls"}), "only cost, grid, name, start");
         VERIFY_CONTAINS(errorOf("a.npz", archive, {.array = "start"}), "shape (2,) holds no map");
         VERIFY_CONTAINS(errorOf("a.npz", archive, {.array = "name"}), "'<U1'");
+        QCOMPARE(cellsOf("a.npz", zip({{"goal_maps.npy", npy("|u1", "(1, 2)", "\1\0"s)},
+                                       {"map_designs.npy", npy("|u1", "(1, 2)", "\1\1"s)}})),
+                 "..");
     }
 
     void refusesAnArrayThatLiesAboutItsSize()
@@ -108,7 +186,7 @@ private slots:
               "0,5 0,0 1,0\n0,0 1,0 1,0\n", "\"1\",\"0\",\"0,5\"\n\"0\",\"1\",\"1\"\n", "101\n011\n",
               "True,False,True\nFALSE,TRUE,TRUE\n", "# 2 by 3\n1.0e+00 0.0e+00 +1\n0 1 1 # the end\n"}) {
             for (const auto& [way, text] : waysToSave(grid)) {
-                const MapReading reading = readSample("Größe.CSV", text);
+                const MapReading reading = readSample("Größe.CSV", text, {.values = Values::Mask});
                 QVERIFY2(drawn(reading.map) == ".#./#..", qPrintable(QString(way) + ": " + grid));
                 QVERIFY2(reading.warnings.empty(), qPrintable(QString(way) + ": " + grid));
             }

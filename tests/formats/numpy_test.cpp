@@ -62,13 +62,16 @@ private slots:
         const auto errorOf = [&](const Shape& shape, double last) {
             const auto path =
                 folder.write("cost.npy", NpyArray(shape, std::vector<double>{1, 1, 1, 1, 0, last}).content());
-            return messageOf<InputError>([&] { readCostMap(path, {3, 2}); });
+            return messageOf<InputError>([&] { readCostMap(path, OccupancyMap({3, 2}, Cell::Free)); });
         };
         QCOMPARE(errorOf({1, 1, 2, 3}, 1e30), "");
         VERIFY_CONTAINS(errorOf({3, 2}, 1), "shape (3, 2), but the map needs (2, 3)");
         VERIFY_CONTAINS(errorOf({2, 3}, NAN), "cost.npy: the cost at 2,1 is NaN");
         VERIFY_CONTAINS(errorOf({2, 3}, -1e-60), "negative");
         VERIFY_CONTAINS(errorOf({2, 3}, 1e300), "too large for float32");
+        VERIFY_CONTAINS(errorOf({2, 3}, INFINITY), "the cost at 2,1 is infinite");
+        QCOMPARE(readCostMap(folder / "cost.npy", searchFromText({"...", "..#"}).map),
+                 (std::vector<float>{1, 1, 1, 1, 0, 0}));
     }
 };
 

@@ -1,8 +1,10 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/dataset_file.h"
+#include "core/formats/io/input_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/map_file.h"
 #include "core/formats/model_file.h"
+#include "core/formats/models/encoder_finder.h"
 #include "core/formats/models/safetensors.h"
 #include "core/formats/models/torch_checkpoint.h"
 #include "tests/support/fixtures.h"
@@ -22,6 +24,36 @@ std::string torchFile(const std::string& strides, const std::string& callee)
     const std::array<float, 4> values{1, 2, 3, 4};
     return zip({{"archive/data.pkl", pickle},
                 {"archive/data/0", {reinterpret_cast<const char*>(values.data()), sizeof values}}});
+}
+
+NamedTensors under(const std::map<std::string, Model>& models)
+{
+    NamedTensors tensors;
+    for (const auto& [prefix, model] : models) {
+        for (const auto& [name, tensor] : model.tensors())
+            tensors[prefix + name] = tensor;
+    }
+    return tensors;
+}
+
+void writeMaps(const std::filesystem::path& folder, int count)
+{
+    create_directories(folder);
+    for (int seed = 0; seed < count; ++seed)
+        writeMapImage(folder / (std::to_string(seed) + ".png"), generateMap(MapKind::Blocks, {12, 9}, seed));
+}
+
+std::array<std::size_t, 3> sizesOf(const Dataset& data)
+{
+    return {data.train.size(), data.validation.size(), data.test.size()};
+}
+
+QString skippedIn(const Dataset& data)
+{
+    QString lines;
+    for (const std::string& line : data.skipped)
+        lines += QString::fromStdString(line + '\n');
+    return lines;
 }
 
 } // namespace
@@ -99,6 +131,120 @@ private slots:
         VERIFY_CONTAINS(
             messageOf<InputError>([] { decodeTorchCheckpoint(torchFile("K\3K\1", "a\nb"), 1 << 20); }),
             "larger than its storage");
+    }
+
+    void findsTheWeightsHoweverTorchSavedThem()
+    {
+        NamedTensors expected = Model::cnn(0, 1).tensors();
+        for (auto& [name, tensor] : expected) {
+            for (std::size_t index = 0; index < tensor.values.size(); ++index)
+                tensor.values[index] = static_cast<float>(index % 17) / 16;
+        }
+        for (const char* name : {"nested.pt", "module.pt", "older.pt"}) {
+            const std::string bytes = readFile(sourcePath("tests/data/torch") / name, 1 << 20);
+            const Model model = decodeModel(bytes);
+            QCOMPARE(model.parameters, Model::fromTensors(expected).parameters);
+            QCOMPARE(model.statistics, Model::fromTensors(expected).statistics);
+            VERIFY_CONTAINS(messageOf<InputError>([&] { decodeModel(bytes.substr(0, bytes.size() - 30)); }),
+                            "cut off");
+        }
+    }
+
+    void readsSafetensorsOfAnyPrecision()
+    {
+        const std::string header = R"({"b":{"dtype":"BF16","shape":[1],"data_offsets":[0,2]},)"
+                                   R"("h":{"dtype":"F16","shape":[1],"data_offsets":[2,4]},)"
+                                   R"("m":{"dtype":"BOOL","shape":[1],"data_offsets":[4,5]}})";
+        const NamedTensors tensors = decodeSafetensors(static_cast<char>(header.size()) +
+                                                       std::string(7, '\0') + header + "\xc0\x3f\0\xc1\1"s)
+                                         .tensors;
+        QCOMPARE(tensors.size(), 2U);
+        QCOMPARE(tensors.at("b").values, std::vector{1.5F});
+        QCOMPARE(tensors.at("h").values, std::vector{-2.5F});
+    }
+
+    void choosesAmongEncodersOrSaysWhyNot()
+    {
+        const Model trained = Model::cnn(1, 1);
+        const Model other = Model::cnn(2, 1);
+        QCOMPARE(findEncoder(under({{"ema/", other}, {"net/", trained}})).parameters, trained.parameters);
+        QCOMPARE(findEncoder(under({{"best/", trained}, {"last/", trained}})).parameters, trained.parameters);
+        VERIFY_CONTAINS(messageOf<InputError>([&] {
+                            findEncoder(under({{"best/", trained}, {"last/", other}}));
+                        }),
+                        "different encoders under 'best/' and 'last/'");
+
+        NamedTensors spoilt = under({{"ema/", other}, {"net/", trained}});
+        spoilt.erase("net/model.1.bias");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { findEncoder(spoilt); }), "under 'net/'");
+        const NamedTensors foreign{{"net/conv1.weight", {{1, 1, 1, 2}, {0, 0}}}};
+        VERIFY_CONTAINS(messageOf<InputError>([&] { findEncoder(foreign); }),
+                        "it holds net/conv1.weight (1, 1, 1, 2)");
+    }
+
+    void findsTheSplitsUnderTheirUsualNames()
+    {
+        for (const auto& [train, validation, test] :
+             {std::array{"train", "val", "test"}, std::array{"Training", "VALID", "Testing"},
+              std::array{"", "Validation", "test"}}) {
+            const Sandbox folder;
+            writeMaps(folder / train, 3);
+            writeMaps(folder / validation, 2);
+            writeMaps(folder / test, 1);
+            const Dataset data = readDataset(folder / "", Moves::Moore);
+            QCOMPARE(sizesOf(data), (std::array<std::size_t, 3>{3, 2, 1}));
+            QCOMPARE(skippedIn(data), "");
+        }
+    }
+
+    void saysWhatItPassesOverAndWhy()
+    {
+        const Sandbox folder;
+        for (const char* place : {"", "train", "train/more", "holdout", "val", "val/maps"})
+            writeMaps(folder / place, 2);
+        folder.write("train/a.scen", "version 1");
+        folder.write("val/problems.csv", "map,start_x,start_y,goal_x,goal_y\n./maps/open.csv,0,0,1,0\n");
+        folder.write("val/maps/open.csv", "1,1");
+        const Dataset data = readDataset(folder / "", Moves::Moore);
+        QCOMPARE(sizesOf(data), (std::array<std::size_t, 3>{2, 1, 0}));
+        QCOMPARE(skippedIn(data).remove(folder.path() + '/'),
+                 "train/a.scen: it is a scenario, which `astarscope scen` solves\n"
+                 "each of train/more, holdout: it is a subfolder, and only the data's own train, val and "
+                 "test are read\n"
+                 "each of 0.png, 1.png: it lies beside the folders of the splits, and belongs in them\n"
+                 "each of val/0.png, val/1.png: no row of problems.csv names it\n");
+    }
+
+    void arraysThatGoWithMapsAreNoMaps()
+    {
+        const Sandbox folder;
+        using Bytes = std::vector<std::uint8_t>;
+        folder.write("x.npy", NpyArray({3, 1, 4}, Bytes{1, 1, 0, 0, 0, 1, 1, 0, 1, 1, 1, 1}).content());
+        folder.write("s.npy", NpyArray({3, 1, 4}, Bytes{0, 1, 1, 1, 1, 1, 1, 0, 0, 1, 1, 1}).content());
+        folder.write("opt_paths.npy", NpyArray({3, 2}, Bytes{1, 1, 1, 1, 1, 1}).content());
+        const Dataset data = readDataset(folder / "", Moves::Moore);
+        QCOMPARE(sizesOf(data), (std::array<std::size_t, 3>{1, 1, 1}));
+        VERIFY_CONTAINS(skippedIn(data), "s.npy: each of its maps marks one cell");
+        VERIFY_CONTAINS(skippedIn(data), "opt_paths.npy: by its name");
+    }
+
+    void findsTheSplitsOfAnArchiveInEveryLayout()
+    {
+        for (const int perSplit : {3, 4, 5}) {
+            NpzArrays arrays;
+            for (int index = 0; index < 3 * perSplit; ++index) {
+                const std::int64_t maps = 3 - index / perSplit;
+                const Shape shape = index % perSplit == 1   ? Shape{maps, 1, 1, 2}
+                                    : index % perSplit == 2 ? Shape{maps, 1, 1, 1, 2}
+                                                            : Shape{maps, 1, 2};
+                arrays.emplace("arr_" + std::to_string(index),
+                               NpyArray(shape, std::vector<float>(2 * maps, 1)));
+            }
+            const Sandbox folder;
+            const auto file = folder.write("data.npz", encodeNpz(arrays));
+            QCOMPARE(sizesOf(readDataset(file, Moves::Moore)), (std::array<std::size_t, 3>{3, 2, 1}));
+            QCOMPARE(readMap(file).arrays.size(), 3U);
+        }
     }
 
     void splitsAFolderAndNamesWhatItSkips()

@@ -25,8 +25,11 @@ void tryMap(const std::filesystem::path& file, const MapOptions& options)
 void tryInput(std::string_view bytes)
 {
     [[maybe_unused]] static const auto imageOfYaml = scratchFile("a.pgm", "P2 3 2 255 0 50 100 150 205 254");
-    const MapOptions unusual{
-        .invert = true, .threshold = 0.3, .resize = GridSize{3, 5}, .unknownIsFree = true};
+    const MapOptions unusual{.invert = true,
+                             .threshold = 0.3,
+                             .resize = GridSize{3, 5},
+                             .unknownIsFree = true,
+                             .values = enumValues<Values>()[bytes.size() / 4 % enumCount<Values>]};
     const MapOptions options = bytes.size() % 4 == 0 ? unusual : MapOptions();
     const auto file = scratchFile("input", bytes);
     tryMap(file, options);

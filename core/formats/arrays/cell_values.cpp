@@ -24,7 +24,7 @@ void checkShape(const Shape& given, GridSize size, std::string_view what)
 }
 
 std::vector<float> readValues(const std::filesystem::path& path, GridSize size, std::string_view what,
-                              double lowest)
+                              double lowest, const OccupancyMap* walls = nullptr)
 {
     return namingFile(path, [&] {
         const NpyArray array(readFile(path, mostNpyBytes));
@@ -32,6 +32,8 @@ std::vector<float> readValues(const std::filesystem::path& path, GridSize size, 
         std::vector<float> values(size.cells());
         for (std::int32_t cell = 0; cell < size.cells(); ++cell) {
             const double value = array[cell];
+            if (std::isinf(value) && walls && !isPassable(walls->cells[cell]))
+                continue;
             const auto reject = [&](const std::string& fault) {
                 throw InputError(concat("the ", what, " at ", size.pointAt(cell), " is ", fault));
             };
@@ -49,9 +51,9 @@ std::vector<float> readValues(const std::filesystem::path& path, GridSize size, 
 
 } // namespace
 
-std::vector<float> readCostMap(const std::filesystem::path& path, GridSize size)
+std::vector<float> readCostMap(const std::filesystem::path& path, const OccupancyMap& map)
 {
-    return readValues(path, size, "cost", 0);
+    return readValues(path, map.size, "cost", 0, &map);
 }
 
 std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/grid.h"
+#include "core/maps/occupancy_map.h"
 
 #include <filesystem>
 #include <vector>
@@ -10,8 +10,8 @@ namespace astarscope {
 // Each reads a .npy file with one value for each cell, shaped (rows, columns) or with leading lengths of 1.
 // Errors name the file, and the shape or the first bad cell.
 
-/// Finite, and at least 0.
-std::vector<float> readCostMap(const std::filesystem::path& path, GridSize size);
+/// At least 0, and finite except in walls, which no search enters: there infinity becomes 0.
+std::vector<float> readCostMap(const std::filesystem::path& path, const OccupancyMap& map);
 
 /// Finite.
 std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size);

@@ -1,7 +1,6 @@
 #include "core/formats/datasets/example_reader.h"
 
 #include "core/base/text.h"
-#include "core/formats/datasets/folder_listing.h"
 #include "core/formats/io/csv_table.h"
 #include "core/formats/io/input_file.h"
 #include "core/formats/maps/map_options.h"
@@ -10,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace astarscope {
 namespace {
@@ -44,6 +44,15 @@ std::string nameOfMap(const fs::path& file, const MapReading& reading, std::int6
     return reading.count == 1 ? file.string() : concat(file.string(), "[", index, "]");
 }
 
+/// As the starts or goals of a stack of maps do, in either polarity.
+bool eachMarksOneCell(const std::vector<MapReading>& stack)
+{
+    return stack.size() > 1 && std::all_of(stack.begin(), stack.end(), [](const MapReading& reading) {
+               return reading.map.count(Cell::Free) == 1 ||
+                      reading.map.count(Cell::Free) == reading.map.size.cells() - 1;
+           });
+}
+
 } // namespace
 
 template <class Action>
@@ -52,27 +61,75 @@ void ExampleReader::skipOnError(const std::string& place, Action action)
     try {
         action();
     } catch (const Error& error) {
-        m_data.skipped.push_back(place + error.what());
+        m_failures.push_back(place + error.what());
     }
 }
 
-ExamplesByMap ExampleReader::readFolder(const fs::path& folder, Moves moves)
+ExamplesByMap ExampleReader::readFolder(const fs::path& folder, Moves moves,
+                                        const std::vector<fs::path>& splits)
 {
-    if (const fs::path table = folder / "problems.csv"; isFile(table))
-        return readProblems(table, moves);
+    FolderListing listing = listFolder(folder);
     ExamplesByMap examples;
-    const FolderListing listing = listFolder(folder);
-    for (const fs::path& file : listing.maps)
-        skipOnError("", [&] { examples.merge(readMaps(file)); });
-    for (const fs::path& file : listing.others)
-        m_data.skipped.push_back(file.string() + ": it is not a map");
+    if (const fs::path table = folder / "problems.csv"; isFile(table)) {
+        noteAsNamed(table);
+        examples = readProblems(table, moves);
+    } else {
+        for (const fs::path& file : std::exchange(listing.maps, {}))
+            skipOnError("", [&] {
+                if (std::vector<MapReading> readings = readNotingWarnings(file); eachMarksOneCell(readings))
+                    m_passedOver.add(file, "each of its maps marks one cell, as starts and goals do; a "
+                                           "problems.csv states those");
+                else
+                    examples.merge(examplesOf(file, std::move(readings)));
+            });
+    }
+    passOver(listing, splits, "no row of problems.csv names it");
     return examples;
+}
+
+void ExampleReader::passOverAllBut(const fs::path& folder, const std::vector<fs::path>& splits)
+{
+    passOver(listFolder(folder), splits, "it lies beside the folders of the splits, and belongs in them");
+}
+
+void ExampleReader::passOver(const FolderListing& listing, const std::vector<fs::path>& splits,
+                             std::string_view whyNotItsMaps)
+{
+    const auto note = [this](const fs::path& path, std::string_view reason) {
+        if (!m_namedByProblems.contains(path.lexically_normal()))
+            m_passedOver.add(path, reason);
+    };
+    for (const fs::path& file : listing.maps)
+        note(file, whyNotItsMaps);
+    for (const auto& [file, reason] : listing.others)
+        note(file, reason);
+    for (const fs::path& subfolder : listing.subfolders) {
+        if (std::count(splits.begin(), splits.end(), subfolder) == 0)
+            note(subfolder, "it is a subfolder, and only the data's own train, val and test are read");
+    }
+}
+
+void ExampleReader::noteAsNamed(const fs::path& file)
+{
+    for (fs::path path = file.lexically_normal(); m_namedByProblems.insert(path).second;)
+        path = path.parent_path();
+}
+
+void ExampleReader::report(Dataset& data) const
+{
+    data.skipped = m_failures;
+    m_passedOver.appendTo(data.skipped);
+    m_warnings.appendTo(data.warnings);
 }
 
 ExamplesByMap ExampleReader::readMaps(const fs::path& file)
 {
+    return examplesOf(file, readNotingWarnings(file));
+}
+
+ExamplesByMap ExampleReader::examplesOf(const fs::path& file, std::vector<MapReading> readings)
+{
     ExamplesByMap examples;
-    std::vector<MapReading> readings = readNotingWarnings(file);
     for (std::int64_t index = 0; index < std::ssize(readings); ++index) {
         const std::string name = nameOfMap(file.filename(), readings[index], index);
         skipOnError((file.parent_path() / name).string() + ": ", [&] {
@@ -87,7 +144,7 @@ std::vector<MapReading> ExampleReader::readNotingWarnings(const fs::path& file)
 {
     std::vector<MapReading> readings = readAllMaps(file, m_options);
     for (const std::string& warning : readings.front().warnings)
-        m_data.warnings.push_back(concat(file.string(), ": ", warning));
+        m_warnings.add(file, warning);
     return readings;
 }
 
@@ -132,6 +189,9 @@ ExamplesByMap ExampleReader::readProblems(const fs::path& table, Moves moves)
 Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Moves moves)
 {
     const fs::path file = fieldOf(row, "map");
+    noteAsNamed(folder / file);
+    if (row.fields.contains("target"))
+        noteAsNamed(folder / row.fields.at("target"));
     const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
     const MapReading& reading = mapOfProblem(folder / file, index);
     Example example{nameOfMap(file, reading, index), reading.map, pointIn(row, "goal"),

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "core/base/random.h"
+#include "core/formats/datasets/file_notes.h"
+#include "core/formats/datasets/folder_listing.h"
 #include "core/formats/io/csv_table.h"
 #include "core/formats/map_file.h"
 #include "core/search/options.h"
 #include "core/training/dataset.h"
 
 #include <map>
+#include <set>
 
 namespace astarscope {
 
@@ -16,13 +19,25 @@ using ExamplesByMap = std::map<std::string, std::vector<Example>>;
 /// Gives each map a goal, or the problems that a table states for it.
 class ExampleReader {
 public:
-    /// What is skipped or warned of goes into `data`.
-    ExampleReader(MapOptions options, Dataset& data) : m_options(std::move(options)), m_data(data) {}
+    explicit ExampleReader(MapOptions options) : m_options(std::move(options)) {}
 
-    ExamplesByMap readFolder(const std::filesystem::path& folder, Moves moves);
+    /// `splits` are those of its subfolders that are read by themselves.
+    ExamplesByMap readFolder(const std::filesystem::path& folder, Moves moves,
+                             const std::vector<std::filesystem::path>& splits = {});
     ExamplesByMap readMaps(const std::filesystem::path& file);
 
+    /// Notes all that the folder holds besides its splits as skipped.
+    void passOverAllBut(const std::filesystem::path& folder,
+                        const std::vector<std::filesystem::path>& splits);
+
+    /// Adds what was skipped or warned of.
+    void report(Dataset& data) const;
+
 private:
+    void passOver(const FolderListing& listing, const std::vector<std::filesystem::path>& splits,
+                  std::string_view whyNotItsMaps);
+    void noteAsNamed(const std::filesystem::path& file);
+    ExamplesByMap examplesOf(const std::filesystem::path& file, std::vector<MapReading> readings);
     template <class Action>
     void skipOnError(const std::string& place, Action action);
     std::vector<MapReading> readNotingWarnings(const std::filesystem::path& file);
@@ -33,7 +48,10 @@ private:
     Example exampleOf(const CsvRow& row, const std::filesystem::path& folder, Moves moves);
 
     MapOptions m_options;
-    Dataset& m_data;
+    std::vector<std::string> m_failures;
+    FileNotes m_passedOver;
+    FileNotes m_warnings;
+    std::set<std::filesystem::path> m_namedByProblems; ///< With the folders that lead to them.
     std::map<std::filesystem::path, std::vector<MapReading>> m_mapsOfProblems;
     Random m_random{0};
 };

@@ -5,6 +5,7 @@
 #include "core/formats/io/text_file.h"
 #include "core/formats/map_file.h"
 #include "core/formats/maps/movingai_map.h"
+#include "core/formats/maps/numpy_map.h"
 #include "core/formats/maps/ros_yaml.h"
 #include "core/formats/maps/text_grid.h"
 
@@ -16,16 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class Role { Map, Companion, Other };
+using Reason = std::optional<std::string_view>;
 
-std::vector<fs::path> visibleFilesIn(const fs::path& folder)
+constexpr std::string_view notAMap = "it is not a map";
+
+std::vector<fs::path> visibleEntriesOf(const fs::path& folder)
 {
     std::vector<fs::path> files;
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
-        if (std::error_code ignored;
-            !entry->is_directory(ignored) && !entry->path().filename().string().starts_with('.'))
+        if (!entry->path().filename().string().starts_with('.'))
             files.push_back(entry->path());
     }
     if (error)
@@ -35,36 +37,45 @@ std::vector<fs::path> visibleFilesIn(const fs::path& folder)
 }
 
 /// Notes, settings and tables share their extensions with maps, so the start of such a file decides.
-Role roleOfText(const fs::path& file)
+Reason whyTextIsNoMap(const fs::path& file)
 {
     try {
         const std::string start = decodeText(readFileStart(file, 4096));
         if (hasYamlExtension(file))
-            return hasImageKey(start) || imageNamedBy(file) ? Role::Map : Role::Other;
+            return hasImageKey(start) || imageNamedBy(file) ? Reason() : notAMap;
         if (start.starts_with("x,y\n") || start.starts_with("x,y,x_m,y_m\n"))
-            return Role::Companion;
-        return hasRowOfNumbers(start) || isMovingAiMap(start) ? Role::Map : Role::Other;
+            return "it is a list of points";
+        return hasRowOfNumbers(start) || isMovingAiMap(start) ? Reason() : notAMap;
     } catch (const Error&) {
-        return Role::Map; // Reading it will tell why it cannot be read.
+        return std::nullopt; // Reading it will tell why it cannot be read.
     }
 }
 
-Role roleOf(const fs::path& file)
+bool isArrayFile(const fs::path& file)
+{
+    return extensionOf(file) == ".npy" || extensionOf(file) == ".npz";
+}
+
+Reason whyItIsNoMap(const fs::path& file)
 {
     static const std::vector<std::string_view> extensions = mapExtensions();
     const std::string extension = extensionOf(file);
-    if (extension == ".scen" || file.filename() == "problems.csv")
-        return Role::Companion;
+    if (extension == ".scen")
+        return "it is a scenario, which `astarscope scen` solves";
+    if (extension == ".gif")
+        return "a GIF is not read; save it as a PNG";
+    if (file.filename() == "problems.csv")
+        return "it lies beside the folders of the splits, and belongs in them";
     if (hasYamlExtension(file) || extension == ".txt" || extension == ".csv" || extension == ".tsv")
-        return roleOfText(file);
-    return std::count(extensions.begin(), extensions.end(), extension) > 0 ? Role::Map : Role::Other;
+        return whyTextIsNoMap(file);
+    return std::count(extensions.begin(), extensions.end(), extension) > 0 ? Reason() : notAMap;
 }
 
 } // namespace
 
 FolderListing listFolder(const fs::path& folder)
 {
-    const std::vector<fs::path> files = visibleFilesIn(folder);
+    const std::vector<fs::path> files = visibleEntriesOf(folder);
     std::set<fs::path> namedImages;
     for (const fs::path& file : files) {
         const auto image = hasYamlExtension(file) ? imageNamedBy(file) : std::nullopt;
@@ -73,11 +84,24 @@ FolderListing listFolder(const fs::path& folder)
             namedImages.insert(image->filename());
     }
 
+    const auto isNamedAsMaps = [](const fs::path& file) { return !isNamedAsCompanion(file.stem().string()); };
+    const bool hasArrayOfMaps = std::any_of(files.begin(), files.end(), [&](const fs::path& file) {
+        return isArrayFile(file) && isNamedAsMaps(file);
+    });
+
     FolderListing listing;
     for (const fs::path& file : files) {
-        if (const Role role = namedImages.contains(file.filename()) ? Role::Companion : roleOf(file);
-            role != Role::Companion)
-            (role == Role::Map ? listing.maps : listing.others).push_back(file);
+        if (namedImages.contains(file.filename()))
+            continue;
+        if (std::error_code ignored; is_directory(file, ignored))
+            listing.subfolders.push_back(file);
+        else if (hasArrayOfMaps && isArrayFile(file) && !isNamedAsMaps(file))
+            listing.others.emplace(file, "by its name it goes with the maps, and holds none; a problems.csv "
+                                         "states starts, goals and paths");
+        else if (const Reason reason = whyItIsNoMap(file))
+            listing.others.emplace(file, *reason);
+        else
+            listing.maps.push_back(file);
     }
     return listing;
 }

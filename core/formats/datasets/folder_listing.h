@@ -1,15 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string_view>
 #include <vector>
 
 namespace astarscope {
 
-/// The visible files directly in a folder, sorted. A file that only serves a map is in neither list: the
-/// image of a ROS YAML, a scenario, a table of problems or an exported path.
+/// What is visible directly in a folder, sorted. The image of a ROS YAML is part of that map, and not listed.
 struct FolderListing {
     std::vector<std::filesystem::path> maps; ///< Meant as maps, though they may not be readable.
-    std::vector<std::filesystem::path> others;
+    std::map<std::filesystem::path, std::string_view> others; ///< With the reason why each is no map.
+    std::vector<std::filesystem::path> subfolders;
 };
 
 /// Throws FileError.

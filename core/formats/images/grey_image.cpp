@@ -8,6 +8,7 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace astarscope {
@@ -22,7 +23,21 @@ void checkSides(GridSize size)
                                 " pixels a side"));
 }
 
-cv::Mat decode(std::string_view bytes, const ImageHeader& header)
+/// White is 1 or 255, and NaN is transparent.
+cv::Mat withIntegerSamples(const cv::Mat_<float>& image, ImageHeader& header)
+{
+    if (std::any_of(image.begin(), image.end(), [](float sample) { return sample < 0 || sample > 255; }))
+        throw InputError("the TIFF image's samples are not brightnesses from 0 to 1 or 255; save it as a "
+                         "NumPy array, and say what they mean with --values");
+    if (!cv::checkRange(image))
+        std::transform(image.begin(), image.end(), std::back_inserter(header.opacity),
+                       [](float sample) { return !std::isnan(sample); });
+    cv::Mat integers;
+    image.convertTo(integers, CV_16U, cv::countNonZero(image > 1) > 0 ? 257 : 65535);
+    return integers;
+}
+
+cv::Mat decode(std::string_view bytes, ImageHeader& header)
 {
     checkSides(header.size);
     cv::Mat image;
@@ -36,6 +51,8 @@ cv::Mat decode(std::string_view bytes, const ImageHeader& header)
     if (image.empty())
         throw InputError(concat("the ", header.format, " image is damaged or cut off: it does not hold the ",
                                 header.size, " pixels that its header states"));
+    if (header.isFloat && image.channels() == 1)
+        image = withIntegerSamples(image, header);
     if (image.depth() != CV_8U && image.depth() != CV_16U)
         throw InputError(
             concat("the ", header.format, " image's samples are not unsigned integers of up to 16 bits"));
@@ -51,6 +68,7 @@ cv::Mat decode(std::string_view bytes, const ImageHeader& header)
 struct GreyImage::State {
     ImageHeader header;
     cv::Mat image;
+    bool wasTurned = false;
 
     bool hasAlpha() const { return image.channels() % 2 == 0 && !header.hasPaddingForAlpha; }
 
@@ -85,6 +103,20 @@ GreyImage::GreyImage(std::string_view bytes) : m_state(std::make_unique<State>()
 
 GreyImage::~GreyImage() = default;
 
+void GreyImage::turnUpright()
+{
+    const int orientation = m_state->header.orientation();
+    if (orientation < 2 || orientation > 8)
+        return;
+    cv::Mat& image = m_state->image;
+    if (orientation > 4)
+        image = image.t();
+    constexpr std::array mirrors{1, -1, 0}; // Left to right, both ways, and top to bottom.
+    if (orientation != 5)
+        cv::flip(image, image, mirrors.at((orientation - 2) % 4));
+    m_state->wasTurned = true;
+}
+
 GridSize GreyImage::size() const
 {
     return {m_state->image.cols, m_state->image.rows};
@@ -105,11 +137,31 @@ bool GreyImage::hasTransparency() const
     return m_state->hasAlpha() || m_state->header.transparentGrey || !m_state->header.opacity.empty();
 }
 
+double GreyImage::shareInColour() const
+{
+    const cv::Mat& image = m_state->image;
+    if (image.channels() < 3)
+        return 0;
+    std::int64_t coloured = 0;
+    cv::Mat row;
+    for (int y = 0; y < image.rows; ++y) {
+        image.row(y).convertTo(row, CV_8U, 255.0 / white());
+        for (int x = 0; x < image.cols; ++x) {
+            const std::uint8_t* const pixel = row.ptr(0, x);
+            const auto [least, most] = std::minmax({pixel[0], pixel[1], pixel[2]});
+            coloured += most - least > 16 ? 1 : 0; // Less is a tint, as of scanned paper.
+        }
+    }
+    return static_cast<double>(coloured) / size().cells();
+}
+
 std::string GreyImage::format() const
 {
     const cv::Mat& image = m_state->image;
-    return concat(m_state->header.format, ", ", 8 * image.elemSize1(), "-bit ",
-                  image.channels() < 3 ? "grey" : "colour", hasTransparency() ? " with alpha" : "");
+    return concat(m_state->header.format, ", ", m_state->header.isFloat ? "floats read as " : "",
+                  8 * image.elemSize1(), "-bit ", image.channels() < 3 ? "grey" : "colour",
+                  hasTransparency() ? " with alpha" : "",
+                  m_state->wasTurned ? ", turned as its EXIF says" : "");
 }
 
 void GreyImage::forEachRow(const std::function<void(std::span<const Pixel>)>& visit) const

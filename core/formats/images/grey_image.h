@@ -25,11 +25,15 @@ public:
     GreyImage& operator=(const GreyImage&) = delete;
     ~GreyImage();
 
+    /// As its EXIF says, and as viewers show it.
+    void turnUpright();
+
     GridSize size() const;
     int white() const;
     bool isLossy() const;
     bool hasTransparency() const;
-    std::string format() const; ///< "PNG, 8-bit grey"
+    double shareInColour() const; ///< Of the pixels, from 0 to 1.
+    std::string format() const;   ///< "PNG, 8-bit grey"
 
     /// From the top.
     void forEachRow(const std::function<void(std::span<const Pixel>)>& visit) const;

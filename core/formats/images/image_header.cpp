@@ -36,6 +36,33 @@ ImageHeader readBmpHeader(std::string_view bytes)
     return header;
 }
 
+ImageHeader readWebpHeader(std::string_view bytes)
+{
+    const BinaryFields fields{"WebP", bytes, false};
+    ImageHeader header{fields.format};
+    for (std::int64_t offset = 12; offset < 8 + fields.at(4, 4);) {
+        const std::string_view type = fields.range(offset, 4);
+        const std::int64_t length = fields.at(offset + 4, 4);
+        const std::string_view data = fields.range(offset + 8, length);
+        const auto sideAt = [&](int byte, int bit) {
+            return fields.at(offset + 8 + byte, 4) >> bit & 0x3fff;
+        };
+        if (type == "ANIM")
+            throw InputError("an animated WebP is not read; save one frame as a PNG");
+        if (type == "VP8X") // OpenCV allocates for this canvas.
+            checkedGridSize(fields.at(offset + 12, 3) + 1, fields.at(offset + 15, 3) + 1);
+        if (type == "VP8 ")
+            header.size = checkedGridSize(sideAt(6, 0), sideAt(6, 16));
+        if (type == "VP8L")
+            header.size = checkedGridSize(sideAt(1, 0) + 1, sideAt(1, 14) + 1);
+        if (type == "EXIF")
+            header.exif = data;
+        header.isLossy |= type == "VP8 ";
+        offset += 8 + length + length % 2;
+    }
+    return header;
+}
+
 std::string_view withoutByteOrderMark(std::string_view bytes)
 {
     return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
@@ -51,6 +78,11 @@ HeaderReader readerFor(std::string_view bytes)
         return readBmpHeader;
     if (bytes.starts_with("\xff\xd8"))
         return readJpegHeader;
+    if (bytes.starts_with("RIFF") && bytes.substr(4).find("WEBP") == 4)
+        return readWebpHeader;
+    if (bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a"))
+        return
+            [](std::string_view) -> ImageHeader { throw InputError("a GIF is not read; save it as a PNG"); };
     if (const std::string_view magic = bytes.substr(0, 4);
         magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv)
         return readTiffHeader;
@@ -62,6 +94,23 @@ HeaderReader readerFor(std::string_view bytes)
 }
 
 } // namespace
+
+int ImageHeader::orientation() const
+{
+    constexpr int orientationTag = 0x112;
+    const std::string_view tags = std::string_view(exif).substr(exif.starts_with("Exif\0\0"sv) ? 6 : 0);
+    const BinaryFields fields{format, tags, tags.starts_with("MM")};
+    try {
+        const std::int64_t directory = fields.at(4, 4);
+        for (std::int64_t index = 0; index < fields.at(directory, 2); ++index) {
+            if (const std::int64_t entry = directory + 2 + 12 * index; fields.at(entry, 2) == orientationTag)
+                return static_cast<int>(fields.at(entry + 8, 2));
+        }
+    } catch (const InputError&) {
+        return 1; // Viewers too show an image as it is stored when its EXIF is absent or damaged.
+    }
+    return 1;
+}
 
 void ImageHeader::failAsTooShort() const
 {
@@ -85,7 +134,7 @@ ImageHeader readImageHeader(std::string_view bytes)
     if (const HeaderReader read = readerFor(bytes))
         return read(bytes);
     throw InputError(bytes.empty() ? "the file is empty"
-                                   : "this is not a PNG, PGM, PBM, PPM, BMP, JPEG or TIFF image");
+                                   : "this is not a PNG, PGM, PBM, PPM, BMP, JPEG, TIFF or WebP image");
 }
 
 } // namespace astarscope

@@ -50,7 +50,11 @@ ImageHeader readJpegHeader(std::string_view bytes)
     const std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> owner(&decoder,
                                                                                     jpeg_destroy_decompress);
     jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    jpeg_save_markers(&decoder, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&decoder, TRUE);
+    for (auto* marker = decoder.marker_list; marker && !header.exif.starts_with("Exif");
+         marker = marker->next)
+        header.exif.assign(reinterpret_cast<const char*>(marker->data), marker->data_length);
     header.size = checkedGridSize(decoder.image_width, decoder.image_height);
 
     decoder.scale_denom = 8;

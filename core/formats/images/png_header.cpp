@@ -43,6 +43,8 @@ ImageHeader readPngHeader(std::string_view bytes)
         const std::string_view data = fields.range(offset + 8, fields.at(offset, 4));
         if (type == "IDAT")
             deflated += data;
+        if (type == "eXIf")
+            header.exif = data;
         if (type == "tRNS" && colourType == 0) // Fewer than 8 bits are stretched to 8 by the decoder.
             header.transparentGrey = fields.at(offset + 8, 2) * (depth < 8 ? 255 / ((1 << depth) - 1) : 1);
         offset += data.size() + 12;

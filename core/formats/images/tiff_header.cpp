@@ -64,9 +64,11 @@ ImageHeader readTiffHeader(std::string_view bytes)
         throw InputError("the TIFF image is damaged or cut off");
     ImageHeader header{"TIFF", checkedGridSize(field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
                                                field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH))};
-    if (field(tiff, TIFFTAG_BITSPERSAMPLE) > 16 || field(tiff, TIFFTAG_SAMPLESPERPIXEL) > 4)
-        throw InputError(
-            "the TIFF image has more than 4 channels or 16 bits; save it as a PNG or a NumPy array");
+    const int channels = field(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    header.isFloat = field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP && channels == 1;
+    if (field(tiff, TIFFTAG_BITSPERSAMPLE) > (header.isFloat ? 64 : 16) || channels > 4)
+        throw InputError("the TIFF image has more than 4 channels, or more than 16 bits without being one "
+                         "channel of floats; save it as a PNG or a NumPy array");
     if (TIFFIsCODECConfigured(field(tiff, TIFFTAG_COMPRESSION)) == 0)
         throw InputError("the TIFF image's compression is not known; save it as a PNG");
     header.isLossy = field(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;

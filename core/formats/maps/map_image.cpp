@@ -4,23 +4,13 @@
 #include "core/formats/images/grey_image.h"
 #include "core/formats/maps/map_options.h"
 #include "core/formats/maps/ros_thresholds.h"
+#include "core/formats/maps/value_rule.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace astarscope {
 namespace {
-
-struct GreyRule {
-    std::function<Cell(int grey)> cellOf;
-    std::string description;
-    std::vector<std::string> warnings;
-};
-
-GreyRule freeAbove(int darkest, std::string description)
-{
-    return {[=](int grey) { return grey > darkest ? Cell::Free : Cell::Occupied; }, std::move(description)};
-}
 
 /// Compression noise swings about black and white from one pixel to the next; only a real grey fills a tile.
 bool hasGreyAreas(const GreyImage& image)
@@ -43,50 +33,47 @@ bool hasGreyAreas(const GreyImage& image)
     return static_cast<double>(greyTiles * side * side) > 0.01 * image.size().cells();
 }
 
-GreyRule denoising(const std::vector<std::int64_t>& histogram, int white)
+ValueRule denoising(const std::vector<std::int64_t>& histogram, int white, std::vector<std::string>& warnings)
 {
-    GreyRule rule = freeAbove(white / 2, "black and white with compression noise: the brighter half is free");
     const std::int64_t doubtful = std::accumulate(histogram.begin() + white * 2 / 5,
                                                   histogram.begin() + white * 3 / 5, std::int64_t{0});
     if (doubtful > 0)
-        rule.warnings.push_back(concat("its compression leaves ", counted(doubtful, "pixel"),
-                                       " near the middle grey, so check its thin walls and narrow doors"));
-    return rule;
+        warnings.push_back(concat("its compression leaves ", counted(doubtful, "pixel"),
+                                  " near the middle grey, so check its thin walls and narrow doors"));
+    return freeAbove(white / 2.0, "black and white with compression noise: the brighter half is free");
 }
 
-GreyRule chooseRule(const GreyImage& image, std::optional<double> threshold)
+ValueRule chooseRule(const GreyImage& image, const MapOptions& options, std::vector<std::string>& warnings)
 {
     const int white = image.white();
-    if (threshold)
-        return {[=](int grey) { return cellByThreshold(static_cast<double>(grey) / white, *threshold); },
-                describeThreshold(*threshold)};
+    const Values values = options.values.value_or(Values::Grey);
+    if (options.threshold || values != Values::Grey)
+        return ruleFor(values, {}, white, options.threshold);
 
     const std::vector<std::int64_t> histogram = image.histogram();
-    std::vector<int> greys;
+    ValueSurvey greys;
     for (int grey = 0; grey <= white; ++grey) {
         if (histogram[grey] > 0)
-            greys.push_back(grey);
+            greys.add(grey);
     }
+    const bool hasManyGreys = greys.distinct.size() > 2;
+    if (hasManyGreys && !options.values && image.shareInColour() > 0.25)
+        warnings.emplace_back("it is a colour picture, not an occupancy map, so its walls are only its dark "
+                              "pixels; --values grey or --threshold reads it so without this warning");
     // Two values that compression has made from one, such as 254 and 255, are not a mask.
-    if (greys.size() == 2 && (!image.isLossy() || greys[0] < white / 2))
-        return freeAbove(greys[0], concat("two values: ", greys[1], " is free and ", greys[0], " is a wall"));
-    if (greys == std::vector{1})
-        return freeAbove(0, "one value: a mask that is 1 everywhere is free");
-    if (image.isLossy() && !hasGreyAreas(image))
-        return denoising(histogram, white);
-
-    constexpr RosThresholds ros;
-    return {[=](int grey) { return ros.trinary(1 - static_cast<float>(grey) / static_cast<float>(white)); },
-            concat("ROS thresholds: a darkness of at least ", ros.occupied, " is a wall, at most ", ros.free,
-                   " is free, and between is unknown")};
+    if (image.isLossy() && (hasManyGreys || greys.lowest > white / 2.0))
+        return hasGreyAreas(image) ? byRosThresholds(white) : denoising(histogram, white, warnings);
+    return ruleFor(values, greys, white, {});
 }
 
-MapReading classify(const GreyImage& image, std::optional<double> threshold)
+MapReading classify(std::string_view bytes, const MapOptions& options)
 {
-    const GreyRule rule = chooseRule(image, threshold);
-    MapReading reading{image.toMap(rule.cellOf), image.format(),
-                       concat(rule.description, image.hasTransparency() ? "; transparent is unknown" : ""),
-                       rule.warnings};
+    GreyImage image(bytes);
+    image.turnUpright();
+    MapReading reading{.format = image.format(), .values = options.values.value_or(Values::Grey)};
+    const ValueRule rule = chooseRule(image, options, reading.warnings);
+    reading.map = image.toMap(rule.cellOf);
+    reading.rule = concat(rule.description, image.hasTransparency() ? "; transparent is unknown" : "");
     if (image.isLossy() && reading.map.count(Cell::Unknown) > 0)
         reading.warnings.emplace_back(lossyImageWarning);
     return reading;
@@ -97,8 +84,7 @@ MapReading classify(const GreyImage& image, std::optional<double> threshold)
 MapReading decodeMapImage(std::string_view bytes, const MapOptions& options)
 {
     checkMapOptions(options, 1);
-    MapReading reading = classify(GreyImage(bytes), options.threshold);
-    return adjusted(std::move(reading), options);
+    return adjusted(classify(bytes, options), options);
 }
 
 std::string encodeMapImage(const OccupancyMap& map)
@@ -107,16 +93,6 @@ std::string encodeMapImage(const OccupancyMap& map)
     std::transform(map.cells.begin(), map.cells.end(), greys.begin(), [](Cell cell) {
         return cell == Cell::Unknown ? rosUnknownGrey : isPassable(cell) ? 255 : 0;
     });
-    // Beside only one other grey, the unknown one would read back as half of a mask. A third prevents that.
-    const auto has = [&](int grey) { return std::find(greys.begin(), greys.end(), grey) != greys.end(); };
-    if (has(rosUnknownGrey) && has(0) != has(255)) {
-        for (std::size_t i = 0; i < greys.size(); ++i) {
-            if (std::count(greys.begin(), greys.end(), greys[i]) > 1) {
-                greys[i] += greys[i] == 0 ? 1 : -1;
-                break;
-            }
-        }
-    }
     return encodeGreyPng(map.size, greys);
 }
 

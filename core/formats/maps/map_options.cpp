@@ -27,6 +27,9 @@ std::string describeThreshold(double threshold)
 MapReading adjusted(MapReading reading, const MapOptions& options)
 {
     OccupancyMap& map = reading.map;
+    if (options.values && !reading.values)
+        reading.warnings.emplace_back(
+            "--values has no effect on a map whose format says what its cells mean");
     if (options.invert) {
         for (Cell& cell : map.cells)
             cell = cell == Cell::Free ? Cell::Occupied : cell == Cell::Occupied ? Cell::Free : cell;

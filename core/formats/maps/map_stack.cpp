@@ -3,7 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/maps/map_options.h"
-#include "core/formats/maps/ros_thresholds.h"
+#include "core/formats/maps/value_rule.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,24 +11,14 @@
 namespace astarscope {
 namespace {
 
-struct Survey {
-    double lowest = 0;
-    double largest = 0; ///< Of the finite values.
-    bool hasNan = false;
-    bool hasOnlyRosValues = true;
-};
-
-Survey survey(const NpyArray& array)
+/// An array does not say which value is white.
+double whiteOf(Values values, double largest)
 {
-    Survey found;
-    for (std::int64_t position = 0; position < array.size(); ++position) {
-        const double value = array.stored(position);
-        found.lowest = std::min(found.lowest, value);
-        found.largest = std::max(found.largest, std::isinf(value) ? 0 : value);
-        found.hasNan |= std::isnan(value);
-        found.hasOnlyRosValues &= value == 0 || value == 100 || value == -1;
+    for (const double usual : {1, 255, 65535}) {
+        if (largest <= usual && (usual == 1 || values == Values::Grey))
+            return usual;
     }
-    return found;
+    return largest;
 }
 
 } // namespace
@@ -56,53 +46,46 @@ GridSize MapStack::checkedMapSizeIn(const Shape& shape)
 MapStack::MapStack(NpyArray array, MapReading origin)
     : m_array(std::move(array)), m_size(checkedMapSizeIn(m_array.shape())), m_origin(std::move(origin))
 {
-    const Survey found = survey(m_array);
-    m_isRosGrid = found.hasOnlyRosValues && found.lowest != found.largest;
-    m_hasNan = found.hasNan;
-    m_white = std::max(found.largest, 1.0);
+    for (std::int64_t position = 0; position < m_array.size(); ++position)
+        m_survey.add(m_array.stored(position));
     m_origin.count = count();
-
-    if (!m_isRosGrid && found.lowest < 0)
-        m_origin.warnings.emplace_back("it has negative values, which are free like any but 0: only a grid "
-                                       "of -1, 0 and 100 is read as ROS's");
     if (count() > 4 && (m_size.width == 3 || m_size.width == 4) && m_size.height > 4)
         m_origin.warnings.push_back(
             concat("its shape, ", toText(m_array.shape()),
                    ", is read as a stack; if it is a colour picture, save one channel"));
 }
 
+bool MapStack::isInDoubt(const MapOptions& options) const
+{
+    const ValuesGuess guess = guessValues(m_survey);
+    return !guess.isCertain && !options.values && !(options.threshold && guess.values == Values::Mask);
+}
+
 MapReading MapStack::read(const MapOptions& options) const
 {
     checkMapOptions(options, count());
+    const Values values = options.values.value_or(guessValues(m_survey).values);
+    const ValueRule rule = ruleFor(values, m_survey, whiteOf(values, m_survey.largest), options.threshold);
+    const Cell infinite = options.invert ? Cell::Free : Cell::Occupied; // So that it ends as a wall.
+
     MapReading reading = m_origin;
     reading.map = OccupancyMap(m_size, Cell::Unknown);
     const std::int64_t first = options.index * m_size.cells();
-    for (std::int32_t cell = 0; cell < m_size.cells(); ++cell)
-        reading.map.cells[cell] = cellOf(m_array[first + cell], options.threshold);
-    reading.rule = describeRule(options.threshold);
+    for (std::int32_t cell = 0; cell < m_size.cells(); ++cell) {
+        if (const double value = m_array[first + cell]; !std::isnan(value))
+            reading.map.cells[cell] = std::isinf(value) ? infinite : rule.cellOf(value);
+    }
+    reading.values = values;
+    reading.rule = concat(rule.description, m_survey.hasInfinity ? "; infinity is always a wall" : "",
+                          m_survey.hasNan ? "; NaN is unknown" : "");
+    if (isInDoubt(options))
+        reading.warnings.push_back(describeDoubt(m_survey, values));
+    if (values == Values::Weights && !options.values && m_survey.distinct.size() > 1)
+        reading.warnings.emplace_back("it was read with --values weights, which tells only walls from free "
+                                      "cells; a search takes the weights themselves from --cost");
     if (count() > 1)
         reading.format += concat(", map ", options.index, " of 0 to ", count() - 1);
     return adjusted(std::move(reading), options);
-}
-
-Cell MapStack::cellOf(double value, std::optional<double> threshold) const
-{
-    if (m_isRosGrid)
-        return cellOfOccupancy(value);
-    if (std::isnan(value))
-        return Cell::Unknown;
-    if (threshold)
-        return cellByThreshold(std::clamp(value / m_white, -1.0, 1.0), *threshold);
-    return value != 0 ? Cell::Free : Cell::Occupied;
-}
-
-std::string MapStack::describeRule(std::optional<double> threshold) const
-{
-    if (m_isRosGrid)
-        return "ROS occupancy values: 0 is free, 100 is a wall and -1 is unknown";
-    return concat(threshold ? concat(describeThreshold(*threshold), "; the value ", m_white, " is white")
-                            : "value: 0 is a wall, and any other is free",
-                  m_hasNan ? "; NaN is unknown" : "");
 }
 
 } // namespace astarscope

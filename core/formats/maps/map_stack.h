@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/arrays/npy.h"
-#include "core/formats/map_file.h"
+#include "core/formats/maps/value_survey.h"
 
 namespace astarscope {
 
@@ -19,18 +19,16 @@ public:
 
     std::int64_t count() const { return m_array.size() / m_size.cells(); }
 
+    /// Whether neither the options nor the values themselves tell what these mean.
+    bool isInDoubt(const MapOptions& options) const;
+
     MapReading read(const MapOptions& options) const;
 
 private:
-    Cell cellOf(double value, std::optional<double> threshold) const;
-    std::string describeRule(std::optional<double> threshold) const;
-
     NpyArray m_array;
     GridSize m_size;
     MapReading m_origin;
-    bool m_isRosGrid = false;
-    bool m_hasNan = false;
-    double m_white = 1;
+    ValueSurvey m_survey;
 };
 
 } // namespace astarscope

@@ -14,7 +14,7 @@ constexpr std::array<Cell, 256> cellOfLetter = [] {
     std::array<Cell, 256> cells{};
     for (Cell& cell : cells)
         cell = Cell::Unknown;
-    for (const unsigned char letter : std::string_view(".GgSs"))
+    for (const unsigned char letter : std::string_view(".GgSsEe"))
         cells[letter] = Cell::Free;
     for (const unsigned char letter : std::string_view("@OoTtWw"))
         cells[letter] = Cell::Occupied;
@@ -57,7 +57,7 @@ MapReading parseMovingAiMap(std::string_view text, const MapOptions& options)
     checkMapOptions(options, 1);
     Lines lines(text);
     MapReading reading{.format = "MovingAI map",
-                       .rule = "letter: '.', G and S are free; '@', O, T and W are walls"};
+                       .rule = "letter: '.', G, S and E are free; '@', O, T and W are walls"};
     OccupancyMap& map = reading.map;
     map.size = readHeader(lines);
     map.cells.reserve(std::min<std::size_t>(map.size.cells(), text.size()));

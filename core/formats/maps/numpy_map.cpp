@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/io/input_file.h"
+#include "core/formats/io/text_file.h"
 #include "core/formats/io/zip_archive.h"
 
 #include <algorithm>
@@ -23,20 +24,15 @@ std::string describe(const NpyHeader& header)
                   header.isColumnMajor ? ", Fortran order" : "");
 }
 
-std::string listOf(const std::vector<std::string>& names)
-{
-    constexpr std::size_t mostShown = 12;
-    std::string list;
-    for (std::size_t i = 0; i < std::min(names.size(), mostShown); ++i)
-        list += concat(i == 0 ? "" : ", ", names[i]);
-    return names.size() > mostShown ? concat(list, " and ", names.size() - mostShown, " more") : list;
-}
-
-/// Such an archive follows each stack of maps with its goals, best moves and distances.
+/// Such an archive follows each stack of maps with its goals, its best moves, and whatever else a split has.
 bool isPlanningDataset(const std::vector<Candidate>& arrays)
 {
-    return arrays.size() == 12 && arrays[0].name == "arr_0" && arrays[0].shape.size() == 3 &&
-           arrays[1].shape.size() == 4 && arrays[2].shape.size() == 5;
+    const auto has = [&](std::string_view name, std::size_t axes) {
+        return std::any_of(arrays.begin(), arrays.end(), [&](const Candidate& array) {
+            return array.name == name && array.shape.size() == axes;
+        });
+    };
+    return arrays.size() >= 9 && has("arr_0", 3) && has("arr_1", 4) && has("arr_2", 5);
 }
 
 std::vector<Candidate> surveyArrays(const ZipReader& archive)
@@ -57,8 +53,10 @@ std::vector<Candidate> surveyArrays(const ZipReader& archive)
         }
     }
     if (isPlanningDataset(arrays)) {
-        for (std::size_t i = 0; i < arrays.size(); ++i)
-            arrays[i].holdsMaps &= i % 4 == 0;
+        const std::size_t perSplit = arrays.size() / 3;
+        for (Candidate& array : arrays)
+            array.holdsMaps &= array.name == "arr_0" || array.name == concat("arr_", perSplit) ||
+                               array.name == concat("arr_", 2 * perSplit);
     }
     return arrays;
 }
@@ -70,6 +68,8 @@ const Candidate& likeliest(const std::vector<Candidate>& arrays)
         const std::string name = lowerCase(array.name);
         const auto mentions = [&](std::string_view word) { return name.find(word) != std::string::npos; };
         if (!array.holdsMaps)
+            return 4;
+        if (isNamedAsCompanion(name))
             return 3;
         if (name == "map" || name == "maps" || name == "grid")
             return 0;
@@ -120,6 +120,12 @@ MapStack decodeArchive(std::string_view bytes, const std::string& wanted)
 bool isNumpy(std::string_view bytes)
 {
     return isNpy(bytes) || isZip(bytes);
+}
+
+bool isNamedAsCompanion(std::string_view name)
+{
+    return mentionsAny(name, {"start", "starts", "goal", "goals", "path", "paths", "trajs", "trajectories",
+                              "dists", "distances", "costs", "policies", "labels", "targets"});
 }
 
 MapStack decodeNumpyMaps(std::string bytes, const std::string& array)

@@ -9,6 +9,9 @@ namespace astarscope {
 /// The grey that ROS's map savers write for an unknown cell, out of 255.
 constexpr int rosUnknownGrey = 205;
 
+/// The least occupancy that ROS's map savers take for a wall, out of 100.
+constexpr int rosLeastWall = 65;
+
 /// From ROS's occupancy, which is 0 for free and 100 for a wall.
 constexpr Cell cellOfOccupancy(double occupancy)
 {

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/io/text_file.h"
+#include "core/formats/maps/map_stack.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -119,6 +120,7 @@ struct Layout {
     char separator = 0;
     std::int64_t width = 0;
     bool hasLabelColumn = false;
+    std::string_view heading; ///< The last line of text above the rows.
     std::vector<std::string> warnings;
 };
 
@@ -131,6 +133,8 @@ std::optional<Layout> findLayout(std::string_view text)
         const LineSurvey survey(*line, layout.separator);
         if (survey.fields == 0)
             continue;
+        if (survey.numbers == 0)
+            layout.heading = *line;
         if (!layout.hasLabelColumn && survey.startsEmpty && (survey.countsFromZero || survey.numbers == 0)) {
             layout.hasLabelColumn = true;
             layout.warnings.emplace_back("its first row and column were taken for labels, and left out");
@@ -148,6 +152,22 @@ std::optional<Layout> findLayout(std::string_view text)
         }
     }
     return std::nullopt;
+}
+
+/// The columns of a grid are at most counted, like c0, c1 or A, B. Those of a table each mean something.
+bool hasNamedColumns(const Layout& layout)
+{
+    std::vector<std::string_view> names;
+    for (Fields heading(layout.heading, layout.separator);
+         !heading.atEnd() && std::ssize(names) <= layout.width + 1;)
+        names.push_back(heading.take());
+    if (std::ssize(names) != layout.width + (layout.hasLabelColumn ? 1 : 0))
+        return false;
+    const std::string last = lowerCase(names.back());
+    const bool isNumbered = last.ends_with(toText(layout.width)) || last.ends_with(toText(layout.width - 1));
+    const bool isLettered =
+        last.size() <= 2 && last.ends_with(static_cast<char>('a' + (layout.width - 1) % 26));
+    return !isNumbered && !isLettered;
 }
 
 std::int64_t countRows(const Layout& layout)
@@ -206,12 +226,22 @@ bool hasRowOfNumbers(std::string_view text)
     return findLayout(text).has_value();
 }
 
-MapStack parseTextGrid(std::string_view text)
+MapReading parseTextGrid(std::string_view text, const MapOptions& options)
 {
     const std::optional<Layout> layout = findLayout(text);
     if (!layout)
         throw InputError("it has no row of numbers");
-    return {readValues(*layout), {.format = "grid of numbers in text", .warnings = layout->warnings}};
+    const MapStack grid(readValues(*layout),
+                        {.format = "grid of numbers in text", .warnings = layout->warnings});
+    if (grid.isInDoubt(options) && hasNamedColumns(*layout))
+        throw InputError(
+            concat("this is a table with the columns ", excerpt(layout->heading),
+                   ", and no grid of cells; if it is one after all, --values says what its numbers mean"));
+    MapReading reading = grid.read(options);
+    if (grid.isInDoubt(options) && layout->width <= 4)
+        reading.warnings.push_back(concat("with only ", counted(layout->width, "column"),
+                                          " it may be a list of edges or points, and no grid"));
+    return reading;
 }
 
 } // namespace astarscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/maps/map_stack.h"
+#include "core/formats/map_file.h"
 
 // Grids of numbers in CSV and plain text. Both functions take decoded text.
 
@@ -10,6 +10,6 @@ namespace astarscope {
 bool hasRowOfNumbers(std::string_view text);
 
 /// Throws InputError, with the line.
-MapStack parseTextGrid(std::string_view text);
+MapReading parseTextGrid(std::string_view text, const MapOptions& options);
 
 } // namespace astarscope

@@ -8,6 +8,7 @@
 #include "core/formats/model_file.h"
 #include "core/formats/path_csv.h"
 #include "core/jobs/learned_costs.h"
+#include "core/maps/shortest_path.h"
 #include "core/runs/run_writer.h"
 #include "core/storage/output_file.h"
 
@@ -60,7 +61,7 @@ SearchJob readJob(const SearchArguments& arguments, MapReading reading)
     search.map = std::move(reading.map);
 
     if (arguments.cost)
-        search.cost = readCostMap(*arguments.cost, search.map.size);
+        search.cost = readCostMap(*arguments.cost, search.map);
     if (arguments.upstream)
         job.upstream = readUpstreamGradient(*arguments.upstream, search.map.size);
     search.loss = arguments.upstream ? Loss::Upstream : arguments.backward ? Loss::L1 : Loss::None;
@@ -124,7 +125,8 @@ ExitCode search(const SearchArguments& arguments)
         };
 
     CachingAllocator allocator(device, budget);
-    const SearchResult result = runSearchJob(job, device, allocator, sink, stopOnInterrupt());
+    const std::stop_token stop = stopOnInterrupt();
+    const SearchResult result = runSearchJob(job, device, allocator, sink, stop);
     if (arraysFile && result.outcome == Outcome::Done) {
         arraysFile->write(encodeNpz(arraysOf(job.search, result)));
         arraysFile->commit();
@@ -138,6 +140,9 @@ ExitCode search(const SearchArguments& arguments)
         warn({concat("no path was found, so ", *arguments.path, " was not written")});
     }
     report.result = &result;
+    if (const SearchStart& search = job.search; !search.cost.empty() && !result.path.empty())
+        report.cheapestCost =
+            cheapestCost(search.map, search.endpoints, search.cost, search.options.moves, stop);
     std::cout << (arguments.json ? report.json() : report.text()) << std::flush;
     if (result.oom) {
         std::cerr << "astarscope: " << result.oom->message << '\n' << result.oom->remedy << '\n';

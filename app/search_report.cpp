@@ -2,6 +2,7 @@
 
 #include "app/common_steps.h"
 #include "core/base/text.h"
+#include "core/maps/shortest_path.h"
 #include "core/runs/json_object.h"
 #include "core/runs/record_json.h"
 
@@ -39,6 +40,13 @@ std::string_view statusOf(const SearchResult& result)
 std::int64_t movesOf(const SearchResult& result)
 {
     return result.path.empty() ? 0 : std::ssize(result.path) - 1;
+}
+
+std::optional<double> costOf(const SearchResult& result, const SearchStart& search)
+{
+    if (result.path.empty())
+        return std::nullopt;
+    return pathCost(result.path, search.map.size, search.cost, search.options.moves);
 }
 
 std::string describeForecast(const Forecast& forecast, const JobShape& shape, std::int64_t budget)
@@ -94,6 +102,8 @@ std::string SearchReport::json() const
         json.set("steps", result->trace.steps());
         json.set("path_moves", movesOf(*result));
         json.set("path_length", pathLength(result->path));
+        setOrNull(json, "path_cost", costOf(*result, job.search));
+        setOrNull(json, "cheapest_cost", cheapestCost);
         if (frame)
             json.set("path_length_m", frame->lengthOf(result->path));
         setOrNull(json, "loss", result->loss);
@@ -132,6 +142,9 @@ std::string SearchReport::text() const
     std::string text = describeOutcome(*result, job.search.endpoints) + '\n';
     if (frame && !result->path.empty())
         text += describeInMetres(result->path, *frame);
+    if (const auto cost = costOf(*result, job.search))
+        text += concat("The path costs ", *cost,
+                       cheapestCost ? concat(", and the cheapest one ", *cheapestCost) : "", ".\n");
     if (!result->gradient.empty())
         text += concat("Computed the gradient",
                        result->loss ? concat("; the L1 loss is ", *result->loss) : "", ".\n");

@@ -16,6 +16,7 @@ struct SearchReport {
     std::int64_t budget = 0;
     Forecast forecast;
     const SearchResult* result = nullptr; ///< Null if only the forecast was asked for.
+    std::optional<double> cheapestCost;   ///< Of any path, if the search had a cost map and found one.
 
     std::string json() const;
     std::string text() const;

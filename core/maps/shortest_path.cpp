@@ -89,6 +89,41 @@ std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoi
     return stop.stop_requested() ? std::vector<Point>() : field.pathFrom(endpoints.start);
 }
 
+double pathCost(std::span<const Point> path, GridSize size, std::span<const float> cost, Moves moves)
+{
+    double total = 0;
+    for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+        const bool isLong =
+            moves == Moves::Octile && path[i].x != path[i + 1].x && path[i].y != path[i + 1].y;
+        total += (cost.empty() ? 1 : cost[size.indexOf(path[i])]) * (isLong ? diagonalLength : 1);
+    }
+    return total;
+}
+
+std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& endpoints,
+                                   std::span<const float> cost, Moves moves, const std::stop_token& stop)
+{
+    using Reached = std::pair<double, std::int32_t>;
+    std::priority_queue<Reached, std::vector<Reached>, std::greater<>> open;
+    std::vector<double> least(map.cells.size(), std::numeric_limits<double>::infinity());
+    const auto offer = [&](Point cell, double total) {
+        if (const std::int32_t index = map.size.indexOf(cell); total < least[index])
+            open.emplace(least[index] = total, index);
+    };
+    for (offer(endpoints.start, 0); !open.empty() && !stop.stop_requested();) {
+        const auto [total, index] = open.top();
+        open.pop();
+        const Point here = map.size.pointAt(index);
+        if (here == endpoints.goal)
+            return total;
+        for (int direction = 0; direction < directionCount && total == least[index]; ++direction) {
+            if (canMove(map, here, direction, moves))
+                offer(neighbourOf(here, direction), total + cost[index] * moveLength(moves, direction));
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size)
 {
     std::vector<std::uint8_t> target(size.cells());

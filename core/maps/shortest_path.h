@@ -33,6 +33,15 @@ private:
 std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoints, Moves moves,
                                 const std::stop_token& stop = {});
 
+/// What the search pays for a path: for each move, its length times the cost of the cell that it leaves.
+/// An empty `cost` is 1 everywhere.
+double pathCost(std::span<const Point> path, GridSize size, std::span<const float> cost, Moves moves);
+
+/// The least pathCost() between passable ends, or nothing if there is no path or `stop` is requested.
+std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& endpoints,
+                                   std::span<const float> cost, Moves moves,
+                                   const std::stop_token& stop = {});
+
 /// What a history is trained towards: 1 on the path's cells, except its goal.
 std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size);
 

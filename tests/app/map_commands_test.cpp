@@ -1,8 +1,11 @@
+#include "core/formats/arrays/npy.h"
 #include "tests/app/program.h"
 #include "tests/formats/map_samples.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
+
+#include <numbers>
 
 namespace astarscope::test {
 
@@ -119,6 +122,38 @@ private slots:
         const Finished refused = run(QTest::currentDataTag());
         QCOMPARE(refused.code, 2);
         VERIFY_CONTAINS(refused.err, cause);
+    }
+
+    void aSearchSaysWhatItsPathCosts()
+    {
+        // The heuristic counts 1 for a move, and so keeps the search off the cheap way round.
+        m_folder.write("open.csv", "1,1,1,1\n1,1,1,1\n1,1,1,1\n");
+        const std::vector<float> cost{0, 0, 0, 0, 0, 0.5, 0.5, 0, 0, 0.25, 0.25, 0};
+        m_folder.write("cost.npy", NpyArray({3, 4}, cost).content());
+        const QString search = "search open.csv --start 0,2 --goal 3,2 --moves four";
+        const Finished costed = run(search + " --cost cost.npy --json");
+        QCOMPARE(costed["path_cost"], 0.5);
+        QCOMPARE(costed["cheapest_cost"], 0);
+        VERIFY_CONTAINS(run(search + " --cost cost.npy").out, "The path costs 0.5, and the cheapest one 0.");
+
+        const Finished plain = run("search open.csv --start 0,0 --goal 3,2 --moves octile --json");
+        QCOMPARE(plain["path_cost"].toDouble(), 1 + 2 * std::numbers::sqrt2);
+        QVERIFY(plain["cheapest_cost"].isNull());
+    }
+
+    void noEscapeReachesTheTerminal()
+    {
+        const std::string name = "a\x1b[2J\r\u009b\x7f\u00e9.csv";
+        m_folder.write(name, "1,1");
+        m_folder.write("escape.yaml", "image: \"\\e]0;title\\a.pgm\"\nresolution: 1\norigin: [0, 0, "
+                                      "0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n");
+        const QString quoted = '"' + QString::fromStdString(name) + '"';
+        const QString shown = "a\\u001b[2J\\u000d\\u009b\\u007f\u00e9.csv";
+        VERIFY_CONTAINS(run("info " + quoted).out, shown);
+        VERIFY_CONTAINS(run("info hall.map " + quoted).err, shown);
+        VERIFY_CONTAINS(run("info escape.yaml").err, "\\u001b]0;title\\u0007.pgm");
+        QCOMPARE(run("generate maze --size 9x9 --json --out " + quoted + "s")["out"].toString(),
+                 QString::fromStdString(name + "s"));
     }
 
     void aLargePngTakesAtMostSixBytesACell()

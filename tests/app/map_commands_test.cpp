@@ -124,6 +124,20 @@ private slots:
         VERIFY_CONTAINS(refused.err, cause);
     }
 
+    void valuesSaysWhatTheNumbersMean()
+    {
+        m_folder.write("odds.csv", "0,0,0,0.5,1,1\n");
+        const Finished guessed = run("info odds.csv --json");
+        QCOMPARE(guessed["values"], "mask");
+        VERIFY_CONTAINS(guessed.err, "--values occupancy");
+        const Finished told = run("info odds.csv --values occupancy --json");
+        QCOMPARE(told["values"], "occupancy");
+        QCOMPARE(told["free"], 3);
+        QCOMPARE(told["occupied"], 2);
+        QCOMPARE(told.err, "");
+        VERIFY_CONTAINS(run("info hall.yaml --values mask").err, "--values has no effect");
+    }
+
     void aSearchSaysWhatItsPathCosts()
     {
         // The heuristic counts 1 for a move, and so keeps the search off the cheap way round.

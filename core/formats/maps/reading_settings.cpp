@@ -6,6 +6,8 @@ const SettingTable<MapOptions>& readingSettings()
 {
     static const auto all = [] {
         SettingTable<MapOptions> table;
+        table.add({"values", "Values", "What the numbers in the map mean", "by the numbers"},
+                  &MapOptions::values);
         table.add({"invert", "Invert", "Swap free cells and walls"}, &MapOptions::invert);
         table.add({"threshold",
                    "Threshold",

@@ -112,7 +112,7 @@ private slots:
             << "at -0.3,2.7 m: the goal 1,0 is in a wall";
         QTest::newRow("search hall.map --metres --start 0,0") << "needs a ROS map's YAML";
         QTest::newRow("search data/a.csv --path data/a.csv") << "would replace";
-        QTest::newRow("info hall.pgm --threshold 0,5") << "not a number like 0.5";
+        QTest::newRow("info hall.pgm --threshold 0,5") << "must be a number from 0 to 1";
         QTest::newRow("scen walled.scen") << "line 2: the start 1,0 is in a wall";
     }
 

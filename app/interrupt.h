@@ -4,8 +4,8 @@
 
 namespace astarscope::app {
 
-/// From now on the first Ctrl-C asks for a stop through this token, so that files are closed properly.
-/// A second one ends the process.
+/// From now on Ctrl-C, SIGTERM and SIGHUP ask for a stop through this token, so that files are closed
+/// properly. A second Ctrl-C ends the process.
 std::stop_token stopOnInterrupt();
 
 } // namespace astarscope::app

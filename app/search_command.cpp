@@ -41,16 +41,6 @@ void checkPathsDiffer(const SearchArguments& arguments)
     }
 }
 
-/// A slip of the hand should not turn a map into a run file.
-void checkOnlyItsKindIsReplaced(const std::optional<std::string>& output, std::string_view extension)
-{
-    std::error_code ignored;
-    if (output && !output->starts_with("/dev/") && fs::is_regular_file(*output, ignored) &&
-        !fs::is_empty(*output, ignored) && !lowerCase(*output).ends_with(extension))
-        throw InputError(
-            concat(*output, " exists and is not a ", extension, " file, so it will not be replaced"));
-}
-
 SearchJob readJob(const SearchArguments& arguments, MapReading reading)
 {
     SearchJob job;
@@ -89,9 +79,8 @@ NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)
 ExitCode search(const SearchArguments& arguments)
 {
     checkPathsDiffer(arguments);
-    checkOnlyItsKindIsReplaced(arguments.run, ".jsonl");
-    checkOnlyItsKindIsReplaced(arguments.out, ".npz");
-    checkOnlyItsKindIsReplaced(arguments.path, ".csv");
+    checkOnlyItsKindIsReplaced(arguments.out.value_or(""), ".npz");
+    checkOnlyItsKindIsReplaced(arguments.path.value_or(""), ".csv");
     MapReading reading = readMap(arguments.map, arguments.mapOptions);
     warn(reading.warnings, arguments.map);
     const std::optional<WorldFrame> frame = reading.frame;

@@ -82,10 +82,13 @@ ExitCode train(const TrainArguments& arguments)
             bar.clear();
         for (const Record& record : records)
             printRecord(record);
-        for (Record& record : folder.write(std::move(records))) {
+        const bool areFirst = !run.start();
+        folder.write(std::move(records), [&](Record record) {
             if (concernsTheVerdict(record))
                 run.append(std::move(record));
-        }
+        });
+        if (areFirst && folder.warning())
+            warn({*folder.warning()});
     };
     job.save = [&](const Checkpoint& checkpoint) { folder.save(checkpoint); };
 

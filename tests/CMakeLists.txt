@@ -78,9 +78,10 @@ target_link_libraries(standin_suites PUBLIC test_support standin_headers)
 add_executable(core_tests ${core_sources})
 target_link_libraries(core_tests PRIVATE device_suites OpenCV::imgcodecs ZLIB::ZLIB)
 set_source_files_properties(app/program.cpp PROPERTIES
-    COMPILE_DEFINITIONS ASTARSCOPE_EXECUTABLE="$<TARGET_FILE:astarscope>"
+    COMPILE_DEFINITIONS "ASTARSCOPE_EXECUTABLE=\"$<TARGET_FILE:astarscope>\";FAULT_SHIM=\"$<TARGET_FILE:fault_shim>\""
 )
-add_dependencies(core_tests astarscope)
+add_library(fault_shim MODULE support/fault_shim.cpp)
+add_dependencies(core_tests astarscope fault_shim)
 add_suites(cpu core_tests cpu ${device_sources} ${core_sources})
 
 foreach(suites IN ITEMS core_tests device_suites standin_suites)

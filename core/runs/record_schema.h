@@ -155,6 +155,7 @@ void fields(Is<DetailStart> auto& detail, auto& field)
     field("batch", detail.batch);
     field("reason", detail.reason);
     field("maps", detail.maps);
+    field("budget_bytes", detail.budget, Omissible{});
 }
 
 void fields(Is<DetailEnd> auto& /*end*/, auto& /*field*/) {}
@@ -172,6 +173,7 @@ void fields(Is<EpochEnd> auto& epoch, auto& field)
     field("allocated_bytes", epoch.allocated);
     field("reserved_bytes", epoch.reserved);
     field("owners", epoch.byOwner, IfKnown{});
+    field("budget_bytes", epoch.budget, Omissible{});
 }
 
 void fields(Is<RunEnd> auto& end, auto& field)

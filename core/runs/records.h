@@ -111,6 +111,7 @@ struct EpochEnd {
     std::int64_t allocated = 0; ///< At its end, as are the next two.
     std::int64_t reserved = 0;
     OwnerBytes byOwner;
+    std::int64_t budget = 0; ///< Of an epoch from before a resumption. A Run fills in the others.
 };
 
 enum class DetailReason : std::uint8_t {
@@ -129,7 +130,8 @@ struct DetailStart {
     std::int32_t epoch = 0;
     std::int32_t batch = 0;
     DetailReason reason = DetailReason::Hardest;
-    std::int32_t maps = 1; ///< In the chunk.
+    std::int32_t maps = 1;   ///< In the chunk.
+    std::int64_t budget = 0; ///< Of a search from before a resumption; otherwise 0.
 };
 
 struct DetailEnd {};

@@ -16,6 +16,13 @@ void checkSizes(const auto& period)
         throw InputError("its sizes are impossible");
 }
 
+std::int64_t checkedBudget(std::int64_t budget)
+{
+    if (constexpr std::int64_t largest = std::int64_t{1} << 50; budget < 0 || budget > largest)
+        throw InputError("the run has an impossible budget");
+    return budget;
+}
+
 } // namespace
 
 void Run::append(Record record)
@@ -80,8 +87,8 @@ std::optional<DeviceSample> Run::deviceSampleAt(std::int32_t position) const
 
 void Run::add(RunStart start)
 {
-    constexpr std::int64_t largest = std::int64_t{1} << 50;
-    if (start.budget < 0 || start.budget > largest || start.available < 0)
+    checkedBudget(start.budget);
+    if (start.available < 0)
         throw InputError("the run has an impossible budget");
     m_start = std::move(start);
 }
@@ -169,7 +176,8 @@ void Run::add(const EpochEnd& epoch)
         epoch.epoch > mostEpochs)
         throw InputError("epochs follow a \"training\" record, in order");
     checkSizes(epoch);
-    m_epochs.push_back(epoch);
+    const std::int64_t budget = epoch.budget == 0 ? m_start->budget : checkedBudget(epoch.budget);
+    m_epochs.emplace_back(epoch).budget = budget;
 }
 
 void Run::add(const BatchEnd& batch)
@@ -188,6 +196,8 @@ void Run::add(const DetailStart& start)
         throw InputError("only a training run has \"detail\" records");
     Run& detail = m_openDetail.emplace_back();
     detail.m_start = m_start;
+    if (start.budget != 0)
+        detail.m_start->budget = checkedBudget(start.budget);
     detail.m_origin = start;
 }
 

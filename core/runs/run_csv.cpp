@@ -80,7 +80,7 @@ void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* cons
                 });
             rows +=
                 concat(epoch.epoch, ",", epoch.peakAllocated, ",", epoch.allocated, ",", epoch.reserved, ",",
-                       run.start()->budget, ",", splits, ",", field(epoch.loss), field(epoch.validationLoss),
+                       epoch.budget, ",", splits, ",", field(epoch.loss), field(epoch.validationLoss),
                        field(epoch.opt), field(epoch.exp), field(epoch.hmean), epoch.seconds, ",", index + 1,
                        ",", nameOf(run.training()->engine), ",", nameOf(run.start()->memory), ",",
                        textField(run.training()->data), "\n");

@@ -5,85 +5,82 @@
 #include "core/formats/model_file.h"
 #include "core/runs/run_reader.h"
 #include "core/storage/output_file.h"
-
-#include <utility>
+#include "core/storage/run_lines.h"
 
 namespace astarscope {
-namespace {
-
-/// What happened up to the end of an epoch. The records of a later one that was cut off will be made again.
-std::vector<Record> historyUpTo(int lastEpoch, const std::filesystem::path& runFile)
-{
-    std::vector<Record> history;
-    std::size_t complete = 0;
-    const auto keep = [&](Record record) {
-        if (const auto* const epoch = std::get_if<EpochEnd>(&record); epoch && epoch->epoch <= lastEpoch)
-            complete = history.size() + 1;
-        if (!std::holds_alternative<RunStart>(record) && !std::holds_alternative<TrainingStart>(record))
-            history.push_back(std::move(record));
-    };
-    if (std::error_code ignored; exists(runFile, ignored)) {
-        for (RunReader reader(runFile); reader.readSome(keep);) {
-        }
-    }
-    history.resize(complete);
-    return history;
-}
-
-std::vector<std::filesystem::path> filesLeftByCrashes(const std::filesystem::path& runFile)
-{
-    std::vector<std::filesystem::path> files;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(runFile.parent_path(), ignored)) {
-        if (entry.path().filename().string().starts_with(runFile.filename().string() + ".previous"))
-            files.push_back(entry.path());
-    }
-    return files;
-}
-
-} // namespace
 
 std::optional<Checkpoint> TrainingFolder::findCheckpoint(bool resume)
 {
-    if (!resume && (isFile(lastCheckpoint()) || isFile(bestModel())))
+    if (isBeingWritten(runFile()))
+        throw InputError(concat("another training is writing to ", m_folder.string(),
+                                "; wait for it, or name another folder"));
+    if (!isFile(lastCheckpoint())) {
+        // An epoch is recorded before it is saved, so a run file may hold one without a checkpoint.
+        if (isFile(bestModel()) || progressOf(runFile()).lastEpoch > 1)
+            throw InputError(
+                concat(m_folder.string(), " holds an earlier run, which cannot go on without its ",
+                       lastCheckpoint().filename().string(), "; put that back, or name another folder"));
+        m_foundEpoch = 0;
+        return std::nullopt;
+    }
+    if (!resume)
         throw InputError(
             concat(m_folder.string(), " holds an earlier run; go on with --resume, or name another folder"));
-    if (!isFile(lastCheckpoint()))
-        return std::nullopt;
     Checkpoint checkpoint = readCheckpoint(lastCheckpoint());
-
-    // A process that died while copying the history into its new file left the whole of it in an old one.
-    m_history = historyUpTo(checkpoint.epoch, runFile());
-    for (const std::filesystem::path& file : filesLeftByCrashes(runFile())) {
-        if (std::vector<Record> older = historyUpTo(checkpoint.epoch, file); older.size() > m_history.size())
-            m_history = std::move(older);
-        m_leftovers.push_back(file);
-    }
+    m_foundEpoch = checkpoint.epoch;
     return checkpoint;
+}
+
+void TrainingFolder::startWriting()
+{
+    createFolder(m_folder);
+    auto writer =
+        std::make_unique<RunWriter>(runFile(), m_foundEpoch.value_or(0)); // Its lock is the folder's.
+    if (m_foundEpoch && isFile(lastCheckpoint())) {
+        const Checkpoint checkpoint = readCheckpoint(lastCheckpoint());
+        if (checkpoint.epoch != *m_foundEpoch)
+            throw InputError(concat("another training has written to ", m_folder.string(), " meanwhile"));
+        if (checkpoint.epoch == checkpoint.bestEpoch && !isFile(bestModel()))
+            writeModel(bestModel(), checkpoint.model);
+    }
+    m_writer = std::move(writer);
 }
 
 std::vector<Record> TrainingFolder::write(std::vector<Record> records)
 {
-    if (!m_writer) {
-        createFolder(m_folder);
-        m_writer.emplace(runFile());
-        std::move(m_history.begin(), m_history.end(), std::back_inserter(records));
-        m_history = {};
-    }
+    std::vector<Record> written;
+    write(std::move(records), [&](Record record) { written.push_back(std::move(record)); });
+    return written;
+}
+
+void TrainingFolder::write(std::vector<Record> records, const std::function<void(Record)>& take)
+{
+    const bool addsHistory = !m_writer && m_foundEpoch > 0;
+    if (!m_writer)
+        startWriting();
     m_writer->append(records);
-    for (const std::filesystem::path& file : std::exchange(m_leftovers, {})) {
-        std::error_code ignored;
-        remove(file, ignored);
+    if (addsHistory) {
+        for (RunReader reader(runFile()); reader.readSome(take);) {
+        }
+        return;
     }
-    return records;
+    for (Record& record : records)
+        take(std::move(record));
 }
 
 void TrainingFolder::save(const Checkpoint& checkpoint) const
 {
+    if (m_writer) // Or a power cut could leave a checkpoint whose epoch is not on record.
+        m_writer->sync();
     // The best model goes first: if the process dies between the two, the epoch is repeated and writes both.
+    // Only the first checkpoint goes before it, since a best model without one could not be resumed.
+    const bool isFirst = !isFile(lastCheckpoint());
+    if (isFirst)
+        writeCheckpoint(lastCheckpoint(), checkpoint);
     if (checkpoint.epoch == checkpoint.bestEpoch)
         writeModel(bestModel(), checkpoint.model);
-    writeCheckpoint(lastCheckpoint(), checkpoint);
+    if (!isFirst)
+        writeCheckpoint(lastCheckpoint(), checkpoint);
 }
 
 } // namespace astarscope

@@ -72,7 +72,7 @@ std::string verdictOnTraining(const Run& run)
             return a.peakAllocated < b.peakAllocated;
         });
     return concat(flat, "The peak is ", formatBytes(highest->peakAllocated), ", under a budget of ",
-                  formatBytes(run.start()->budget), ".");
+                  formatBytes(highest->budget), ".");
 }
 
 } // namespace astarscope

@@ -1,9 +1,9 @@
 #include "core/storage/output_file.h"
 
-#include "core/base/errors.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,77 +15,80 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path unusedNameBeside(const fs::path& path, std::string_view suffix)
+bool isOpenAs(int descriptor, const fs::path& path)
 {
-    std::error_code ignored;
-    fs::path name = concat(path.string(), suffix);
-    for (int number = 2; fs::exists(fs::symlink_status(name, ignored)); ++number)
-        name = concat(path.string(), suffix, number);
-    return name;
+    struct stat opened {};
+    struct stat named {};
+    return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-bool isStandardOutput(const struct stat& file)
+/// Some network file systems have no locks, and there nobody is refused.
+bool isLockedByAnother(int descriptor, int kind)
 {
-    struct stat output {};
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
+    return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 } // namespace
 
-OutputFile::OutputFile(const fs::path& path, Visibility visibility) : m_name(path), m_target(path)
+WriteError::WriteError(const fs::path& path, int errorNumber)
+    : FileError(concat("cannot write ", path.string(), ": ",
+                       errorNumber == EWOULDBLOCK ? "another job is writing it"
+                                                  : std::generic_category().message(errorNumber))),
+      number(errorNumber)
+{
+}
+
+OutputFile::OutputFile(const fs::path& path) : m_name(path)
 {
     if (path.empty())
         throw FileError("cannot write a file that has no name");
     struct stat existing {};
     const bool exists = stat(path.c_str(), &existing) == 0;
-    if (exists && isStandardOutput(existing)) {
-        // As /dev/stdout can be, when the shell has sent that to a file.
-        m_descriptor = dup(STDOUT_FILENO);
-        return;
-    }
-    if (exists && !S_ISREG(existing.st_mode)) {
-        // A pipe or a device has no content to protect, and must not be renamed.
-        m_descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    // /dev/stdout is a regular file when the shell has sent it to one.
+    if (const bool isOutput = isOpenAs(STDOUT_FILENO, path);
+        isOutput || (exists && !S_ISREG(existing.st_mode))) {
+        m_descriptor = isOutput ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
         if (m_descriptor < 0)
-            fail(errno);
+            throw WriteError(m_name, errno);
         return;
     }
-    if (exists) {
-        if (access(path.c_str(), W_OK) != 0)
-            fail(errno);
-        std::error_code error;
-        m_target = fs::canonical(path, error);
-        if (error)
-            fail(error.value());
-    }
-    create(visibility, exists);
+    if (exists && access(path.c_str(), W_OK) != 0)
+        throw WriteError(m_name, errno);
+    std::error_code error;
+    m_target = exists ? fs::canonical(path, error) : fs::absolute(path, error);
+    if (error)
+        throw WriteError(m_name, error.value());
+    openDraft();
     if (exists)
         fchmod(m_descriptor, existing.st_mode & 0777);
 }
 
 OutputFile::~OutputFile()
 {
-    rollBack();
+    if (!m_draft.empty())
+        unlink(m_draft.c_str());
+    if (m_descriptor >= 0)
+        close(m_descriptor);
 }
 
-void OutputFile::create(Visibility visibility, bool replaces)
+void OutputFile::openDraft()
 {
-    const bool grows = visibility == Visibility::WhileGrowing;
-    if (grows && replaces) {
-        const fs::path previous = unusedNameBeside(m_target, ".previous");
-        if (rename(m_target.c_str(), previous.c_str()) != 0)
-            fail(errno);
-        m_previous = previous;
-    }
-    const fs::path path = grows ? m_target : unusedNameBeside(m_target, ".part");
-    m_descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (grows ? O_TRUNC : O_EXCL), 0666);
-    if (m_descriptor < 0) {
-        const int error = errno;
-        rollBack();
-        fail(error);
-    }
-    if (!grows)
-        m_draft = path;
+    m_draft = m_target.string() + ".part";
+    m_descriptor = open(m_draft.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    if (m_descriptor < 0)
+        throw WriteError(m_name, errno);
+    // Another writer may have published this very file between the opening and the locking.
+    const bool isOurs = !isLockedByAnother(m_descriptor, LOCK_EX) && isOpenAs(m_descriptor, m_draft);
+    const int error = !isOurs || isBeingWritten(m_target) ? EWOULDBLOCK
+                      : ftruncate(m_descriptor, 0) == 0   ? 0
+                                                          : errno;
+    if (error == 0)
+        return;
+    if (isOurs)
+        unlink(m_draft.c_str());
+    close(m_descriptor);
+    throw WriteError(m_name, error);
 }
 
 void OutputFile::write(std::string_view bytes)
@@ -95,38 +98,50 @@ void OutputFile::write(std::string_view bytes)
         if (written >= 0)
             bytes.remove_prefix(written);
         else if (errno != EINTR)
-            fail(errno);
+            throw WriteError(m_name, errno);
     }
+}
+
+void OutputFile::sync()
+{
+    // Some file systems report a full disk only now. Pipes and devices cannot be synced at all.
+    if (fsync(m_descriptor) != 0 && errno != EINVAL && errno != EROFS)
+        throw WriteError(m_name, errno);
+}
+
+void OutputFile::publish()
+{
+    if (!m_draft.empty() && rename(m_draft.c_str(), m_target.c_str()) != 0)
+        throw WriteError(m_name, errno);
+    m_draft.clear();
 }
 
 void OutputFile::commit()
 {
-    // Some file systems report a full disk only now. Pipes and devices cannot be synced at all.
-    if (fsync(m_descriptor) != 0 && errno != EINVAL && errno != EROFS)
-        fail(errno);
+    sync();
+    publish();
     if (close(std::exchange(m_descriptor, -1)) != 0)
-        fail(errno);
-    if (!m_draft.empty() && rename(m_draft.c_str(), m_target.c_str()) != 0)
-        fail(errno);
-    if (!m_previous.empty())
-        unlink(m_previous.c_str());
-    m_draft.clear();
-    m_previous.clear();
+        throw WriteError(m_name, errno);
 }
 
-void OutputFile::rollBack() noexcept
+bool isBeingWritten(const fs::path& path)
 {
-    if (m_descriptor >= 0)
-        close(std::exchange(m_descriptor, -1));
-    if (!m_draft.empty())
-        unlink(m_draft.c_str());
-    if (!m_previous.empty())
-        rename(m_previous.c_str(), m_target.c_str());
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    const bool isLocked = isLockedByAnother(descriptor, LOCK_SH);
+    close(descriptor);
+    return isLocked;
 }
 
-void OutputFile::fail(int error) const
+void checkOnlyItsKindIsReplaced(const fs::path& path, std::string_view extension)
 {
-    throw FileError(concat("cannot write ", m_name.string(), ": ", std::generic_category().message(error)));
+    std::error_code ignored;
+    if (is_regular_file(path, ignored) && !is_empty(path, ignored) &&
+        !path.string().starts_with("/dev/std") && !path.string().starts_with("/dev/fd/") &&
+        !lowerCase(path.string()).ends_with(extension))
+        throw InputError(
+            concat(path.string(), " exists and is not a ", extension, " file, so it will not be replaced"));
 }
 
 void createFolder(const fs::path& path)

@@ -1,41 +1,56 @@
 #pragma once
 
+#include "core/base/errors.h"
+
 #include <filesystem>
 #include <string_view>
 
 namespace astarscope {
 
-/// A file being written, which replaces what was at its path only if it is committed.
-/// Failures throw FileError, with the path and the system's reason.
+class WriteError : public FileError {
+public:
+    WriteError(const std::filesystem::path& path, int errorNumber);
+
+    int number; ///< As in errno. EWOULDBLOCK stands for another writer.
+};
+
+/// A file being written. It is a draft, NAME.part, until it replaces what was at its path.
+///
+/// It holds a lock, which the system drops when the process dies. So a second writer is refused, and the
+/// draft of a dead one is taken over. Failures throw WriteError.
 class OutputFile {
 public:
-    enum class Visibility {
-        /// It is written beside its path, and renamed by commit().
-        WhenComplete,
-        /// It grows at its path, for others to follow. Until commit(), a file that was there waits beside
-        /// it with ".previous" added to its name, which is also where a crash leaves it.
-        WhileGrowing,
-    };
-
-    explicit OutputFile(const std::filesystem::path& path, Visibility visibility = Visibility::WhenComplete);
+    explicit OutputFile(const std::filesystem::path& path);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
+    /// With links followed. Empty for a pipe or a device, which is written directly.
+    const std::filesystem::path& target() const { return m_target; }
+    int descriptor() const { return m_descriptor; }
+
     void write(std::string_view bytes);
+    /// Returns once all that was written is on the disk.
+    void sync();
+    /// Moves the draft to its path, where it may go on growing.
+    void publish();
+    /// Syncs, publishes and closes it.
     void commit();
 
 private:
-    [[noreturn]] void fail(int error) const;
-    void create(Visibility visibility, bool replaces);
-    void rollBack() noexcept;
+    void openDraft();
 
-    std::filesystem::path m_name;     ///< As the user gave it.
-    std::filesystem::path m_target;   ///< With links followed.
-    std::filesystem::path m_draft;    ///< Renamed to the target on success, and removed on failure.
-    std::filesystem::path m_previous; ///< Removed on success, and renamed to the target on failure.
+    std::filesystem::path m_name; ///< As the user gave it.
+    std::filesystem::path m_target;
+    std::filesystem::path m_draft; ///< Empty once it is published.
     int m_descriptor = -1;
 };
+
+/// Whether a living OutputFile has published this file, and not yet closed it.
+bool isBeingWritten(const std::filesystem::path& path);
+
+/// Throws InputError if a file is at the path and has another extension, as after a slip of the hand.
+void checkOnlyItsKindIsReplaced(const std::filesystem::path& path, std::string_view extension);
 
 /// With any parents that it lacks.
 void createFolder(const std::filesystem::path& path);

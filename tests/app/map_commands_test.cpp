@@ -176,15 +176,15 @@ private slots:
         QSKIP("the sanitizer's own memory would count");
 #endif
         constexpr GridSize size{4000, 4000};
-        const std::int64_t idle = peakBytesOfInfo(m_folder / "hall.map");
+        const std::int64_t idle = peakBytesOf(m_folder, "info hall.map");
         QVERIFY(idle > 0);
         for (const auto& [colourType, channels] : {std::pair{0, 1}, std::pair{6, 4}}) {
             PngSample white{.size = size, .colourType = colourType};
             for (int y = 0; y < size.height; ++y)
                 white.rows.append(1, '\0').append(size.width * channels, '\xff');
-            const auto file = m_folder.write("white.png", white.bytes());
+            m_folder.write("white.png", white.bytes());
             std::string().swap(white.rows);
-            const std::int64_t extra = peakBytesOfInfo(file) - idle;
+            const std::int64_t extra = peakBytesOf(m_folder, "info white.png") - idle;
             QVERIFY(extra > size.cells()); // Or the measurement would have missed the map itself.
             VERIFY_AT_MOST(extra, 6 * size.cells());
         }

@@ -67,7 +67,7 @@ def test_records_an_oom(fit, read_run):
     assert read_run("end")[0]["outcome"] == "out_of_memory"
 
 
-def test_a_resumed_run_goes_on_counting(fit, read_run, tmp_path):
+def test_a_resumed_run_keeps_its_epochs(fit, read_run, tmp_path):
     fit(max_epochs=2).save_checkpoint(tmp_path / "last.ckpt")
     fit(max_epochs=3, checkpoint=tmp_path / "last.ckpt")
-    assert [epoch["epoch"] for epoch in read_run("epoch")] == [3]
+    assert [epoch["epoch"] for epoch in read_run("epoch")] == [1, 2, 3]

@@ -185,13 +185,6 @@ def test_holds_nothing_of_the_callers_and_leaves_the_model_free_to_copy(run_path
         assert planner(*maps) == copy.deepcopy(planner)(*maps)
 
 
-def test_an_earlier_file_waits_until_the_new_one_is_whole(run_path):
-    run_path.write_text("earlier")
-    with Recorder(run_path, "cpu"):
-        assert run_path.with_name("run.jsonl.previous").read_text() == "earlier"
-    assert list(run_path.parent.iterdir()) == [run_path]
-
-
 def test_a_full_disk_does_not_stop_the_training():
     with (
         pytest.warns(UserWarning, match="No space left") as warnings,

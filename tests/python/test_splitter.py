@@ -1,13 +1,15 @@
 import copy
 import random
 import weakref
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from torch import nn
 
-from astarscope.torch import AstarOutput, BatchSplitter
+from astarscope.torch import AstarOutput, BatchSplitter, Recorder
 from problems import Planner, scattered
 
 pytestmark = pytest.mark.filterwarnings("ignore:Out of memory")
@@ -130,16 +132,6 @@ def test_at_one_item_the_whole_call_is_undone():
     torch.testing.assert_close(planner.state_dict(), before, rtol=0, atol=0)
 
 
-def test_only_a_typed_error_splits():
-    def fail(_chunk):
-        raise RuntimeError("CUDA out of memory")
-
-    splitter = BatchSplitter(nn.Identity())
-    with pytest.raises(RuntimeError, match="CUDA out of memory"):
-        splitter.map(fail, torch.ones(4))
-    assert splitter.chunk_size is None
-
-
 def test_warns_that_the_batch_horizon_changes_with_the_chunks():
     planner = Planner()
     planner.astar.horizon = "batch"
@@ -151,3 +143,41 @@ def test_warns_that_the_batch_horizon_changes_with_the_chunks():
 def test_refuses_what_is_not_a_batch(batch):
     with pytest.raises(ValueError, match="tensors of the same length"):
         BatchSplitter(nn.Identity()).map(torch.clone, *batch)
+
+
+def test_a_refusal_by_the_host_allocator_splits_and_is_recorded(
+    run_path: Path, read_run: Callable[[str], list[dict[str, object]]]
+) -> None:
+    def in_pairs(items: torch.Tensor) -> torch.Tensor:
+        torch.empty(1 << 50 if len(items) > 2 else 1, dtype=torch.uint8)
+        return items
+
+    splitter = BatchSplitter(torch.nn.Identity())
+    with Recorder(run_path, "cpu"):
+        assert splitter.map(in_pairs, torch.arange(7)).tolist() == list(range(7))
+    assert [oom["split_into"] for oom in read_run("oom")] == [4, 2]
+
+    with pytest.raises(RuntimeError), Recorder(run_path, "cpu"):
+        in_pairs(torch.arange(3))
+    assert read_run("end")[0]["outcome"] == "out_of_memory"
+
+
+@pytest.mark.parametrize(
+    ("message", "chunk_size"),
+    [
+        ("CUDA error: out of memory\nCUDA kernel errors might be asynchronously reported", 1),
+        ("CUDA driver error: out of memory", 1),
+        ("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`", 1),
+        ("cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", 1),
+        ("CUDA error: an illegal memory access was encountered", None),
+        ("CUDA error: CUBLAS_STATUS_EXECUTION_FAILED when calling `cublasSgemm`", None),
+    ],
+)
+def test_an_oom_is_known_by_its_message(message: str, chunk_size: int | None) -> None:
+    def fail(_items: torch.Tensor) -> torch.Tensor:
+        raise RuntimeError(message)
+
+    splitter = BatchSplitter(torch.nn.Identity())
+    with pytest.raises(RuntimeError, match="error"):
+        splitter.map(fail, torch.arange(2))
+    assert splitter.chunk_size == chunk_size

@@ -52,7 +52,12 @@ def search(
     map. `cost` is shaped like `passable`, and is all 1 if left out.
     """
     options = _engine.Options(g_ratio, str(moves), str(horizon), max_steps)
-    free = _numbers("passable", passable) != 0
+    cells = _numbers("passable", passable)
+    if np.isnan(cells).any():
+        raise ValueError(
+            f"passable is NaN at {np.argwhere(np.isnan(cells))[0].tolist()}; 0 is a wall, and 1 is free"
+        )
+    free = cells != 0
     if free.ndim not in (2, 3):
         raise ValueError(f"passable must have the shape (H, W) or (B, H, W), not {free.shape}")
     shape, batch = free.shape, free.shape[:-2]
@@ -87,6 +92,8 @@ def _context() -> _engine.Context:
 
 
 def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        raise TypeError(f"{name} has masked cells, whose values are unknown; give them one with `filled`")
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")

@@ -1,14 +1,18 @@
 """Writes the format of docs/run-files.md."""
 
+import errno
 import json
 import math
+import os
 import warnings
-from contextlib import suppress
+import weakref
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from astarscope import _engine
 
 Record = dict[str, Any]
 
@@ -16,37 +20,60 @@ FORMAT: Record = {"format": "astarscope-run", "version": 1}
 
 
 class RunFile:
-    """A run file that grows at its path, for the window to follow.
+    """A run file that grows at its path, and keeps earlier runs by the program's own rules.
 
-    A file that was there waits as `NAME.previous` until this one is whole. A write that fails ends the
-    recording with a warning, since the training is worth more than its record.
+    A write that fails ends the recording with a warning, since the training is worth more than its record.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._path = path = path.resolve()
-        self._previous = None
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_file():
-            self._previous = path.replace(path.with_name(path.name + ".previous"))
-        # A name from a file system can hold bytes that are not UTF-8.
-        self._file = path.open("w", encoding="utf-8", errors="replace")
+    def __init__(self, path: Path, after_epoch: int, *start: Record) -> None:
+        """`start` is followed by all that the file held up to `after_epoch`."""
+        self._file: _engine.RunFile | None = None
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = _engine.RunFile(path, after_epoch, _is_record)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            self._give_up(error)
+        _open_files.add(self)
+        self.write(*start)
+        if self._file is not None and self._file.warning:
+            warnings.warn(self._file.warning, stacklevel=1)
 
     def write(self, *records: Record) -> None:
-        if self._file.closed:
+        if self._file is None:
             return
         try:
-            self._file.write("".join(map(_line, records)))
-            self._file.flush()
+            # A name from a file system can hold bytes that are not UTF-8.
+            self._file.append("".join(map(_line, records)).encode(errors="replace"))
+            if records[-1]["type"] == "epoch":  # A checkpoint is likely to follow.
+                self._file.sync()
         except OSError as error:
-            with suppress(OSError):
-                self._file.close()
-            warnings.warn(f"{self._path} cannot be written, so recording stops: {error}", stacklevel=1)
+            self._give_up(error)
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
-        if not self._file.closed:
-            self._file.close()
-            if self._previous is not None:
-                self._previous.unlink(missing_ok=True)
+        self._file = None
+
+    def _give_up(self, error: OSError) -> None:
+        self.close()
+        warnings.warn(f"Recording stops: {error.strerror or error}", stacklevel=1)
+
+
+_open_files: weakref.WeakSet[RunFile] = weakref.WeakSet()
+
+
+def _leave_files_to_the_parent() -> None:
+    """A data loader's workers would otherwise hold a file's lock for as long as they live."""
+    for run in _open_files:
+        if run._file is not None and run._file.descriptor >= 0:
+            with Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), run._file.descriptor, inheritable=False)
+
+
+os.register_at_fork(after_in_child=_leave_files_to_the_parent)
 
 
 def encode_map(passable: NDArray[np.uint8]) -> Record:
@@ -61,6 +88,13 @@ def encode_floats(values: NDArray[np.float32]) -> list[float]:
     """Numbers that print with no more digits than a float32 needs, which halves a run file."""
     largest = np.float32(3.4e38)  # The very largest would be rounded up, out of range.
     return [float(text) for text in values.ravel().clip(-largest, largest).astype(str)]
+
+
+def _is_record(line: bytes) -> bool:
+    try:
+        return isinstance(json.loads(line), dict)
+    except ValueError:
+        return False
 
 
 def _line(record: Record) -> str:

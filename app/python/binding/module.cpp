@@ -7,8 +7,10 @@
 #include "core/device/devices.h"
 #include "core/memory/out_of_memory.h"
 #include "core/search/validation.h"
+#include "core/storage/run_file.h"
 
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -71,12 +73,30 @@ std::pair<std::string, std::int64_t> describeHost()
     return {cpu->info().name, cpu->memory().available};
 }
 
+void makeRunFile(RunFile* place, const std::filesystem::path& path, std::int64_t afterEpoch,
+                 const nb::callable& isSound)
+{
+    new (place) RunFile(path, {afterEpoch, [isSound](std::string_view line) {
+                                   return nb::cast<bool>(isSound(nb::bytes(line.data(), line.size())));
+                               }});
+}
+
+/// A message may hold a path, whose bytes need not be UTF-8.
+nb::object decoded(const std::string& message)
+{
+    return nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));
+}
+
 void translate(const std::exception_ptr& thrown, void* /*payload*/)
 {
     try {
         std::rethrow_exception(thrown);
     } catch (const InputError& error) {
-        PyErr_SetString(PyExc_ValueError, error.what());
+        PyErr_SetObject(PyExc_ValueError, decoded(error.what()).ptr());
+    } catch (const WriteError& error) {
+        PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.number, decoded(error.what())).ptr());
+    } catch (const FileError& error) {
+        PyErr_SetObject(PyExc_OSError, decoded(error.what()).ptr());
     } catch (const OutOfMemory& error) {
         PyErr_SetString(PyExc_MemoryError, error.what());
     }
@@ -94,7 +114,22 @@ void define(nb::module_& engine)
         .def_prop_ro("moves", [](const SearchOptions& options) { return nameOf(options.moves); })
         .def_prop_ro("horizon", [](const SearchOptions& options) { return nameOf(options.horizon); })
         .def_ro("max_steps", &SearchOptions::maxSteps)
+        .def("__reduce__",
+             [](const SearchOptions& options) {
+                 return nb::make_tuple(nb::type<SearchOptions>(),
+                                       nb::make_tuple(options.gRatio, nameOf(options.moves),
+                                                      nameOf(options.horizon), options.maxSteps));
+             })
         .def("log_widths", logWidths, "height"_a, "width"_a);
+    nb::class_<RunFile>(engine, "RunFile")
+        .def("__init__", makeRunFile, "path"_a, "after_epoch"_a, "is_sound"_a)
+        .def("append",
+             [](RunFile& file, const nb::bytes& lines) {
+                 file.append({lines.c_str(), lines.size()});
+             })
+        .def("sync", &RunFile::sync)
+        .def_prop_ro("descriptor", &RunFile::descriptor)
+        .def_prop_ro("warning", [](const RunFile& file) { return decoded(file.warning().value_or("")); });
     nb::class_<Context>(engine, "Context")
         .def(nb::init<nb::callable, int, std::uintptr_t>(), "allocate"_a, "threads"_a = 0, "stream"_a = 0);
 

@@ -12,6 +12,7 @@ from astarscope import _engine
 from astarscope._choices import Horizon, Moves
 from astarscope.torch import _watchers
 from astarscope.torch._intermediate_results import IntermediateResults, Snapshot
+from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._passes import differentiable_histories, run_search
 from astarscope.torch._problems import read_problems
 
@@ -75,13 +76,15 @@ class DifferentiableAstar(nn.Module):
         options = self._options(*cost_maps.shape[-2:])
         try:
             search = run_search(problems, options)
-        except _watchers.OUT_OF_MEMORY:
-            _watchers.report_failed_search(problems, options)
+        except Exception as error:
+            if is_out_of_memory(error):
+                _watchers.report_failed_search(problems, options)
             raise
         detail = _watchers.report_search(search)
 
         # A 16-bit history could not be summed to its number of steps.
-        histories = differentiable_histories(search, torch.promote_types(cost_maps.dtype, torch.float32))
+        dtype = torch.float64 if cost_maps.dtype == torch.float64 else torch.float32
+        histories = differentiable_histories(search, dtype)
         if detail is not None:
             detail.await_gradient(histories)
         histories = histories.to(cost_maps.device)

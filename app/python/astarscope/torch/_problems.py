@@ -8,6 +8,13 @@ import torch
 from torch import Tensor
 
 from astarscope import _engine
+from astarscope.torch._oom import is_out_of_memory
+
+_COMPUTABLE = (
+    *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
+    *(torch.float16, torch.bfloat16, torch.float32, torch.float64),
+)
+"""Of its other types, PyTorch can do little but convert some."""
 
 
 class Problems(NamedTuple):
@@ -36,6 +43,12 @@ def read_problems(cost: Tensor, start: Tensor, goal: Tensor, obstacles: Tensor) 
             )
         if maps.device != cost.device:
             raise ValueError(f"{name} is on {maps.device}, but cost_maps is on {cost.device}")
+
+    cost, start, goal, obstacles = (_computable(name, maps) for name, maps in arguments.items())
+    # The least value is NaN if any is, and finding it makes no temporary of the batch's size.
+    if obstacles.is_floating_point() and not obstacles.is_meta and obstacles.detach().amin().isnan():
+        index, _, y, x = obstacles.isnan().nonzero()[0].tolist()
+        raise ValueError(f"obstacles_maps[{index}] is NaN at x={x}, y={y}; 0 is a wall, and 1 is free")
 
     # Otherwise the engine would switch back to GPU 0 afterwards, which creates a context there.
     with torch.cuda.device_of(cost):
@@ -70,6 +83,17 @@ def _check_maps(name: str, maps: object) -> None:
         raise TypeError(f"{name} must be a dense tensor of real numbers, not {maps.layout} {maps.dtype}")
     if maps.ndim != 4 or maps.shape[1] != 1 or maps.numel() == 0:
         raise ValueError(f"{name} must have the shape (B, 1, H, W), none of them 0, not {tuple(maps.shape)}")
+
+
+def _computable(name: str, maps: Tensor) -> Tensor:
+    if maps.dtype in _COMPUTABLE:
+        return maps
+    try:
+        return maps.dequantize() if maps.is_quantized else maps.float()
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise
+        raise TypeError(f"{name} is of type {maps.dtype}, which PyTorch cannot turn into numbers") from error
 
 
 def _marked_cells(name: str, one_hot: Tensor) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -12,9 +13,11 @@ import torch
 import torch.distributed
 
 from astarscope._run_file import FORMAT, Record, RunFile
+from astarscope._signals import exit_on_termination
 from astarscope.torch import _watchers
 from astarscope.torch._detail import Detail
 from astarscope.torch._meters import Reading, meter_for
+from astarscope.torch._oom import is_out_of_memory
 
 _REMEDY = (
     "Use smaller batches or a BatchSplitter. If memory rises from epoch to epoch, look for kept tensors."
@@ -44,7 +47,7 @@ class Recorder:
         device: Whose memory to record. The recorder resets that device's peak statistics at each step.
         data: What the window calls the training data.
         epochs, batches: How many are planned, and how many steps each has, if that is known.
-        first_epoch: Counted from 1; higher for a resumed run.
+        first_epoch: Counted from 1; higher for a resumed run, whose file keeps the epochs before it.
         engine: A label. Say `dense` while the model still has the published search.
     """
 
@@ -79,8 +82,10 @@ class Recorder:
     def __enter__(self) -> "Recorder":
         if self._file is not None:
             raise RuntimeError("this recorder is recording already")
-        self._file = RunFile(self.path)
-        self._write({"type": "run", **FORMAT, **self._meter.description}, self._training)
+        start = {"type": "run", **FORMAT, **self._meter.description}
+        self._file = RunFile(self.path, self._first_epoch - 1, start, self._training)
+        self._signals = ExitStack()
+        self._signals.enter_context(exit_on_termination())
         self._meter.read()  # Forgets the peak of what came before.
         self._began = time.monotonic()
         self._epoch = _Epoch(self._first_epoch)
@@ -94,13 +99,14 @@ class Recorder:
         file = self._open_file()
         _watchers.watchers.remove(self)
         try:
-            if isinstance(error, _watchers.OUT_OF_MEMORY):
+            if error is not None and is_out_of_memory(error):
                 self.out_of_memory(error)
             elif error is None and self._epoch.steps > 0:
                 self.end_epoch()
             file.write({"type": "end", **_outcome_of(error), "seconds": time.monotonic() - self._began})
         finally:
             file.close()
+            self._signals.close()
             self._file = None
 
     def step(self, loss: SupportsFloat | None = None) -> None:
@@ -218,7 +224,7 @@ def _framed(detail: Detail, reason: str, place: Record, *events: Record) -> list
 def _outcome_of(error: BaseException | None) -> Record:
     if error is None:
         return {"outcome": "done"}
-    if isinstance(error, _watchers.OUT_OF_MEMORY):
+    if is_out_of_memory(error):
         return {"outcome": "out_of_memory"}
     if not isinstance(error, Exception):  # Ctrl-C, or an exit.
         return {"outcome": "cancelled"}

@@ -11,13 +11,14 @@ from torch.nn.modules.batchnorm import _BatchNorm
 
 from astarscope.torch import _watchers
 from astarscope.torch._astar import DifferentiableAstar
+from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._rollback import gradients_added_on_success, undone_on_error
 
 Output = TypeVar("Output")
 
 
 class BatchSplitter:
-    """Calls a function on a batch, in chunks that are halved at each `torch.OutOfMemoryError`.
+    """Calls a function on a batch, in chunks that are halved whenever memory runs out.
 
     A failed attempt leaves nothing behind in `model`'s gradients and buffers, or in the global random
     generators. At one item the error is passed on. `chunk_size` keeps the size that worked for later batches.
@@ -64,7 +65,9 @@ class BatchSplitter:
                 with undone_on_error(self.model):
                     outputs.append(work([part[done : done + size] for part in batch], size / total))
                 done += size
-            except _watchers.OUT_OF_MEMORY as error:
+            except Exception as error:
+                if not is_out_of_memory(error):
+                    raise
                 if size == 1:
                     error.args = (f"{error} Not even one item of the batch fits, so splitting cannot help.",)
                     raise

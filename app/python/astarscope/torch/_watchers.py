@@ -3,18 +3,13 @@
 They are listed here, and not in the modules, so that a model can be copied or pickled while it is recorded.
 """
 
-from contextlib import suppress
 from typing import Protocol
-
-import torch
 
 from astarscope import _engine
 from astarscope.torch._detail import Detail
+from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._passes import Search, run_search
 from astarscope.torch._problems import Problems
-
-OUT_OF_MEMORY = (torch.cuda.OutOfMemoryError, MemoryError)
-"""The first is `torch.OutOfMemoryError`, by the name that it has in every version."""
 
 
 class Watcher(Protocol):
@@ -36,10 +31,12 @@ def report_search(search: Search) -> Detail | None:
 
 def report_failed_search(problems: Problems, options: _engine.Options) -> None:
     """A batch that ran out of memory has no steps to show, so its first map is searched on the host."""
-    if watchers:
-        with suppress(ValueError, *OUT_OF_MEMORY):
-            if detail := report_search(run_search(problems.one_on_host(0), options)):
-                detail.stand_for_failed_batch(len(problems.starts))
+    try:
+        if watchers and (detail := report_search(run_search(problems.one_on_host(0), options))):
+            detail.stand_for_failed_batch(len(problems.starts))
+    except Exception as error:
+        if not isinstance(error, ValueError) and not is_out_of_memory(error):
+            raise
 
 
 def report_split(error: BaseException, split_into: int, remedy: str) -> None:

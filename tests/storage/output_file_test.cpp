@@ -9,8 +9,6 @@
 namespace astarscope::test {
 namespace {
 
-using Visibility = OutputFile::Visibility;
-
 /// While it lives, no file can grow past a few bytes, as on a full disk.
 auto fillTheDisk()
 {
@@ -39,30 +37,32 @@ private slots:
         QCOMPARE(folder.fileNames(), QStringList{"a"});
     }
 
-    void aGrowingFileKeepsTheOldOneBesideIt()
+    void refusesASecondWriterAndTakesOverFromADeadOne()
     {
         const Sandbox folder;
-        folder.write("a.previous", "older");
-        OutputFile file(folder.write("a", "old"), Visibility::WhileGrowing);
+        folder.write("a.part", "left by a crash");
+        OutputFile file(folder / "a");
         file.write("new");
-        QCOMPARE(folder.read("a") + folder.read("a.previous2"), "newold");
+        VERIFY_CONTAINS(messageOf<FileError>([&] { writeFile(folder / "a", "other"); }), "another job");
+        file.publish();
+        VERIFY_CONTAINS(messageOf<FileError>([&] { writeFile(folder / "a", "other"); }), "another job");
         file.commit();
-        QCOMPARE(folder.fileNames(), (QStringList{"a", "a.previous"}));
+        QCOMPARE(folder.read("a"), "new");
+        QCOMPARE(folder.fileNames(), QStringList{"a"});
+        QVERIFY(!isBeingWritten(folder / "a"));
     }
 
     void aFullDiskLeavesTheOldFileAlone()
     {
-        for (const Visibility visibility : {Visibility::WhenComplete, Visibility::WhileGrowing}) {
-            const Sandbox folder;
-            const auto path = folder.write("a", "old");
-            const QString message = messageOf<FileError>([&] {
-                const auto restore = fillTheDisk();
-                OutputFile(path, visibility).write(std::string(100, 'x'));
-            });
-            VERIFY_CONTAINS(message, "cannot write " + folder.path() + "/a");
-            QCOMPARE(folder.read("a"), "old");
-            QCOMPARE(folder.fileNames(), QStringList{"a"});
-        }
+        const Sandbox folder;
+        const auto path = folder.write("a", "old");
+        const QString message = messageOf<FileError>([&] {
+            const auto restore = fillTheDisk();
+            writeFile(path, std::string(100, 'x'));
+        });
+        VERIFY_CONTAINS(message, "cannot write " + folder.path() + "/a");
+        QCOMPARE(folder.read("a"), "old");
+        QCOMPARE(folder.fileNames(), QStringList{"a"});
     }
 
     void writesThroughALink()

@@ -60,8 +60,8 @@ def test_any_layout_serves_and_later_changes_do_not_reach_the_gradient():
         ({"start": (1, 2, 3)}, ValueError, r"start must be \(x, y\)"),
         ({"cost": OPEN.T}, ValueError, "cost must have the shape of the maps"),
         ({"cost": -OPEN}, ValueError, "the cost at 0,0 is negative"),
-        ({"g_ratio": 2}, ValueError, "between 0 and 1"),
-        ({"max_steps": 0}, ValueError, "at least 1"),
+        ({"g_ratio": 2}, ValueError, "from 0 to 1"),
+        ({"max_steps": 0}, ValueError, "whole number from 1"),
         ({"moves": "knight"}, ValueError, "'moore', 'octile', 'four', not 'knight'"),
     ],
 )

@@ -5,7 +5,8 @@
 #include "core/runs/json_object.h"
 #include "core/runs/run_reader.h"
 #include "ui/export/export.h"
-#include "ui/main_window.h"
+#include "ui/model/examples.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QFile>
@@ -53,7 +54,7 @@ ExitCode exportRuns(const ExportArguments& arguments)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.
     const Application application;
-    ui::prepareExport(ui::Exhibit::of(runs, arguments.epoch), arguments.output, arguments.figure)();
+    ui::prepareExport(ui::FigureRuns::of(runs, arguments.epoch), arguments.output, arguments.figure)();
 
     JsonObject json;
     json.set("out", arguments.output);
@@ -80,9 +81,9 @@ ExitCode openWindow(const std::vector<std::string>& paths)
         QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/astarscope/window.ini",
         QSize(1440, 960).boundedTo(QApplication::primaryScreen()->availableSize().shrunkBy(frame)));
     if (names.isEmpty())
-        window.workbench().openExample();
+        ui::openSearchExample(window.workbench());
     else
-        window.workbench().open(names);
+        window.workbench().files.open(names);
     window.show();
     QApplication::exec();
     return ExitCode::Done;

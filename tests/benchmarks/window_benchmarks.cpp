@@ -6,10 +6,11 @@
 #include "core/runs/run_writer.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/process.h"
-#include "ui/main_window.h"
-#include "ui/panels/map_list_view.h"
+#include "ui/common/wording.h"
+#include "ui/map/map_list_view.h"
+#include "ui/model/examples.h"
 #include "ui/plot/step_plot.h"
-#include "ui/wording.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QScrollBar>
@@ -23,7 +24,7 @@ class WindowBench {
 public:
     WindowBench()
     {
-        workbench().player().setPrefersLive(false); // Seeks are timed on finished runs.
+        workbench().player.setPrefersLive(false); // Seeks are timed on finished runs.
         m_window.show();
         QTest::qWait(50);
     }
@@ -46,7 +47,8 @@ public:
         for (int idleRounds = 0; idleRounds < 5;) {
             QTimer::singleShot(50, &loop, &QEventLoop::quit);
             loop.exec();
-            idleRounds = workbench().isRunning() || workbench().document().isReading() ? 0 : idleRounds + 1;
+            idleRounds =
+                workbench().jobs.isRunning() || workbench().document.isReading() ? 0 : idleRounds + 1;
         }
         rows.push_back({"longest stall, " + name, longest});
     }
@@ -54,9 +56,9 @@ public:
     /// Every view is redrawn. The first seeks go forwards, so that each also uncovers more of the plot.
     void timeSeeks(const std::string& name)
     {
-        ui::Session& session = workbench().session();
+        ui::Session& session = workbench().session;
         const auto seek = [&](std::int32_t position) {
-            workbench().player().seek(position);
+            workbench().player.seek(position);
             drawAll();
         };
         const std::int32_t first = session.cursor();
@@ -147,9 +149,9 @@ void writeLongRun(const std::filesystem::path& path, int samples)
 std::vector<Row> timeExamples()
 {
     WindowBench bench;
-    bench.timeStalls("running both engines", [&] { bench.workbench().openExample(); });
+    bench.timeStalls("running both engines", [&] { ui::openSearchExample(bench.workbench()); });
     bench.timeSeeksWithEachField();
-    bench.timeStalls("training the retention example", [&] { bench.workbench().openRetentionExample(); });
+    bench.timeStalls("training the retention example", [&] { ui::openRetentionExample(bench.workbench()); });
     return bench.rows;
 }
 
@@ -158,7 +160,7 @@ std::vector<Row> timeLongRun()
     const ScratchFile file(".jsonl");
     writeLongRun(file.path, 1'000'000);
     WindowBench bench;
-    bench.timeStalls("loading", [&] { bench.workbench().open({ui::fromPath(file.path)}); });
+    bench.timeStalls("loading", [&] { bench.workbench().files.open({ui::fromPath(file.path)}); });
     bench.timeSeeks("a seek");
     bench.timeRescaling();
     return bench.rows;
@@ -171,8 +173,8 @@ std::vector<Row> timeFolder()
         writeMapImage(ui::toPath(folder.filePath(QString("%1.png").arg(index))),
                       generateMap(MapKind::Traps, {400, 200}, index));
     WindowBench bench;
-    bench.timeStalls("opening", [&] { bench.workbench().open({folder.path()}); });
-    bench.workbench().player().pause();
+    bench.timeStalls("opening", [&] { bench.workbench().files.open({folder.path()}); });
+    bench.workbench().player.pause();
     bench.timeScrolling();
     return bench.rows;
 }
@@ -180,7 +182,7 @@ std::vector<Row> timeFolder()
 std::vector<Row> timeMap(const std::filesystem::path& path)
 {
     WindowBench bench;
-    bench.timeStalls("opening and searching", [&] { bench.workbench().open({ui::fromPath(path)}); });
+    bench.timeStalls("opening and searching", [&] { bench.workbench().files.open({ui::fromPath(path)}); });
     bench.timeSeeksWithEachField();
     return bench.rows;
 }

@@ -6,7 +6,7 @@
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_view.h"
 #include "ui/plot/step_plot.h"
-#include "ui/preferences.h"
+#include "ui/window/preferences.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
@@ -36,20 +36,22 @@ private slots:
             user.press(Qt::Key_2);
             user.find<QDockWidget>("Events dock")->close();
             user.press(Qt::Key_V, Qt::AltModifier);
-            QVERIFY(user.pick("Theme") && user.pick("Dark"));
+            QVERIFY(user.pick("Theme"));
+            QVERIFY(user.pick("Dark"));
             auto* const plot = user.find<ui::StepPlot>();
             QTRY_VERIFY(plot->grab().toImage().pixelColor(2, 2).lightness() < 60);
-            user.workbench().openExample(); // Its settings are its own.
+            ui::openSearchExample(user.workbench()); // Its settings are its own.
             QVERIFY(user.window.close());
         }
         ui::applyTheme(ui::Theme::Light);
         WindowDriver user(file);
-        QVERIFY(user.workbench().settings() ==
+        QVERIFY(user.workbench().settings.get() ==
                 (ui::Settings{.moves = Moves::Octile, .budget = 20 * mebibyte}));
         QVERIFY(user.find<QDockWidget>("Events dock")->isHidden());
         QVERIFY(user.window.palette().color(QPalette::Window).lightness() < 80);
         user.press(Qt::Key_F, Qt::AltModifier);
-        QVERIFY(user.pick("Open Recent") && user.pick(sourcePath("maps/maze-32x32.png").c_str()));
+        QVERIFY(user.pick("Open Recent"));
+        QVERIFY(user.pick(sourcePath("maps/maze-32x32.png").c_str()));
         QVERIFY(user.waitForRuns("maze-32x32.png"));
         QCOMPARE(user.map()->scene()->layers.field, ui::Field::G);
     }
@@ -68,9 +70,12 @@ private slots:
                                            {true, 0.4, GridSize{40, 20}, true}};
         QVERIFY(stored.settings == (ui::Settings{ui::Engines::Both, ui::Costs::Learned, Moves::Four, 0.25,
                                                  900, false, "cpu", 8 * gibibyte, training}));
-        QVERIFY(stored.theme == ui::Theme::Dark && stored.recent.size() == 2);
-        QVERIFY(stored.figure.widthMm == 89 && stored.figure.heightMm == 60 &&
-                stored.figure.lineWidthPt == 2 && stored.figure.dotsPerInch == 150);
+        QVERIFY(stored.theme == ui::Theme::Dark);
+        QVERIFY(stored.recent.size() == 2);
+        QVERIFY(stored.figure.widthMm == 89);
+        QVERIFY(stored.figure.heightMm == 60);
+        QVERIFY(stored.figure.lineWidthPt == 2);
+        QVERIFY(stored.figure.dotsPerInch == 150);
         QVERIFY(stored.figure.layers == (ui::Layers{false, false, false, ui::Field::Softmax}));
         QVERIFY(stored.figure.scales == (ui::PlotScales{false, true}));
 
@@ -124,7 +129,8 @@ private slots:
         auto* const logMemory = user.find<QAbstractButton>("Log y");
         logMemory->setFocus(Qt::TabFocusReason);
         QTest::keyClick(logMemory, Qt::Key_Space);
-        QVERIFY(logMemory->isChecked() && !user.workbench().player().isPlaying());
+        QVERIFY(logMemory->isChecked());
+        QVERIFY(!user.workbench().player.isPlaying());
     }
 
     void fitsASmallScreenInBothModes()
@@ -147,11 +153,11 @@ private slots:
     {
         WindowDriver user;
         ui::Workbench& workbench = user.workbench();
-        QObject::connect(&workbench, &ui::Workbench::asked,
+        QObject::connect(&workbench.notices, &ui::Notices::asked,
                          [](const QString&, const std::function<void()>& proceed) { proceed(); });
-        QObject::disconnect(&workbench, &ui::Workbench::asked, &user.window, nullptr);
+        QObject::disconnect(&workbench.notices, &ui::Notices::asked, &user.window, nullptr);
         QStringList errors;
-        QObject::connect(&workbench, &ui::Workbench::failed,
+        QObject::connect(&workbench.notices, &ui::Notices::failed,
                          [&](const QString& message) { errors << message; });
         QVERIFY(user.open(sourcePath("maps/maze-32x32.png")));
 
@@ -165,22 +171,21 @@ private slots:
                 user.drop(sourcePath(oneOf(std::array{"maps/maze.png", "maps/maze-32x32.png"})).c_str());
             },
             [&] { user.drop(sourcePath("tests/data/run-v1-found.jsonl").c_str()); },
-            [&] { workbench.train(false); },
+            [&] { workbench.jobs.train(false); },
             [&] {
-                workbench.setMode(ui::Workbench::Mode::Search);
-                workbench.document().paint({9, 9}, {20, 12}, 1,
-                                           oneOf(std::array{Cell::Occupied, Cell::Free}));
+                workbench.jobs.setMode(ui::Mode::Search);
+                workbench.document.paint({9, 9}, {20, 12}, 1, oneOf(std::array{Cell::Occupied, Cell::Free}));
             }};
         for (int round = 0; round < 200; ++round) {
-            workbench.setSettings({.engines = oneOf(enumValues<ui::Engines>()),
-                                   .costs = round % 10 == 0 ? ui::Costs::Both : ui::Costs::Plain,
-                                   .budget = 64 * mebibyte});
+            workbench.settings.set({.engines = oneOf(enumValues<ui::Engines>()),
+                                    .costs = round % 10 == 0 ? ui::Costs::Both : ui::Costs::Plain,
+                                    .budget = 64 * mebibyte});
             oneOf(starts)();
             QTest::qWait(random.between(0, 25));
             if (random.between(0, 1) == 0)
                 user.press(Qt::Key_Escape);
         }
-        workbench.setSettings({});
+        workbench.settings.set({});
         QVERIFY(user.open(sourcePath("maps/traps.png")));
         QCOMPARE(user.search().status(), SearchStatus::Found);
         QCOMPARE(errors, QStringList());

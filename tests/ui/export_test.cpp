@@ -4,8 +4,8 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/export.h"
-#include "ui/palette.h"
 #include "ui/plot/step_series.h"
+#include "ui/widgets/palette.h"
 
 #include <QImageReader>
 #include <QXmlStreamReader>
@@ -36,7 +36,7 @@ class ExportTest : public QObject {
 
     QString exportTo(const std::string& name, const ui::FigureOptions& options = {})
     {
-        ui::prepareExport(ui::Exhibit::of(m_runs), m_folder / name, options)();
+        ui::prepareExport(ui::FigureRuns::of(m_runs), m_folder / name, options)();
         return (m_folder / name).c_str();
     }
 
@@ -46,8 +46,8 @@ private slots:
         const QImage image(exportTo("plot.png", {.widthMm = 89}));
         VERIFY_AT_MOST(std::abs(image.width() * 1000.0 / image.dotsPerMeterX() - 89), 0.2);
         QCOMPARE(image.pixelColor(0, 0), QColor(Qt::white));
-        QVERIFY(hasColour(image, ui::colours::alarm) &&
-                hasColour(image, ui::colours::of(Owner::SavedSteps).rgb()));
+        QVERIFY(hasColour(image, ui::colours::alarm));
+        QVERIFY(hasColour(image, ui::colours::of(Owner::SavedSteps).rgb()));
         QVERIFY(!hasColour(image, ui::colours::history));
         QVERIFY(hasColour(QImage(exportTo("all.png", {.panel = ui::Panel::All})), ui::colours::history));
     }
@@ -78,7 +78,8 @@ private slots:
         QImageReader frames(exportTo("map.gif", {.panel = ui::Panel::Map}));
         QCOMPARE(frames.imageCount(), 60);
         const QImage first = frames.read();
-        QVERIFY(hasColour(first, ui::colours::frontier) && !hasColour(first, ui::colours::alarm));
+        QVERIFY(hasColour(first, ui::colours::frontier));
+        QVERIFY(!hasColour(first, ui::colours::alarm));
         QVERIFY(countPixels(frames.read(), ui::colours::history) > countPixels(first, ui::colours::history));
     }
 
@@ -104,7 +105,7 @@ private slots:
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.panel = ui::Panel::Epochs}); }),
                         "no epochs");
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.lineWidthPt = 0}); }), "line width");
-        VERIFY_CONTAINS(messageOf<InputError>([&] { ui::Exhibit::of(m_runs, 3); }), "epoch 3");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { ui::FigureRuns::of(m_runs, 3); }), "epoch 3");
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.widthMm = 1e9}); }), "600 mm");
         QVERIFY(!exists(m_folder / "a.png"));
     }

@@ -20,9 +20,9 @@ class LiveTest : public QObject {
     {
         const auto pause = [&user](bool isPlaying) {
             if (isPlaying)
-                user.workbench().player().pause();
+                user.workbench().player.pause();
         };
-        const auto pausing = connect(&user.workbench().player(), &ui::Player::playingChanged, pause);
+        const auto pausing = connect(&user.workbench().player, &ui::Player::playingChanged, pause);
         user.drop(map.c_str());
         const bool isSetUp = QTest::qWaitFor(
             [&] { return user.session().focusedRun() && plotted(user).reserved > 0; }, 60'000);
@@ -57,7 +57,7 @@ private slots:
         constexpr std::int64_t bytesOfAStep = 10 * mebibyte;
         writeMapImage(m_folder / "large.png", OccupancyMap({2048, 1280}, Cell::Free));
         WindowDriver user;
-        user.workbench().setSettings({.engines = ui::Engines::Dense, .budget = gibibyte});
+        user.workbench().settings.set({.engines = ui::Engines::Dense, .budget = gibibyte});
         QVERIFY(openPaused(user, m_folder / "large.png"));
         QVERIFY(stepForward(user, 20));
 
@@ -81,7 +81,7 @@ private slots:
     {
         standin::reset();
         WindowDriver user;
-        user.workbench().setSettings({.engines = ui::Engines::Dense});
+        user.workbench().settings.set({.engines = ui::Engines::Dense});
         QVERIFY(openPaused(user, m_folder / "door.png"));
         const Run& run = *user.session().focusedRun();
         QCOMPARE(run.start()->memory, MemoryKind::Gpu);
@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(user.session().lastPosition(), 20'000);
 
         user.click("Live");
-        QTRY_VERIFY(!user.workbench().isRunning());
+        QTRY_VERIFY(!user.workbench().jobs.isRunning());
         QCOMPARE(user.search().status(), SearchStatus::Found);
         QCOMPARE(user.session().cursor(), 20'000);
         user.click("Live");

@@ -4,9 +4,9 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
+#include "ui/map/map_list_view.h"
 #include "ui/map/map_view.h"
-#include "ui/palette.h"
-#include "ui/panels/map_list_view.h"
+#include "ui/widgets/palette.h"
 
 #include <QScrollBar>
 #include <QSlider>
@@ -126,8 +126,8 @@ private slots:
 
         user.openMenuAt({4, 3});
         QVERIFY(user.pick("Play Until"));
-        QVERIFY(user.workbench().player().isPlaying());
-        QTRY_VERIFY(!user.workbench().player().isPlaying());
+        QVERIFY(user.workbench().player.isPlaying());
+        QTRY_VERIFY(!user.workbench().player.isPlaying());
         QCOMPARE(user.session().cursor(), step);
     }
 
@@ -158,7 +158,8 @@ private slots:
         const auto lowest =
             static_cast<int>(std::min_element(gradient.begin(), gradient.end()) - gradient.begin());
         const QColor negative = user.colourOfCell(size.pointAt(lowest));
-        QVERIFY(gradient[lowest] < 0 && negative.blue() > negative.red() + 50);
+        QVERIFY(gradient[lowest] < 0);
+        QVERIFY(negative.blue() > negative.red() + 50);
 
         user.press(Qt::Key_4);
         const QColor plain = user.colourOfCell({7, 0});
@@ -169,7 +170,8 @@ private slots:
         user.press(Qt::Key_0);
         user.press(Qt::Key_End);
         user.press(Qt::Key_V, Qt::AltModifier);
-        QVERIFY(user.pick("Layers") && user.pick("History"));
+        QVERIFY(user.pick("Layers"));
+        QVERIFY(user.pick("History"));
         QCOMPARE(countPixels(user.map(), colours::history), 0);
     }
 
@@ -185,7 +187,8 @@ private slots:
         const int legend = explored(0);
         QCOMPARE(explored(1), legend);
         user.press(Qt::Key_End);
-        QVERIFY(explored(0) > explored(1) && explored(1) > legend);
+        QVERIFY(explored(0) > explored(1));
+        QVERIFY(explored(1) > legend);
         turnWheel(user.map(1), user.map(1)->rect().center(), 4);
         QCOMPARE(user.map(0)->placement()->cellWidth, user.map(1)->placement()->cellWidth);
         user.clickCell({200, 100});
@@ -202,13 +205,14 @@ private slots:
         user.drop(folder.path());
         QVERIFY(user.waitForRuns("1000.pgm"));
         auto* const list = user.find<ui::MapListView>();
-        const auto textOf = [&](int row) { return list->model()->index(row, 0).data().toString(); };
+        const auto rowText = [&](int row) { return list->model()->index(row, 0).data().toString(); };
         QTRY_COMPARE(list->model()->rowCount(), 1000);
-        QTRY_VERIFY(textOf(1).contains("this is not") && textOf(2).contains("3x1"));
-        QCOMPARE(textOf(999), "1999.pgm\n");
+        QTRY_VERIFY(rowText(1).contains("this is not"));
+        QTRY_VERIFY(rowText(2).contains("3x1"));
+        QCOMPARE(rowText(999), "1999.pgm\n");
 
         list->verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
-        QTRY_VERIFY(textOf(999).contains("3x1"));
+        QTRY_VERIFY(rowText(999).contains("3x1"));
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
                           list->visualRect(list->model()->index(999, 0)).center());
         QVERIFY(user.waitForRuns("1999.pgm"));

@@ -4,8 +4,8 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/palette.h"
 #include "ui/plot/step_plot.h"
+#include "ui/widgets/palette.h"
 
 #include <QClipboard>
 #include <QImageReader>
@@ -23,7 +23,7 @@ class PlotTest : public QObject {
     /// Runs the dense engine on a sample map until it is out of 64 MiB, and returns the plot.
     static ui::StepPlot* runOutOfMemory(WindowDriver& user)
     {
-        user.workbench().setSettings({.engines = ui::Engines::Dense, .budget = 64 * mebibyte});
+        user.workbench().settings.set({.engines = ui::Engines::Dense, .budget = 64 * mebibyte});
         return user.open(sourcePath("maps/rooms.png")) ? user.find<ui::StepPlot>() : nullptr;
     }
 
@@ -72,14 +72,17 @@ private slots:
         const double whole = plot->axis().last;
         turnWheel(plot, placeOf(plot, 50), 4);
         const ui::StepAxis zoomed = plot->axis();
-        QVERIFY(zoomed.contains(50) && zoomed.last - zoomed.first < whole / 3.9 && !plot->isFollowing());
+        QVERIFY(zoomed.contains(50));
+        QVERIFY(zoomed.last - zoomed.first < whole / 3.9);
+        QVERIFY(!plot->isFollowing());
         user.press(Qt::Key_Left);
         QCOMPARE(plot->axis().first, zoomed.first);
         drag(plot, placeOf(plot, 60), placeOf(plot, 50), Qt::RightButton);
         VERIFY_AT_MOST(std::abs(plot->axis().first - zoomed.first - 10), 0.2);
 
         user.click("Follow");
-        QVERIFY(plot->axis().contains(user.session().cursor()) && !plot->axis().contains(50));
+        QVERIFY(plot->axis().contains(user.session().cursor()));
+        QVERIFY(!plot->axis().contains(50));
         user.press(Qt::Key_Home);
         QVERIFY(plot->axis().contains(1));
         QTest::mouseDClick(plot, Qt::LeftButton);
@@ -109,8 +112,8 @@ private slots:
         QVERIFY(user.waitForRuns("rooms.png"));
         user.press(Qt::Key_End);
         QCOMPARE(user.find<QTabBar>("runs")->tabText(0), "Dense (pinned)");
-        QVERIFY(countPixels(plot, colours::of(Owner::SavedSteps)) > 1000 &&
-                countPixels(plot, colours::alarm) > 10);
+        QVERIFY(countPixels(plot, colours::of(Owner::SavedSteps)) > 1000);
+        QVERIFY(countPixels(plot, colours::alarm) > 10);
 
         const int linear = countPixels(plot, colours::of(Owner::SearchState));
         user.click("Log y");
@@ -130,7 +133,7 @@ private slots:
     void clickingAnOomRetriesWithSettingsThatFit()
     {
         WindowDriver user;
-        user.workbench().setSettings({.engines = ui::Engines::Dense, .budget = 2 * mebibyte});
+        user.workbench().settings.set({.engines = ui::Engines::Dense, .budget = 2 * mebibyte});
         writeMapImage(m_folder / "maze.png", generateMap(MapKind::Maze, {64, 48}, 1));
         QVERIFY(user.open(m_folder / "maze.png"));
         auto* const plot = user.find<ui::StepPlot>();
@@ -149,7 +152,8 @@ private slots:
         QTRY_VERIFY(user.verdict().contains("ran out"));
         const OccupancyMap recorded = user.search().start().map;
         user.click("Use sparse");
-        QTRY_VERIFY(user.session().focusedRun()->end() && !user.session().focusedRun()->oom());
+        QTRY_VERIFY(user.session().focusedRun()->end());
+        QTRY_VERIFY(!user.session().focusedRun()->oom());
         QVERIFY(user.search().start().map == recorded);
     }
 
@@ -164,7 +168,8 @@ private slots:
         user.click("Copy");
         const QImage copied = QGuiApplication::clipboard()->image();
         VERIFY_AT_MOST(std::abs(copied.width() - 890), 2);
-        QVERIFY(countPixels(copied, colours::frontier) > 0 && countPixels(copied, colours::alarm) > 0);
+        QVERIFY(countPixels(copied, colours::frontier) > 0);
+        QVERIFY(countPixels(copied, colours::alarm) > 0);
 
         user.click("Save…");
         QVERIFY(user.chooseFile((m_folder / "all.gif").c_str()));

@@ -6,9 +6,9 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_view.h"
-#include "ui/palette.h"
-#include "ui/panels/event_list.h"
 #include "ui/plot/epoch_plot.h"
+#include "ui/runs/event_list.h"
+#include "ui/widgets/palette.h"
 
 #include <QLineEdit>
 #include <QProgressBar>
@@ -77,7 +77,7 @@ private slots:
         QVERIFY(user.waitForTraining());
         QCOMPARE(std::ssize(user.session().trainings().front()->epochs()), epochs);
         QCOMPARE(std::ssize(readRun(m_folder / "run/run.jsonl").details()), epochs);
-        VERIFY_CONTAINS(user.workbench().model().name.c_str(), "of the training");
+        VERIFY_CONTAINS(user.workbench().model.get()->name.c_str(), "of the training");
     }
 
     void clickingAnEpochStepsThroughItsHardestSearch()
@@ -91,12 +91,13 @@ private slots:
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForTraining());
         for (ui::EpochPlot* plot : user.window.findChildren<ui::EpochPlot*>())
-            QVERIFY(plot->isVisible() && countPixels(plot, colours::ofSeries(0, Qt::white)) > 10);
+            QVERIFY(plot->isVisible());
+        QVERIFY(countPixels(plot, colours::ofSeries(0, Qt::white)) > 10);
 
         auto* const plot = user.find<ui::EpochPlot>("Memory per epoch");
         QTest::mouseClick(plot, Qt::LeftButton, {}, {qRound(plot->pixelOf({2, 1}).x()), plot->height() / 2});
         QCOMPARE(user.session().focusedRun()->origin()->epoch, 2);
-        QVERIFY(user.workbench().player().isPlaying());
+        QVERIFY(user.workbench().player.isPlaying());
         QVERIFY(user.search().start().map.size == (GridSize{40, 30}));
         user.press(Qt::Key_Home);
         const int atStart = countPixels(user.map(), colours::history);
@@ -115,7 +116,8 @@ private slots:
         user.click("Retention example");
         QVERIFY(user.waitForTraining());
         const Run& retaining = *user.session().trainings().front();
-        QVERIFY(retaining.epochs().size() >= 5 && retaining.end()->outcome == Outcome::OutOfMemory);
+        QVERIFY(retaining.epochs().size() >= 5);
+        QVERIFY(retaining.end()->outcome == Outcome::OutOfMemory);
         VERIFY_CONTAINS(user.verdict(), "Retention");
         QVERIFY(countPixels(user.find<ui::EpochPlot>("Memory per epoch"), colours::alarm) > 10);
         auto* const events = user.find<ui::EventList>();
@@ -131,7 +133,7 @@ private slots:
 
         user.drop(sourcePath("maps/maze-32x32.png").c_str());
         QVERIFY(user.waitForRuns("maze-32x32.png"));
-        QVERIFY(user.workbench().settings() == ui::Settings{}); // The example took its settings with it.
+        QVERIFY(user.workbench().settings.get() == ui::Settings{}); // The example took its settings with it.
     }
 
     void startTakesWhatIsStillBeingTypedAndSavesBesideTheData()
@@ -156,7 +158,8 @@ private slots:
         user.click("Retention example");
         user.press(Qt::Key_Escape);
         user.type("Data", "mine");
-        QVERIFY(user.workbench().settings().training == (ui::TrainingChoices{.data = "mine", .epochs = 7}));
+        QVERIFY(user.workbench().settings.get().training ==
+                (ui::TrainingChoices{.data = "mine", .epochs = 7}));
     }
 
     void followsThePythonRecordersFileAsItGrows()
@@ -170,9 +173,9 @@ private slots:
         WindowDriver user;
         copyThrough("epoch");
         user.drop((m_folder / "recorded.jsonl").c_str());
-        QTRY_VERIFY(!user.session().trainings().empty() &&
-                    user.session().trainings().front()->epochs().size() == 1);
-        QVERIFY(user.workbench().isRunning());
+        QTRY_VERIFY(!user.session().trainings().empty());
+        QTRY_VERIFY(user.session().trainings().front()->epochs().size() == 1);
+        QVERIFY(user.workbench().jobs.isRunning());
         QTRY_VERIFY(countPixels(user.map(), colours::history) > 0);
 
         copyThrough("end");
@@ -190,7 +193,8 @@ private slots:
         QVERIFY(!user.window.close());
         VERIFY_CONTAINS(user.question(), "The training will stop");
         user.click("Cancel");
-        QVERIFY(user.window.isVisible() && user.workbench().isRunning());
+        QVERIFY(user.window.isVisible());
+        QVERIFY(user.workbench().jobs.isRunning());
 
         user.drop(sourcePath("maps/maze-32x32.png").c_str());
         user.click("Go On");
@@ -202,14 +206,14 @@ private slots:
     {
         WindowDriver user;
         QVERIFY(user.open(m_folder / "maps/0.png"));
-        const ui::Inspector& inspector = user.workbench().inspector();
+        const ui::Inspector& inspector = user.workbench().inspector;
         const auto waitFor = [&](const std::string& title) {
             return QTest::qWaitFor([&] { return inspector.finding() && inspector.finding()->title == title; },
                                    60'000);
         };
         user.showPanel("Model");
         user.choose("Show", "An activation");
-        const std::string layer = user.workbench().model().model.layers()[2].name;
+        const std::string layer = user.workbench().model.get()->model.layers()[2].name;
         user.choose("Layer", layer.c_str());
         user.type("Channel", "3");
         QVERIFY(waitFor(layer + ", channel 3"));

@@ -1,8 +1,8 @@
 #include "tests/ui/window_driver.h"
 
 #include "ui/map/map_view.h"
-#include "ui/panels/error_bar.h"
-#include "ui/panels/verdict_bar.h"
+#include "ui/runs/verdict_bar.h"
+#include "ui/window/error_bar.h"
 
 #include <QAbstractButton>
 #include <QAbstractSpinBox>
@@ -41,7 +41,7 @@ bool WindowDriver::waitForRuns(const std::string& mapName)
         if (session().isLive())
             session().endLive();
         const auto& entries = session().entries();
-        return !entries.empty() && !workbench().isRunning() && !workbench().document().isReading() &&
+        return !entries.empty() && !workbench().jobs.isRunning() && !workbench().document.isReading() &&
                std::all_of(entries.begin(), entries.end(), [&](const ui::Session::Entry& entry) {
                    return entry.isPinned || (entry.run->end() && entry.run->search() &&
                                              entry.run->search()->start().mapName == mapName);
@@ -55,7 +55,8 @@ bool WindowDriver::waitForRuns(const std::string& mapName)
 
 bool WindowDriver::waitForTraining()
 {
-    const bool ended = QTest::qWaitFor([this] { return !workbench().isRunning(); }, patienceMilliseconds);
+    const bool ended =
+        QTest::qWaitFor([this] { return !workbench().jobs.isRunning(); }, patienceMilliseconds);
     QTest::qWait(1);
     return ended && !session().trainings().empty() && session().trainings().back()->end();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/main_window.h"
+#include "ui/model/examples.h"
+#include "ui/window/main_window.h"
 
 namespace astarscope::ui {
 class MapView;
@@ -16,7 +17,7 @@ public:
     ui::MainWindow window;
 
     ui::Workbench& workbench() { return window.workbench(); }
-    ui::Session& session() { return workbench().session(); }
+    ui::Session& session() { return workbench().session; }
     const SearchReplay& search() { return session().focusedRun()->search().value(); }
 
     template <class Widget>

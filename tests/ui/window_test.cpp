@@ -7,11 +7,11 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/palette.h"
-#include "ui/panels/event_list.h"
-#include "ui/panels/segment_map.h"
+#include "ui/common/wording.h"
+#include "ui/memory/segment_map.h"
 #include "ui/plot/step_plot.h"
-#include "ui/wording.h"
+#include "ui/runs/event_list.h"
+#include "ui/widgets/palette.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -53,8 +53,8 @@ private slots:
         QVERIFY(user.pick("Goal Here"));
         QVERIFY(user.waitForRuns("door.png"));
         const Run& run = *user.session().focusedRun();
-        QVERIFY(run.search()->start().endpoints.start == (Point{1, 1}) &&
-                run.search()->start().endpoints.goal == (Point{7, 0}));
+        QVERIFY(run.search()->start().endpoints.start == (Point{1, 1}));
+        QVERIFY(run.search()->start().endpoints.goal == (Point{7, 0}));
 
         user.click("first");
         QCOMPARE(user.colourAtCentre({1, 1}), QColor(colours::start));
@@ -82,8 +82,8 @@ private slots:
     void theFirstScreenTellsBothStories()
     {
         WindowDriver user;
-        const QSignalSpy playing(&user.workbench().player(), &ui::Player::playingChanged);
-        user.workbench().openExample();
+        const QSignalSpy playing(&user.workbench().player, &ui::Player::playingChanged);
+        ui::openSearchExample(user.workbench());
         QVERIFY(user.waitForRuns("rooms.png"));
         QVERIFY(playing.contains(QVariantList{true}));
         VERIFY_CONTAINS(user.find<QLabel>("deviceBadge")->text(), "CPU, host memory (no NVIDIA driver");
@@ -178,7 +178,7 @@ private slots:
 
         const std::vector<float> bundled = user.session().focusedRun()->search()->start().cost;
         user.drop(sourcePath("tests/data/checkpoint-v1.safetensors").c_str());
-        QTRY_COMPARE(user.workbench().model().name, "checkpoint-v1.safetensors");
+        QTRY_COMPARE(user.workbench().model.get()->name, "checkpoint-v1.safetensors");
         QVERIFY(user.waitForRuns("traps.png"));
         QVERIFY(user.search().start().cost != bundled);
     }
@@ -186,7 +186,7 @@ private slots:
     void stopsAndReplacesRunsMidway()
     {
         WindowDriver user;
-        user.workbench().setSettings({.engines = ui::Engines::Dense, .backward = false});
+        user.workbench().settings.set({.engines = ui::Engines::Dense, .backward = false});
         user.drop(pathOf("large.png"));
         QTRY_VERIFY_WITH_TIMEOUT(user.session().lastPosition() > 0, 60'000);
         user.press(Qt::Key_Escape);
@@ -194,7 +194,7 @@ private slots:
         QCOMPARE(user.session().focusedRun()->end()->outcome, Outcome::Cancelled);
 
         user.press(Qt::Key_R, Qt::ControlModifier);
-        QVERIFY(user.workbench().isRunning());
+        QVERIFY(user.workbench().jobs.isRunning());
         user.drop(pathOf("door.png"));
         QVERIFY(user.waitForRuns("door.png"));
         QCOMPARE(user.error(), "");
@@ -231,12 +231,13 @@ private slots:
         WindowDriver user;
         user.drop(pathOf("live.jsonl"));
         QTRY_VERIFY(user.session().cursor() > 0);
-        QVERIFY(user.workbench().isRunning() && user.session().cursor() < job.run.forwardSteps());
+        QVERIFY(user.workbench().jobs.isRunning());
+        QVERIFY(user.session().cursor() < job.run.forwardSteps());
         writer.append(records.subspan(40));
         QVERIFY(user.waitForRuns("rooms"));
         QCOMPARE(user.session().cursor(), job.run.lastPosition());
         QCOMPARE(user.summary("Peak allocated"),
-                 ui::words(formatBytes(job.result.memory.allocatedBytes.all.peak)));
+                 ui::textOf(formatBytes(job.result.memory.allocatedBytes.all.peak)));
     }
 
     void turnsToTheNewFileWhenACrashedJobIsRunAgain()

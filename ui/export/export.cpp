@@ -14,13 +14,13 @@
 namespace astarscope::ui {
 namespace {
 
-std::function<void()> prepareCsv(const Exhibit& exhibit, const std::filesystem::path& path, Panel panel)
+std::function<void()> prepareCsv(const FigureRuns& runs, const std::filesystem::path& path, Panel panel)
 {
     if (panel == Panel::Map)
         throw InputError("a CSV holds memory, not the map; export the map as PNG, PDF, SVG or GIF");
-    if (panel != Panel::Steps && !exhibit.trainings.empty())
-        return [runs = exhibit.trainings, path] { writeEpochsCsv(path, pointersTo(runs)); };
-    return [runs = exhibit.searches, path] { writeStepsCsv(path, pointersTo(runs)); };
+    if (panel != Panel::Steps && !runs.trainings.empty())
+        return [=] { writeEpochsCsv(path, pointersTo(runs.trainings)); };
+    return [=] { writeStepsCsv(path, pointersTo(runs.searches)); };
 }
 
 std::string encodePng(const QImage& image)
@@ -33,30 +33,30 @@ std::string encodePng(const QImage& image)
 
 } // namespace
 
-Exhibit Exhibit::of(const std::vector<Shared>& runs, std::optional<std::int32_t> epoch)
+FigureRuns FigureRuns::of(const std::vector<Shared>& runs, std::optional<std::int32_t> epoch)
 {
-    Exhibit exhibit;
+    FigureRuns chosen;
     for (const Shared& run : runs) {
         if (!run->training()) {
             if (run->start())
-                exhibit.searches.push_back(run);
+                chosen.searches.push_back(run);
             continue;
         }
-        exhibit.trainings.push_back(run);
+        chosen.trainings.push_back(run);
         if (epoch ? run->detailOfEpoch(*epoch).has_value() : !run->details().empty())
-            exhibit.searches.push_back(epoch ? run->details()[*run->detailOfEpoch(*epoch)]
-                                             : run->details().back());
+            chosen.searches.push_back(epoch ? run->details()[*run->detailOfEpoch(*epoch)]
+                                            : run->details().back());
     }
-    for (const Shared& run : exhibit.searches) {
-        if (run->search() && (!exhibit.onMap || run->forwardSteps() > exhibit.onMap->forwardSteps()))
-            exhibit.onMap = run;
+    for (const Shared& run : chosen.searches) {
+        if (run->search() && (!chosen.onMap || run->forwardSteps() > chosen.onMap->forwardSteps()))
+            chosen.onMap = run;
     }
-    if (epoch && (!exhibit.onMap || exhibit.trainings.empty()))
+    if (epoch && (!chosen.onMap || chosen.trainings.empty()))
         throw InputError(concat("no training here has kept a search of epoch ", *epoch));
-    return exhibit;
+    return chosen;
 }
 
-bool Exhibit::has(Panel panel) const
+bool FigureRuns::has(Panel panel) const
 {
     switch (panel) {
     case Panel::Steps:
@@ -77,20 +77,20 @@ bool Exhibit::has(Panel panel) const
     return !searches.empty() || !trainings.empty();
 }
 
-std::function<void()> prepareExport(const Exhibit& exhibit, const std::filesystem::path& path,
+std::function<void()> prepareExport(const FigureRuns& runs, const std::filesystem::path& path,
                                     FigureOptions options)
 {
     const std::string extension = extensionOf(path);
-    options.panel = options.panel.value_or(extension == ".gif" ? Panel::Map : exhibit.usualPanel());
-    checkFigure(exhibit, options);
+    options.panel = options.panel.value_or(extension == ".gif" ? Panel::Map : runs.usualPanel());
+    checkFigure(runs, options);
     if (extension == ".csv")
-        return prepareCsv(exhibit, path, *options.panel);
+        return prepareCsv(runs, path, *options.panel);
     if (extension == ".gif")
-        return [path, frames = renderFrames(exhibit, options)] { writeFile(path, encodeGif(frames)); };
+        return [path, frames = renderFrames(runs, options)] { writeFile(path, encodeGif(frames)); };
     if (extension == ".png")
-        return [path, image = renderImage(exhibit, options)] { writeFile(path, encodePng(image)); };
+        return [path, image = renderImage(runs, options)] { writeFile(path, encodePng(image)); };
     if (extension == ".pdf" || extension == ".svg")
-        return [path, bytes = (extension == ".pdf" ? renderPdf : renderSvg)(exhibit, options)] {
+        return [path, bytes = (extension == ".pdf" ? renderPdf : renderSvg)(runs, options)] {
             writeFile(path, bytes);
         };
     throw InputError(concat("cannot tell the format of '", path.string(),

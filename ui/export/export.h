@@ -12,7 +12,7 @@ namespace astarscope::ui {
 struct Shading;
 
 /// What there is to export. None of its runs may change any more.
-struct Exhibit {
+struct FigureRuns {
     using Shared = std::shared_ptr<const Run>;
 
     std::vector<Shared> searches; ///< The runs that have steps, with one search out of each training.
@@ -22,7 +22,7 @@ struct Exhibit {
 
     /// A training gives the hardest search of `epoch`, or else its latest. The map shows the search that got
     /// furthest. Throws InputError if no training kept a search of that epoch.
-    static Exhibit of(const std::vector<Shared>& runs, std::optional<std::int32_t> epoch = std::nullopt);
+    static FigureRuns of(const std::vector<Shared>& runs, std::optional<std::int32_t> epoch = std::nullopt);
 
     bool has(Panel panel) const;
     Panel usualPanel() const { return trainings.empty() ? Panel::Steps : Panel::Epochs; }
@@ -30,7 +30,7 @@ struct Exhibit {
 
 /// Exports as PNG, PDF, SVG, CSV or GIF, by the path's extension. It does what needs the UI thread at once,
 /// and returns the rest, which writes the file and may run on any thread. Both throw InputError or FileError.
-[[nodiscard]] std::function<void()> prepareExport(const Exhibit& exhibit, const std::filesystem::path& path,
+[[nodiscard]] std::function<void()> prepareExport(const FigureRuns& runs, const std::filesystem::path& path,
                                                   FigureOptions options);
 
 } // namespace astarscope::ui

@@ -1,19 +1,21 @@
 #include "ui/export/export_dialog.h"
 
+#include "ui/common/wording.h"
 #include "ui/export/figure.h"
-#include "ui/file_dialogs.h"
-#include "ui/panels/setting_fields.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/forms.h"
 
+#include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace astarscope::ui {
 
-ExportDialog::ExportDialog(QWidget* parent, Exhibit exhibit, const FigureOptions& options)
+ExportDialog::ExportDialog(QWidget* parent, FigureRuns runs, const FigureOptions& options)
     : QDialog(parent),
-      m_exhibit(std::move(exhibit)),
+      m_runs(std::move(runs)),
       m_given(options),
       m_panel(new QComboBox),
       m_width(new QDoubleSpinBox),
@@ -49,11 +51,11 @@ QLayout* ExportDialog::makeFields()
     const std::array titles{tr("Memory per step"), tr("Memory per epoch"), tr("Loss and scores"), tr("Map"),
                             tr("All panels")};
     for (const Panel panel : enumValues<Panel>()) {
-        if (m_exhibit.has(panel))
+        if (m_runs.has(panel))
             m_panel->addItem(titles.at(static_cast<std::size_t>(panel)), static_cast<int>(panel));
     }
     m_panel->setCurrentIndex(
-        std::max(0, m_panel->findData(static_cast<int>(m_given.panel.value_or(m_exhibit.usualPanel())))));
+        std::max(0, m_panel->findData(static_cast<int>(m_given.panel.value_or(m_runs.usualPanel())))));
     connect(m_panel, &QComboBox::activated, this, &ExportDialog::showPreview);
 
     auto* const form = new QFormLayout;
@@ -105,7 +107,7 @@ void ExportDialog::showPreview()
 {
     FigureOptions forScreen = options();
     forScreen.dotsPerInch = qRound(96 * devicePixelRatioF());
-    QImage image = renderImage(m_exhibit, forScreen);
+    QImage image = renderImage(m_runs, forScreen);
     const QSize room = m_preview->contentsRect().size() * devicePixelRatioF();
     if (image.size().boundedTo(room) != image.size())
         image = image.scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation);
@@ -119,9 +121,9 @@ void ExportDialog::askForFile()
     QStringList filters{tr("PNG image (*.png)"), tr("PDF figure (*.pdf)"), tr("SVG figure (*.svg)")};
     if (panel != Panel::Map)
         filters << tr("CSV table (*.csv)");
-    if (panel != Panel::Epochs && panel != Panel::Loss && m_exhibit.onMap)
+    if (panel != Panel::Epochs && panel != Panel::Loss && m_runs.onMap)
         filters << tr("Animated GIF (*.gif)");
-    askToSave(this, tr("Export"), words(nameOf(panel)), filters, [this](const QString& path) {
+    askToSave(this, tr("Export"), textOf(nameOf(panel)), filters, [this](const QString& path) {
         emit saveWanted(path);
         accept();
     });

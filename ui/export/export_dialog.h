@@ -16,7 +16,7 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(QWidget* parent, Exhibit exhibit, const FigureOptions& options);
+    ExportDialog(QWidget* parent, FigureRuns runs, const FigureOptions& options);
 
     FigureOptions options() const;
 
@@ -29,7 +29,7 @@ private:
     void showPreview();
     void askForFile();
 
-    Exhibit m_exhibit;
+    FigureRuns m_runs;
     FigureOptions m_given;
     QComboBox* m_panel;
     QDoubleSpinBox* m_width;

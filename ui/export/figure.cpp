@@ -1,9 +1,9 @@
 #include "ui/export/figure.h"
 
+#include "ui/common/wording.h"
 #include "ui/map/map_picture.h"
 #include "ui/plot/epoch_chart.h"
 #include "ui/plot/memory_chart.h"
-#include "ui/wording.h"
 
 #include <qcustomplot.h>
 
@@ -23,21 +23,20 @@ constexpr int mapMargin = 10;
 
 class FigurePainter {
 public:
-    FigurePainter(const Exhibit& exhibit, const FigureOptions& options)
-        : m_exhibit(exhibit), m_options(options)
+    FigurePainter(const FigureRuns& runs, const FigureOptions& options) : m_runs(runs), m_options(options)
     {
         const double width = options.widthMm * unitsPerMillimetre;
         double height = 0;
         for (const Panel panel : {Panel::Map, Panel::Steps, Panel::Epochs, Panel::Loss}) {
-            if (options.panel == panel || (options.panel == Panel::All && exhibit.has(panel)))
+            if (options.panel == panel || (options.panel == Panel::All && runs.has(panel)))
                 height += m_rows.emplace_back(panel, usualHeightOf(panel, width)).second;
         }
         m_size = QSizeF(width, options.heightMm ? *options.heightMm * unitsPerMillimetre : height).toSize();
         for (auto& row : m_rows)
             row.second *= m_size.height() / height;
         m_font.setPixelSize(width < 400 ? 9 : 11);
-        if (exhibit.onMap)
-            m_shader.emplace(*exhibit.onMap->search());
+        if (runs.onMap)
+            m_shader.emplace(*runs.onMap->search());
     }
 
     QSize size() const { return m_size; }
@@ -75,7 +74,7 @@ public:
 private:
     int legendHeight() const
     {
-        return captionHeight * (m_exhibit.shading || m_options.layers.field != Field::None ? 2 : 1);
+        return captionHeight * (m_runs.shading || m_options.layers.field != Field::None ? 2 : 1);
     }
 
     double usualHeightOf(Panel panel, double width) const
@@ -83,16 +82,16 @@ private:
         if (panel != Panel::Map)
             return std::max((m_options.panel == Panel::All || panel == Panel::Loss ? 0.38 : 0.48) * width,
                             panel == Panel::Loss ? 200.0 : 270.0);
-        const GridSize size = m_exhibit.onMap->search()->start().map.size;
+        const GridSize size = m_runs.onMap->search()->start().map.size;
         return (width - 2 * mapMargin) * std::clamp(1.0 * size.height / size.width, 0.05, 1.0) +
                captionHeight + legendHeight() + mapMargin;
     }
 
     void paintMap(QPainter& painter, QSize size, std::int32_t step)
     {
-        const Run& run = *m_exhibit.onMap;
+        const Run& run = *m_runs.onMap;
         MapScene scene = MapScene::of(*run.search(), step, m_options.layers);
-        scene.shading = m_exhibit.shading ? *m_exhibit.shading : m_shader->shade(scene.layers.field, step);
+        scene.shading = m_runs.shading ? *m_runs.shading : m_shader->shade(scene.layers.field, step);
         const QRectF room(mapMargin, captionHeight + mapMargin / 2.0, size.width() - 2 * mapMargin,
                           std::max(1, size.height() - captionHeight - legendHeight() - mapMargin));
         const Placement placement = Placement::fitting(scene.map->size, room, sharpness());
@@ -102,8 +101,8 @@ private:
         painter.setFont(m_font);
         painter.setPen(Qt::black);
         const QString caption = (run.origin() ? describeOrigin(*run.origin()) + ": " : QString()) +
-                                words(run.search()->start().mapName, ", ", scene.map->size, ", after ",
-                                      counted(scene.step, "step"));
+                                textOf(run.search()->start().mapName, ", ", scene.map->size, ", after ",
+                                       counted(scene.step, "step"));
         painter.drawText(
             QRectF(0, place.top() - captionHeight - mapMargin / 2.0, size.width(), captionHeight),
             Qt::AlignCenter,
@@ -114,7 +113,7 @@ private:
 
     void paintCharts(QCPPainter& painter, QSize size, Panel panel, std::int32_t uncovered) const
     {
-        const Runs trainings = pointersTo(m_exhibit.trainings);
+        const Runs trainings = pointersTo(m_runs.trainings);
         const int columns = panel == Panel::Loss ? 2 : 1;
         const ChartLook look{.font = m_font,
                              .lineWidth = m_options.lineWidthPt * unitsPerPoint,
@@ -123,7 +122,7 @@ private:
         for (int column = 0; column < columns; ++column) {
             QCustomPlot plot;
             if (panel == Panel::Steps)
-                buildMemoryChart(plot, pointersTo(m_exhibit.searches), uncovered, m_options.scales, look);
+                buildMemoryChart(plot, pointersTo(m_runs.searches), uncovered, m_options.scales, look);
             else if (panel == Panel::Epochs)
                 buildEpochChart(plot, trainings, m_options.scales.logMemory, look);
             else
@@ -135,7 +134,7 @@ private:
         }
     }
 
-    const Exhibit& m_exhibit;
+    const FigureRuns& m_runs;
     const FigureOptions& m_options;
     std::vector<std::pair<Panel, double>> m_rows; ///< With their heights.
     QSize m_size;
@@ -153,33 +152,33 @@ void checkRange(double value, Bounds bounds, std::string_view what, std::string_
 
 } // namespace
 
-void checkFigure(const Exhibit& exhibit, const FigureOptions& options)
+void checkFigure(const FigureRuns& runs, const FigureOptions& options)
 {
     checkRange(options.widthMm, sideBoundsMm, "width", "mm");
     checkRange(options.heightMm.value_or(options.widthMm), sideBoundsMm, "height", "mm");
     checkRange(options.lineWidthPt, lineWidthBoundsPt, "line width", "pt");
     checkRange(options.dotsPerInch, resolutionBounds, "resolution", "dpi");
-    if (!exhibit.has(Panel::All))
+    if (!runs.has(Panel::All))
         throw InputError("there is no run to export");
-    if (exhibit.has(*options.panel))
+    if (runs.has(*options.panel))
         return;
     if (options.panel == Panel::Map)
         throw InputError("the run holds no search, so there is no map to draw");
-    if (options.panel == Panel::Loss && exhibit.has(Panel::Epochs))
+    if (options.panel == Panel::Loss && runs.has(Panel::Epochs))
         throw InputError("the training finished no batch, so there is no loss to plot");
     throw InputError(options.panel == Panel::Steps
                          ? "the training kept no search with its memory, so there are no steps to plot"
                          : "a search has no epochs to plot; its plots are steps, map and all");
 }
 
-QImage renderImage(const Exhibit& exhibit, const FigureOptions& options)
+QImage renderImage(const FigureRuns& runs, const FigureOptions& options)
 {
-    return FigurePainter(exhibit, options).image();
+    return FigurePainter(runs, options).image();
 }
 
-std::string renderPdf(const Exhibit& exhibit, const FigureOptions& options)
+std::string renderPdf(const FigureRuns& runs, const FigureOptions& options)
 {
-    FigurePainter figure(exhibit, options);
+    FigurePainter figure(runs, options);
     QBuffer output;
     output.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&output);
@@ -192,9 +191,9 @@ std::string renderPdf(const Exhibit& exhibit, const FigureOptions& options)
     return output.data().toStdString();
 }
 
-std::string renderSvg(const Exhibit& exhibit, const FigureOptions& options)
+std::string renderSvg(const FigureRuns& runs, const FigureOptions& options)
 {
-    FigurePainter figure(exhibit, options);
+    FigurePainter figure(runs, options);
     QBuffer output;
     QSvgGenerator svg;
     svg.setOutputDevice(&output);
@@ -206,19 +205,19 @@ std::string renderSvg(const Exhibit& exhibit, const FigureOptions& options)
     return output.data().toStdString();
 }
 
-std::vector<QImage> renderFrames(const Exhibit& exhibit, const FigureOptions& options)
+std::vector<QImage> renderFrames(const FigureRuns& runs, const FigureOptions& options)
 {
-    if (options.panel == Panel::Epochs || options.panel == Panel::Loss || !exhibit.onMap)
+    if (options.panel == Panel::Epochs || options.panel == Panel::Loss || !runs.onMap)
         throw InputError("a GIF animates a search; its plots are map, steps and all");
     FigureOptions forScreen = options;
     forScreen.dotsPerInch = unitsPerInch;
-    FigurePainter figure(exhibit, forScreen);
+    FigurePainter figure(runs, forScreen);
 
     // Under a log axis the early steps, where a dense run dies, get more of the time.
     const bool isMapAlone = options.panel == Panel::Map;
     const double pace =
-        !isMapAlone && stepAxisOf(pointersTo(exhibit.searches), options.scales).isLogarithmic ? 3 : 1;
-    const std::int32_t last = exhibit.onMap->forwardSteps();
+        !isMapAlone && stepAxisOf(pointersTo(runs.searches), options.scales).isLogarithmic ? 3 : 1;
+    const std::int32_t last = runs.onMap->forwardSteps();
     const int count = std::clamp(last, 1, 60);
     std::vector<QImage> frames;
     for (int frame = 1; frame < count; ++frame)

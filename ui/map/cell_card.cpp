@@ -1,6 +1,6 @@
 #include "ui/map/cell_card.h"
 
-#include "ui/wording.h"
+#include "ui/common/wording.h"
 
 #include <QPainter>
 #include <QPalette>
@@ -14,10 +14,10 @@ QString describeProgress(const SearchReplay& search, std::int32_t cell, std::int
 {
     const std::int32_t selected = search.selectedAt()[cell];
     if (selected <= step)
-        return words("expanded at step ", groupDigits(selected));
-    return words(search.openedAt()[cell] <= step ? "open; " : "unseen; ",
-                 selected == SearchReplay::never ? "never expanded"
-                                                 : concat("expanded at step ", groupDigits(selected)));
+        return textOf("expanded at step ", groupDigits(selected));
+    return textOf(search.openedAt()[cell] <= step ? "open; " : "unseen; ",
+                  selected == SearchReplay::never ? "never expanded"
+                                                  : concat("expanded at step ", groupDigits(selected)));
 }
 
 } // namespace
@@ -25,10 +25,10 @@ QString describeProgress(const SearchReplay& search, std::int32_t cell, std::int
 QStringList describeCell(const MapScene& scene, Point cell, const std::optional<WorldFrame>& frame)
 {
     const Cell kind = (*scene.map)[cell];
-    QStringList lines{words(cell, ": ", kind == Cell::Occupied ? "wall" : nameOf(kind))};
+    QStringList lines{textOf(cell, ": ", kind == Cell::Occupied ? "wall" : nameOf(kind))};
     if (frame) {
         const Metres centre = frame->centreOf(cell);
-        lines.front() += words(", at ", withDecimals(centre.x, 2), " m, ", withDecimals(centre.y, 2), " m");
+        lines.front() += textOf(", at ", withDecimals(centre.x, 2), " m, ", withDecimals(centre.y, 2), " m");
     }
     if (!isPassable(kind))
         return lines;
@@ -40,7 +40,8 @@ QStringList describeCell(const MapScene& scene, Point cell, const std::optional<
         };
         lines << describeProgress(*scene.search, index, scene.step)
               << "g " + number(values.g) + "   h " + number(values.h) + "   f " + number(values.f)
-              << "cost " + number(values.cost) + "   parent " + (values.parent ? words(*values.parent) : "–");
+              << "cost " + number(values.cost) + "   parent " +
+                     (values.parent ? textOf(*values.parent) : "–");
     }
     const bool isToldAlready = scene.layers.field >= Field::Order && scene.layers.field <= Field::Cost;
     if (scene.shading && scene.shading->valueAt && !isToldAlready &&

@@ -1,9 +1,14 @@
 #include "ui/map/map_area.h"
 
+#include "ui/common/notices.h"
+#include "ui/common/wording.h"
 #include "ui/map/map_input.h"
 #include "ui/map/map_view.h"
-#include "ui/model/workbench.h"
-#include "ui/wording.h"
+#include "ui/model/inputs/map_document.h"
+#include "ui/model/jobs/inspector.h"
+#include "ui/model/jobs/job_control.h"
+#include "ui/model/runs/player.h"
+#include "ui/model/runs/session.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
@@ -34,10 +39,14 @@ std::array<int, 2> pairWith(const Runs& runs, int right)
 
 using Values = MapState::Values;
 
-MapArea::MapArea(Workbench& workbench, MapState& state)
-    : m_workbench(workbench),
+MapArea::MapArea(Session& session, Player& player, MapDocument& document, Inspector& inspector,
+                 JobControl& jobs, Notices& notices, MapState& state)
+    : m_session(session),
+      m_inspector(inspector),
+      m_jobs(jobs),
       m_state(state),
-      m_views{new MapView(workbench, state), new MapView(workbench, state)}
+      m_views{new MapView(session, document, jobs, inspector, state),
+              new MapView(session, document, jobs, inspector, state)}
 {
     auto* const bar = new QToolBar(tr("Map tools"));
     addTools(*bar);
@@ -48,7 +57,7 @@ MapArea::MapArea(Workbench& workbench, MapState& state)
 
     auto* const row = new QHBoxLayout;
     for (MapView* view : m_views) {
-        new MapInput(*view, workbench, state);
+        new MapInput(*view, session, player, document, inspector, notices, state);
         row->addWidget(view);
     }
     m_views[0]->setAccessibleName(tr("Map"));
@@ -60,8 +69,8 @@ MapArea::MapArea(Workbench& workbench, MapState& state)
     column->addLayout(row, 1);
 
     keepUp([this] { refresh(); });
-    connect(&workbench.session(), &Session::changed, this, &MapArea::refresh);
-    connect(&workbench.document(), &MapDocument::opened, this, [this](bool isSameFile) {
+    connect(&session, &Session::changed, this, &MapArea::refresh);
+    connect(&document, &MapDocument::opened, this, [this](bool isSameFile) {
         if (!isSameFile)
             m_state.change([](Values& values) { values.camera.reset(); });
     });
@@ -108,10 +117,10 @@ void MapArea::addTools(QToolBar& bar)
             [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
     QAction* const brushPlace = bar.addWidget(brush);
     keepUp([=, this] { brushPlace->setVisible(m_state->tool >= Tool::Wall); });
-    connect(&m_workbench, &Workbench::runsReplaced, this, [this] {
+    connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
-            action->setEnabled(m_workbench.showsDocument());
-        if (!m_workbench.showsDocument())
+            action->setEnabled(m_jobs.showsDocument());
+        if (!m_jobs.showsDocument())
             m_toolActions.front()->trigger();
     });
 }
@@ -133,7 +142,7 @@ void MapArea::addLayers(QToolBar& bar)
     for (const Field field : enumValues<Field>()) {
         QAction* const action =
             menu->addAction(titleOf(field), Qt::Key_0 + static_cast<int>(field), this, [this, field] {
-                m_workbench.inspector().setRequest({}); // Its plane would cover the field.
+                m_inspector.setRequest({}); // Its plane would cover the field.
                 m_state.change([&](Values& values) { values.layers.field = field; });
             });
         action->setCheckable(true);
@@ -151,8 +160,7 @@ void MapArea::addLayers(QToolBar& bar)
     both->setToolTip(toolTipOf(
         tr("Show two runs under one cursor. Choose Both for the engine or the costs, or pin a run. (B)")));
     keepUp([=, this] { both->setChecked(m_state->isSideBySide); });
-    refreshWith(m_workbench.session(), both,
-                [=, this] { both->setEnabled(m_workbench.session().entries().size() > 1); });
+    refreshWith(m_session, both, [=, this] { both->setEnabled(m_session.entries().size() > 1); });
     m_viewActions << menu->menuAction() << both;
 }
 
@@ -176,7 +184,7 @@ void MapArea::addZoom(QToolBar& bar)
 
 void MapArea::refresh()
 {
-    const Session& session = m_workbench.session();
+    const Session& session = m_session;
     const Runs runs = session.runs();
     const QStringList names = nameRuns(runs);
     const bool showsTwo = m_state->isSideBySide && runs.size() > 1;
@@ -192,9 +200,9 @@ void MapArea::refresh()
         QString heading = runs.size() > 1 ? capitalised(names[index]) : QString();
         if (!runs.empty() && runs[index]->origin())
             heading =
-                describeOrigin(*runs[index]->origin()) + words(": ", runs[index]->search()->start().mapName);
+                describeOrigin(*runs[index]->origin()) + textOf(": ", runs[index]->search()->start().mapName);
         else if (showsTwo)
-            heading += words(": ", counted(runs[index]->forwardSteps(), "step"));
+            heading += textOf(": ", counted(runs[index]->forwardSteps(), "step"));
         m_views.at(side)->showEntry(index, heading, showsTwo && index == session.focus());
     }
     m_views[1]->setVisible(showsTwo);

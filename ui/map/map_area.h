@@ -10,14 +10,20 @@ class QToolBar;
 namespace astarscope::ui {
 
 class MapView;
-class Workbench;
+class Inspector;
+class JobControl;
+class MapDocument;
+class Notices;
+class Player;
+class Session;
 
 /// The map, or two side by side, under its tools.
 class MapArea : public QWidget {
     Q_OBJECT
 
 public:
-    MapArea(Workbench& workbench, MapState& state);
+    MapArea(Session& session, Player& player, MapDocument& document, Inspector& inspector, JobControl& jobs,
+            Notices& notices, MapState& state);
 
     void focusMap();
 
@@ -34,7 +40,9 @@ private:
     /// Calls `show` now and whenever the state changes.
     void keepUp(const std::function<void()>& show);
 
-    Workbench& m_workbench;
+    Session& m_session;
+    Inspector& m_inspector;
+    JobControl& m_jobs;
     MapState& m_state;
     std::array<MapView*, 2> m_views;
     QList<QAction*> m_toolActions;

@@ -1,8 +1,12 @@
 #include "ui/map/map_input.h"
 
+#include "ui/common/notices.h"
+#include "ui/common/wording.h"
 #include "ui/map/map_view.h"
-#include "ui/model/workbench.h"
-#include "ui/wording.h"
+#include "ui/model/inputs/map_document.h"
+#include "ui/model/jobs/inspector.h"
+#include "ui/model/runs/player.h"
+#include "ui/model/runs/session.h"
 
 #include <QApplication>
 #include <QMenu>
@@ -12,11 +16,19 @@
 
 namespace astarscope::ui {
 
-MapInput::MapInput(MapView& view, Workbench& workbench, MapState& state)
-    : QObject(&view), m_view(view), m_workbench(workbench), m_state(state)
+MapInput::MapInput(MapView& view, Session& session, Player& player, MapDocument& document,
+                   Inspector& inspector, Notices& notices, MapState& state)
+    : QObject(&view),
+      m_view(view),
+      m_session(session),
+      m_player(player),
+      m_document(document),
+      m_inspector(inspector),
+      m_notices(notices),
+      m_state(state)
 {
     view.installEventFilter(this);
-    connect(&workbench.document(), &MapDocument::opened, this, [this] { m_drag.reset(); });
+    connect(&document, &MapDocument::opened, this, [this] { m_drag.reset(); });
 }
 
 bool MapInput::eventFilter(QObject* /*watched*/, QEvent* event)
@@ -56,8 +68,8 @@ void MapInput::press(const QMouseEvent& event)
     const std::optional<Placement> placement = m_view.placement();
     if (!placement || event.button() == Qt::RightButton)
         return;
-    m_workbench.session().setFocus(m_view.entry());
-    m_workbench.document().beginGesture();
+    m_session.setFocus(m_view.entry());
+    m_document.beginGesture();
     const bool edits = event.button() == Qt::LeftButton && m_view.isEditable();
     const std::optional<Tool> marker =
         edits && m_state->tool < Tool::Wall ? markerAt(event.position()) : std::nullopt;
@@ -116,7 +128,7 @@ bool MapInput::pressKey(const QKeyEvent& event)
     const Point cell = m_view.pointedCell().value_or(scene->endpoints.start);
     const bool hasControl = event.modifiers().testFlag(Qt::ControlModifier);
     if (event.key() == Qt::Key_Return || event.key() == Qt::Key_Enter) {
-        m_workbench.document().beginGesture();
+        m_document.beginGesture();
         if (m_state->tool == Tool::Inspect || !m_view.isEditable())
             inspect(cell, hasControl);
         else
@@ -145,8 +157,8 @@ void MapInput::showMenu(QPoint globalPosition)
     const MapScene scene = *m_view.scene();
     const bool isExpanded =
         scene.search && scene.search->selectedAt()[scene.map->size.indexOf(cell)] != SearchReplay::never;
-    m_workbench.session().setFocus(m_view.entry());
-    m_workbench.document().beginGesture();
+    m_session.setFocus(m_view.entry());
+    m_document.beginGesture();
 
     auto* const menu = new QMenu(&m_view);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -177,7 +189,7 @@ std::optional<Tool> MapInput::markerAt(QPointF position) const
 
 void MapInput::apply(Tool tool, Point from, Point to)
 {
-    MapDocument& document = m_workbench.document();
+    MapDocument& document = m_document;
     if (tool >= Tool::Wall)
         return document.paint(from, to, m_state->brush, tool == Tool::Wall ? Cell::Occupied : Cell::Free);
     Endpoints ends = document.problem().endpoints;
@@ -185,13 +197,13 @@ void MapInput::apply(Tool tool, Point from, Point to)
     try {
         document.setEndpoints(ends);
     } catch (const InputError& error) {
-        emit m_workbench.failed(plainText(error.what()));
+        emit m_notices.failed(plainText(error.what()));
     }
 }
 
 void MapInput::inspect(Point cell, bool plays)
 {
-    m_workbench.inspector().request().isGradient() && !plays ? explain(cell) : goToExpansion(cell, plays);
+    m_inspector.request().isGradient() && !plays ? explain(cell) : goToExpansion(cell, plays);
 }
 
 void MapInput::goToExpansion(Point cell, bool plays)
@@ -201,15 +213,15 @@ void MapInput::goToExpansion(Point cell, bool plays)
         return;
     const std::int32_t step = scene->search->selectedAt()[scene->map->size.indexOf(cell)];
     if (step != SearchReplay::never)
-        plays ? m_workbench.player().playUntil(step) : m_workbench.player().seek(step);
+        plays ? m_player.playUntil(step) : m_player.seek(step);
 }
 
 void MapInput::explain(Point cell)
 {
-    Inspector::Request request = m_workbench.inspector().request();
+    Inspector::Request request = m_inspector.request();
     request.target = std::max(request.target, Inspector::Target::GradientByWalls);
     request.cell = cell;
-    m_workbench.inspector().setRequest(request);
+    m_inspector.setRequest(request);
 }
 
 } // namespace astarscope::ui

@@ -9,14 +9,19 @@ class QMouseEvent;
 namespace astarscope::ui {
 
 class MapView;
-class Workbench;
+class Inspector;
+class MapDocument;
+class Notices;
+class Player;
+class Session;
 
 /// Turns the mouse and the keys over a map view into movement, seeking and edits.
 class MapInput : public QObject {
     Q_OBJECT
 
 public:
-    MapInput(MapView& view, Workbench& workbench, MapState& state);
+    MapInput(MapView& view, Session& session, Player& player, MapDocument& document, Inspector& inspector,
+             Notices& notices, MapState& state);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -43,7 +48,11 @@ private:
     void explain(Point cell);
 
     MapView& m_view;
-    Workbench& m_workbench;
+    Session& m_session;
+    Player& m_player;
+    MapDocument& m_document;
+    Inspector& m_inspector;
+    Notices& m_notices;
     MapState& m_state;
     std::optional<Drag> m_drag;
 };

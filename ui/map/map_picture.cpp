@@ -1,8 +1,8 @@
 #include "ui/map/map_picture.h"
 
+#include "ui/common/wording.h"
 #include "ui/map/map_symbols.h"
-#include "ui/palette.h"
-#include "ui/wording.h"
+#include "ui/widgets/palette.h"
 
 #include <QPainter>
 

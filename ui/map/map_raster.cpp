@@ -1,7 +1,7 @@
 #include "ui/map/map_raster.h"
 
 #include "core/base/vectorised.h"
-#include "ui/palette.h"
+#include "ui/widgets/palette.h"
 
 #include <algorithm>
 #include <cmath>

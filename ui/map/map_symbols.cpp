@@ -1,6 +1,6 @@
 #include "ui/map/map_symbols.h"
 
-#include "ui/palette.h"
+#include "ui/widgets/palette.h"
 
 #include <QPainter>
 

@@ -1,8 +1,11 @@
 #include "ui/map/map_view.h"
 
+#include "ui/common/wording.h"
 #include "ui/map/cell_card.h"
-#include "ui/model/workbench.h"
-#include "ui/wording.h"
+#include "ui/model/inputs/map_document.h"
+#include "ui/model/jobs/inspector.h"
+#include "ui/model/jobs/job_control.h"
+#include "ui/model/runs/session.h"
 
 #include <QPainter>
 
@@ -26,18 +29,20 @@ void outline(QPainter& painter, const Placement& placement, Point cell, Qt::PenS
 
 } // namespace
 
-MapView::MapView(Workbench& workbench, MapState& state) : m_workbench(workbench), m_state(state)
+MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector,
+                 MapState& state)
+    : m_session(session), m_document(document), m_jobs(jobs), m_inspector(inspector), m_state(state)
 {
     setMinimumSize(240, 150);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     const auto repaint = qOverload<>(&QWidget::update);
-    connect(&workbench.session(), &Session::changed, this, repaint);
-    connect(&workbench.document(), &MapDocument::edited, this, repaint);
-    connect(&workbench.inspector(), &Inspector::changed, this, repaint);
+    connect(&session, &Session::changed, this, repaint);
+    connect(&document, &MapDocument::edited, this, repaint);
+    connect(&inspector, &Inspector::changed, this, repaint);
     connect(&state, &MapState::changed, this, repaint);
-    connect(&workbench, &Workbench::runsReplaced, this, [this] {
+    connect(&jobs, &JobControl::runsReplaced, this, [this] {
         m_shader.reset();
         m_shadedRun.reset();
     });
@@ -53,24 +58,24 @@ void MapView::showEntry(int index, const QString& heading, bool isMarked)
 
 std::shared_ptr<const Run> MapView::run() const
 {
-    const std::vector<Session::Entry>& entries = m_workbench.session().entries();
+    const std::vector<Session::Entry>& entries = m_session.entries();
     return m_entry < std::ssize(entries) ? entries[m_entry].steps() : nullptr;
 }
 
 bool MapView::isEditable() const
 {
-    return m_workbench.showsDocument() && (!run() || !m_workbench.session().entries()[m_entry].isPinned);
+    return m_jobs.showsDocument() && (!run() || !m_session.entries()[m_entry].isPinned);
 }
 
 std::optional<MapScene> MapView::scene() const
 {
     std::optional<MapScene> shown;
     if (const std::shared_ptr<const Run> steps = run(); steps && steps->search())
-        shown = MapScene::of(*steps->search(), m_workbench.session().cursor(), m_state->layers);
+        shown = MapScene::of(*steps->search(), m_session.cursor(), m_state->layers);
     if (!isEditable())
         return shown;
     // Edits show at once, under the last search until the next has come.
-    const Problem& problem = m_workbench.document().problem();
+    const Problem& problem = m_document.problem();
     if (!shown || shown->map->size != problem.map->size)
         shown = MapScene{.layers = m_state->layers};
     shown->map = problem.map.get();
@@ -80,13 +85,13 @@ std::optional<MapScene> MapView::scene() const
 
 bool MapView::hasShading() const
 {
-    return m_state->layers.field != Field::None || m_workbench.inspector().finding();
+    return m_state->layers.field != Field::None || m_inspector.finding();
 }
 
 std::optional<Shading> MapView::shadingOf(const MapScene& scene)
 {
-    if (m_entry == m_workbench.session().focus()) {
-        if (std::optional<Shading> finding = shadeFinding(m_workbench.inspector(), scene.map->size))
+    if (m_entry == m_session.focus()) {
+        if (std::optional<Shading> finding = shadeFinding(m_inspector, scene.map->size))
             return finding;
     }
     if (!scene.search)
@@ -196,7 +201,7 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
     std::optional<MapScene> shown = scene();
     if (!shown) {
         const QString text = run() && run()->training() ? tr("Each epoch's hardest search will appear here")
-                             : run() || m_workbench.document().isReading()
+                             : run() || m_document.isReading()
                                  ? tr("Reading…")
                                  : tr("Open a map, a folder or a run file, or drop one here");
         painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
@@ -225,13 +230,12 @@ void MapView::paintHeading(QPainter& painter) const
 
 void MapView::paintPointers(QPainter& painter, const MapScene& scene, const Placement& placement)
 {
-    if (const Inspector::Request& request = m_workbench.inspector().request(); request.isGradient())
+    if (const Inspector::Request& request = m_inspector.request(); request.isGradient())
         outline(painter, placement, request.cell, Qt::DotLine);
     const std::optional<Point> cell = pointedCell();
     const QStringList lines =
-        cell
-            ? describeCell(scene, *cell, isEditable() ? m_workbench.document().reading().frame : std::nullopt)
-            : QStringList();
+        cell ? describeCell(scene, *cell, isEditable() ? m_document.reading().frame : std::nullopt)
+             : QStringList();
     if (accessibleDescription() != lines.join("; "))
         setAccessibleDescription(lines.join("; "));
     if (!cell)

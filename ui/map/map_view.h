@@ -11,7 +11,10 @@ class Run;
 
 namespace astarscope::ui {
 
-class Workbench;
+class Inspector;
+class JobControl;
+class MapDocument;
+class Session;
 
 /// One run's map at the cursor's step. It zooms, pans and tells of the cell under the pointer; MapInput turns
 /// the mouse and the keys into that and into edits.
@@ -19,7 +22,7 @@ class MapView : public QWidget {
     Q_OBJECT
 
 public:
-    MapView(Workbench& workbench, MapState& state);
+    MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector, MapState& state);
 
     /// Which of the session's entries it shows, under what heading.
     void showEntry(int index, const QString& heading, bool isMarked);
@@ -57,7 +60,10 @@ private:
     void paintHeading(QPainter& painter) const;
     void paintPointers(QPainter& painter, const MapScene& scene, const Placement& placement);
 
-    Workbench& m_workbench;
+    Session& m_session;
+    MapDocument& m_document;
+    JobControl& m_jobs;
+    Inspector& m_inspector;
     MapState& m_state;
     int m_entry = 0;
     QString m_heading;

@@ -1,7 +1,7 @@
 #include "ui/map/shading.h"
 
-#include "ui/model/inspector.h"
-#include "ui/wording.h"
+#include "ui/common/wording.h"
+#include "ui/model/jobs/inspector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -104,7 +104,7 @@ std::optional<Shading> shadeFinding(const Inspector& inspector, GridSize mapSize
     while (GridSize{((mapSize.width - 1) >> halvings) + 1, ((mapSize.height - 1) >> halvings) + 1}.cells() >
            plane->size.cells())
         ++halvings;
-    return Shading{words(finding->title), scaleOver(plane->values, finding->isSigned),
+    return Shading{textOf(finding->title), scaleOver(plane->values, finding->isSigned),
                    [plane, mapSize, halvings](std::int32_t cell) {
                        const Point point = mapSize.pointAt(cell);
                        return plane->values[plane->size.indexOf({point.x >> halvings, point.y >> halvings})];

@@ -1,7 +1,7 @@
 #include "ui/map/thumbnail.h"
 
 #include "ui/map/map_raster.h"
-#include "ui/palette.h"
+#include "ui/widgets/palette.h"
 
 #include <QPainter>
 

@@ -1,9 +1,9 @@
 #include "ui/plot/chart_frame.h"
 
 #include "core/memory/size_rules.h"
-#include "ui/palette.h"
+#include "ui/common/wording.h"
 #include "ui/plot/step_graph.h"
-#include "ui/wording.h"
+#include "ui/widgets/palette.h"
 
 #include <qcustomplot.h>
 
@@ -15,7 +15,7 @@ template <class Ticker>
 class PlainTicker final : public Ticker {
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
     {
-        return std::abs(tick) >= 1000 ? words(groupDigits(std::llround(tick))) : words(tick);
+        return std::abs(tick) >= 1000 ? textOf(groupDigits(std::llround(tick))) : textOf(tick);
     }
 };
 
@@ -69,7 +69,7 @@ void MemoryExtent::include(std::int64_t floor, std::int64_t peak, std::int64_t b
 
 ValueAxis MemoryExtent::axis(bool isLogarithmic) const
 {
-    const QString title = m_kinds.size() == 1 ? capitalised(words(nameOf(*m_kinds.begin())))
+    const QString title = m_kinds.size() == 1 ? capitalised(textOf(nameOf(*m_kinds.begin())))
                           : m_kinds.empty()   ? "Memory"
                                               : "Host and GPU memory";
     if (isLogarithmic)
@@ -81,7 +81,7 @@ ValueAxis MemoryExtent::axis(bool isLogarithmic) const
             m_highest * 1.08,
             false,
             title,
-            words(formatBytes(unit)).section(' ', 1),
+            textOf(formatBytes(unit)).section(' ', 1),
             static_cast<double>(unit)};
 }
 
@@ -97,7 +97,7 @@ ChartFrame::ChartFrame(QCustomPlot& plot, const StepAxis& steps, ValueAxis value
 
     const bool lacksRoom = !look.isComplete && look.size.height() < 15 * lineHeight;
     styleAxis(
-        *plot.xAxis, lacksRoom ? QString() : words(steps.title, steps.isLogarithmic ? " (log scale)" : ""),
+        *plot.xAxis, lacksRoom ? QString() : textOf(steps.title, steps.isLogarithmic ? " (log scale)" : ""),
         steps.isLogarithmic, {steps.first, steps.last}, std::clamp(look.size.width() / 100, 3, 8), look);
     const QString unit = look.size.height() < 18 * lineHeight ? "\n(%1)" : " (%1)";
     styleAxis(*plot.yAxis, m_values.title + (m_values.unitName.isEmpty() ? "" : unit.arg(m_values.unitName)),
@@ -141,7 +141,7 @@ void ChartFrame::addBudget(std::int64_t budget)
 {
     if (!m_budgets.insert(budget).second)
         return;
-    const QString text = words("budget ", formatBytes(budget));
+    const QString text = textOf("budget ", formatBytes(budget));
     const QPointF left(m_steps.first, static_cast<double>(budget));
     if (left.y() > m_values.highest)
         return addLabel({text + ", above the plot", left, Qt::AlignTop | Qt::AlignRight, m_look.ink});

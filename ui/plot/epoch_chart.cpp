@@ -1,8 +1,8 @@
 #include "ui/plot/epoch_chart.h"
 
-#include "ui/palette.h"
+#include "ui/common/wording.h"
 #include "ui/plot/chart_frame.h"
-#include "ui/wording.h"
+#include "ui/widgets/palette.h"
 
 #include <cmath>
 
@@ -87,8 +87,8 @@ void addOomMarks(ChartFrame& frame, const Run& run)
     for (const auto& [epoch, count] : splits) {
         const bool isFatal = run.oom()->splitInto == 0 && run.oom()->report.stamp.epoch == epoch;
         frame.addOomMark({1.0 * epoch, static_cast<double>(run.start()->budget)},
-                         words(count > 0 ? counted(count, "split") : "",
-                               count > 0 && isFatal ? ", then " : "", isFatal ? "out of memory" : ""));
+                         textOf(count > 0 ? counted(count, "split") : "",
+                                count > 0 && isFatal ? ", then " : "", isFatal ? "out of memory" : ""));
     }
 }
 
@@ -127,7 +127,7 @@ double buildEpochChart(QCustomPlot& plot, const Runs& trainings, bool logMemory,
         frame.addBudget(run.start()->budget);
         addOomMarks(frame, run);
         if (!held.isEmpty())
-            frame.addLabel({prefix + words(formatBytes(run.epochs().back().allocated), " held"), held.back(),
+            frame.addLabel({prefix + textOf(formatBytes(run.epochs().back().allocated), " held"), held.back(),
                             held.back().y() < frame.values().highest / 3 ? Qt::AlignTop | Qt::AlignLeft
                                                                          : Qt::AlignBottom | Qt::AlignRight,
                             colour});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/run_facts.h"
+#include "ui/model/runs/run_facts.h"
 #include "ui/plot/chart_look.h"
 
 // Each replaces all that is in `plot` with a chart of training runs, epoch by epoch.

@@ -1,10 +1,10 @@
 #include "ui/plot/epoch_plot.h"
 
 #include "core/runs/training_verdict.h"
-#include "ui/model/player.h"
-#include "ui/model/session.h"
+#include "ui/common/wording.h"
+#include "ui/model/runs/player.h"
+#include "ui/model/runs/session.h"
 #include "ui/plot/epoch_chart.h"
-#include "ui/wording.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -72,7 +72,7 @@ bool EpochPlot::event(QEvent* event)
     QString text;
     for (const Run* run : m_session.trainings()) {
         if (const EpochEnd* const epoch = findEpoch(*run, qRound(positionAt(help.pos().x()))))
-            text += toolTipOf(words(describe(*epoch)));
+            text += toolTipOf(textOf(describe(*epoch)));
     }
     QToolTip::showText(help.globalPos(),
                        text + toolTipOf(tr("Click an epoch to step through its hardest search.")), this);

@@ -1,8 +1,8 @@
 #include "ui/plot/memory_chart.h"
 
-#include "ui/palette.h"
+#include "ui/common/wording.h"
 #include "ui/plot/chart_frame.h"
-#include "ui/wording.h"
+#include "ui/widgets/palette.h"
 
 #include <QFontMetrics>
 
@@ -85,7 +85,7 @@ public:
         for (const Curve& curve : curves)
             addLines(curve, series[&curve]);
         for (const auto& [owner, area] : m_ownerAreas)
-            m_frame.addToLegend(area, words(describe(owner)));
+            m_frame.addToLegend(area, textOf(describe(owner)));
 
         for (const Curve& curve : curves) {
             m_frame.addBudget(curve.run->start()->budget);
@@ -150,7 +150,7 @@ private:
         const bool isCutOff = !curve.run->end() && curve.end == curve.run->lastPosition();
         const bool hasRoomAhead =
             shown.position < inSight && curve.forecast && curve.forecast->bytesPerStep == 0;
-        m_frame.addLabel({name + words(": ", formatBytes(shown.allocated), isCutOff ? ", unfinished" : ""),
+        m_frame.addLabel({name + textOf(": ", formatBytes(shown.allocated), isCutOff ? ", unfinished" : ""),
                           pointAt(std::max(shown.position, 1), shown.allocated),
                           Qt::AlignTop | (hasRoomAhead ? Qt::AlignRight : Qt::AlignLeft), curve.colour});
     }

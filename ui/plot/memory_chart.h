@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/run_facts.h"
+#include "ui/model/runs/run_facts.h"
 #include "ui/plot/chart_look.h"
 #include "ui/plot/plot_scales.h"
 #include "ui/plot/step_series.h"

@@ -1,9 +1,9 @@
 #include "ui/plot/step_plot.h"
 
-#include "ui/model/player.h"
-#include "ui/model/session.h"
+#include "ui/common/wording.h"
+#include "ui/model/runs/player.h"
+#include "ui/model/runs/session.h"
 #include "ui/plot/memory_chart.h"
-#include "ui/wording.h"
 
 #include <QMouseEvent>
 
@@ -17,8 +17,8 @@ constexpr double grabDistance = 5;
 QString signedBytes(double bytes)
 {
     if (std::abs(bytes) < 100 && bytes != std::round(bytes))
-        return words(bytes < 0 ? "−" : "+", withDecimals(std::abs(bytes), 2), " B");
-    return words(bytes < 0 ? "−" : "+", formatBytes(std::llround(std::abs(bytes))));
+        return textOf(bytes < 0 ? "−" : "+", withDecimals(std::abs(bytes), 2), " B");
+    return textOf(bytes < 0 ? "−" : "+", formatBytes(std::llround(std::abs(bytes))));
 }
 
 QString describeChange(const Run& run, std::int32_t first, std::int32_t last)
@@ -36,7 +36,7 @@ QString describeLevel(const Run& run, std::int32_t position)
     if (position > run.lastPosition())
         return "ended";
     const MemorySample sample = run.memory().sampleAt(position);
-    return words(formatBytes(sample.allocated), " of ", formatBytes(sample.reserved), " reserved");
+    return textOf(formatBytes(sample.allocated), " of ", formatBytes(sample.reserved), " reserved");
 }
 
 double fractionAlong(const StepAxis& axis, double position)
@@ -118,8 +118,9 @@ QString StepPlot::readout() const
     }
     if (parts.isEmpty())
         return {};
-    return (m_range ? words("Steps ", groupDigits(m_range->first), " to ", groupDigits(m_range->second), ": ")
-                    : words("Step ", groupDigits(position), ": ")) +
+    return (m_range
+                ? textOf("Steps ", groupDigits(m_range->first), " to ", groupDigits(m_range->second), ": ")
+                : textOf("Step ", groupDigits(position), ": ")) +
            parts.join("; ");
 }
 

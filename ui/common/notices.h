@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+
+namespace astarscope::ui {
+
+/// What any part of the window has to tell the user, or to ask.
+class Notices : public QObject {
+    Q_OBJECT
+
+signals:
+    void failed(const QString& message);
+    void saved(const QString& path);
+    void asked(const QString& whatIsLost, const std::function<void()>& proceed);
+
+    /// A job's device failed. Once the settings name another, `retry` takes the job up again.
+    void deviceFailed(const QString& message, const std::function<void()>& retry);
+};
+
+} // namespace astarscope::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/formats/map_file.h"
+#include "core/training/dataset.h"
+#include "ui/model/inputs/problem.h"
+
+#include <QStringList>
+
+// What is built into the program, so that a new user has something to look at.
+namespace astarscope::ui {
+
+constexpr auto sampleFolder = ":/maps";
+constexpr auto exampleMap = ":/maps/rooms.png";
+
+/// Like listMaps() and readMap(), but for the sample maps too.
+QStringList listAnyMaps(const QString& folder);
+MapReading readAnyMap(const QString& path, const MapOptions& options = {});
+
+std::shared_ptr<const NamedModel> bundledModel();
+
+/// The maps of a training that has no data of its own.
+Dataset exampleDataset();
+
+} // namespace astarscope::ui

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/formats/map_file.h"
+#include "ui/common/task_group.h"
+#include "ui/model/inputs/problem.h"
+
+#include <QUndoStack>
+
+namespace astarscope::ui {
+
+/// The map that the user has open: how it was read, its ends, and the edits to both. A file that cannot be
+/// read leaves it as it was.
+class MapDocument : public QObject {
+    Q_OBJECT
+
+public:
+    MapDocument();
+
+    /// Reads in the background, and then calls `prepare` just before opened().
+    void open(const QString& path, std::function<void()> prepare = {});
+    /// Reads the same file in another way. The ends stay where they are if they can.
+    void reread(const MapOptions& options);
+    /// Takes a map that has no file, such as a recorded run's.
+    void adopt(const Problem& problem);
+    void cancelReading() { m_tasks.abandon(); }
+    bool isReading() const { return m_tasks.isBusy(); }
+
+    const QString& path() const { return m_path; }
+    const MapOptions& options() const { return m_options; }
+    const MapReading& reading() const { return m_reading; } ///< Without its map.
+    const Problem& problem() const { return m_problem; }    ///< Its map is null until one is open.
+    bool hasEnds() const { return m_hasEnds; }              ///< False for a map with no free cell.
+
+    /// The edits from here to the next call are undone as one.
+    void beginGesture() { ++m_gesture; }
+    /// Throws InputError for an end that is off the map or not passable.
+    void setEndpoints(const Endpoints& endpoints);
+    /// Along a line, with a square brush. It spares the start and the goal.
+    void paint(Point from, Point to, int brush, Cell kind);
+
+    QUndoStack& edits() { return m_edits; }
+    bool hasUnsavedCells() const;
+    void markSaved(std::shared_ptr<const OccupancyMap> map) { m_savedMap = std::move(map); }
+
+signals:
+    void opened(bool isSameFile);
+    void edited();
+    void failed(const QString& message);
+
+private:
+    class Edit;
+
+    void read(const QString& path, const MapOptions& options, std::optional<Endpoints> keptEnds,
+              std::function<void()> prepare);
+    void setProblem(Problem problem, bool hasEnds);
+
+    QString m_path;
+    MapOptions m_options;
+    MapReading m_reading;
+    Problem m_problem;
+    bool m_hasEnds = false;
+    std::shared_ptr<const OccupancyMap> m_savedMap;
+    QUndoStack m_edits;
+    int m_gesture = 0;
+    TaskGroup m_tasks;
+};
+
+} // namespace astarscope::ui

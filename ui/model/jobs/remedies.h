@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/model/runs/session.h"
+#include "ui/model/settings/settings.h"
+
+namespace astarscope::ui {
+
+struct Remedy {
+    QString label;
+    Settings settings;
+};
+
+/// The settings with which a run that ran out of memory, or is projected to, would fit, best first. There
+/// are none for a run that the window cannot repeat: one that brought its own costs or data.
+std::vector<Remedy> remediesFor(const Session& session, int index, const Settings& current);
+
+} // namespace astarscope::ui

@@ -1,0 +1,223 @@
+#include "ui/model/runs/run_facts.h"
+
+#include "ui/common/wording.h"
+
+#include <algorithm>
+#include <map>
+
+namespace astarscope::ui {
+namespace {
+
+bool takeSameSteps(const SearchStart& a, const SearchStart& b)
+{
+    return a.endpoints == b.endpoints && a.options.moves == b.options.moves &&
+           a.options.gRatio == b.options.gRatio && a.options.maxSteps == b.options.maxSteps &&
+           a.map == b.map && a.cost == b.cost;
+}
+
+/// Every view asks on every frame, and a forecast for a small map plays thousands of allocations.
+Forecast rememberedForecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)
+{
+    const std::tuple key{shape.size.width,
+                         shape.size.height,
+                         shape.options.engine,
+                         shape.options.maxSteps,
+                         shape.loss,
+                         shape.hasCost,
+                         budget,
+                         steps};
+    thread_local std::map<std::remove_const_t<decltype(key)>, Forecast> known;
+    if (const auto found = known.find(key); found != known.end())
+        return found->second;
+    if (known.size() > 100)
+        known.clear();
+    return known[key] = forecast(shape, budget, steps);
+}
+
+std::string describeEnding(const SearchReplay& search)
+{
+    const std::string steps = counted(search.steps(), "step");
+    switch (search.status()) {
+    case SearchStatus::Found:
+        return concat("found the path in ", steps);
+    case SearchStatus::NoPath:
+        return concat("found that there is no path in ", steps);
+    case SearchStatus::StepLimit:
+        return concat("reached its limit of ", steps);
+    case SearchStatus::Running:
+        break;
+    }
+    return concat("stopped after ", steps);
+}
+
+qsizetype distinctCount(QStringList names)
+{
+    names.removeDuplicates();
+    return names.size();
+}
+
+/// Adds each trait in turn that tells more of the runs apart, and a number if none is enough.
+QStringList nameBy(const Runs& runs, QStringList names,
+                   std::initializer_list<std::function<std::string(const Run&)>> traits)
+{
+    for (const auto& trait : traits) {
+        QStringList longer = names;
+        for (qsizetype index = 0; index < names.size(); ++index)
+            longer[index] += textOf(names[index].isEmpty() ? "" : ", ", trait(*runs[index]));
+        if (distinctCount(longer) > distinctCount(names))
+            names = longer;
+    }
+    const bool areAmbiguous = distinctCount(names) < names.size();
+    for (qsizetype index = 0; index < names.size() && areAmbiguous; ++index)
+        names[index] += textOf(names[index].isEmpty() ? "run " : " #", index + 1);
+    return names;
+}
+
+std::string budgetOf(const Run& run)
+{
+    return run.start() ? formatBytes(run.start()->budget) : "";
+}
+
+/// "--seed 0 --retain-graph" has the options "seed 0" and "retain-graph".
+QStringList optionsOf(const Run& training)
+{
+    return textOf(" ", training.training()->recipe).split(" --", Qt::SkipEmptyParts);
+}
+
+} // namespace
+
+Runs pointersTo(const std::vector<std::shared_ptr<const Run>>& runs)
+{
+    Runs pointers;
+    for (const auto& run : runs)
+        pointers.push_back(run.get());
+    return pointers;
+}
+
+QStringList nameRuns(const Runs& runs)
+{
+    const auto ofSearch = [](auto describe) {
+        return [describe](const Run& run) { return run.search() ? describe(run.search()->start()) : "…"; };
+    };
+    QStringList names;
+    for (const Run* run : runs) {
+        names << (run->origin()   ? textOf("epoch ", run->origin()->epoch)
+                  : run->search() ? textOf(nameOf(run->search()->start().options.engine))
+                                  : QString(run->training() ? "training" : "run"));
+    }
+    using Start = const SearchStart&;
+    return nameBy(
+        runs, names,
+        {ofSearch([](Start search) { return concat(search.cost.empty() ? "plain" : "learned"); }),
+         ofSearch([](Start search) { return search.mapName; }),
+         ofSearch([](Start search) { return concat(nameOf(search.options.moves)); }),
+         ofSearch([](Start search) { return concat("g-ratio ", search.options.gRatio); }),
+         ofSearch([](Start search) { return concat(search.loss == Loss::None ? "forward" : "backward"); }),
+         ofSearch([](Start search) {
+             return search.options.maxSteps ? concat("limit ", *search.options.maxSteps) : "no limit";
+         }),
+         ofSearch([](Start search) { return concat(search.endpoints.start, " to ", search.endpoints.goal); }),
+         budgetOf});
+}
+
+QStringList nameTrainings(const Runs& trainings)
+{
+    QStringList all;
+    for (const Run* run : trainings)
+        all << optionsOf(*run);
+    const auto ownOptions = [&](const Run& run) {
+        QStringList options = optionsOf(run);
+        options.removeIf([&](const QString& option) { return all.count(option) == std::ssize(trainings); });
+        return options.isEmpty() ? "plain" : options.join(", ").toStdString();
+    };
+    return nameBy(trainings, QStringList(std::ssize(trainings), QString()),
+                  {ownOptions, [](const Run& run) { return concat(nameOf(run.training()->engine)); },
+                   [](const Run& run) { return run.training()->data; }, budgetOf});
+}
+
+QString describeOrigin(const DetailStart& origin)
+{
+    return textOf("Epoch ", origin.epoch,
+                  origin.reason == DetailReason::Hardest ? "'s hardest search"
+                                                         : "'s search that ran out of memory",
+                  origin.maps > 1 ? concat(", in a chunk of ", origin.maps, " maps") : "");
+}
+
+const EpochEnd* findEpoch(const Run& training, std::int32_t epoch)
+{
+    const auto found = std::find_if(training.epochs().begin(), training.epochs().end(),
+                                    [&](const EpochEnd& end) { return end.epoch == epoch; });
+    return found == training.epochs().end() ? nullptr : &*found;
+}
+
+bool hasForecast(const Run& run)
+{
+    return run.search() && !run.origin();
+}
+
+std::int64_t memoryLimitOf(const Run& run)
+{
+    return std::min(run.start()->budget, run.start()->available);
+}
+
+Forecast forecastOf(const Run& run, const Runs& others)
+{
+    const SearchStart& search = run.search()->start();
+    const auto finished = std::find_if(others.begin(), others.end(), [&](const Run* other) {
+        return other->search() && other->search()->status() != SearchStatus::Running &&
+               (other == &run || takeSameSteps(search, other->search()->start()));
+    });
+    return rememberedForecast(shapeOf(search), memoryLimitOf(run),
+                              finished == others.end() ? std::nullopt
+                                                       : std::optional((*finished)->forwardSteps()));
+}
+
+RunLength expectedLengthOf(const Run& run, const Runs& others)
+{
+    if (run.end() || !hasForecast(run))
+        return {run.forwardSteps(), run.lastPosition()};
+    const SearchStart& search = run.search()->start();
+    const Forecast projected = forecastOf(run, others);
+    std::int32_t steps = projected.steps;
+    if (const std::int32_t half = search.map.size.cells() / 2;
+        run.search()->status() == SearchStatus::Running && run.forwardSteps() < half)
+        steps = std::min(steps, half);
+    const RunLength length = projected.oomStep.value_or(steps + 1) <= steps
+                                 ? RunLength{*projected.oomStep, *projected.oomStep}
+                                 : RunLength{steps, search.loss == Loss::None ? steps : 2 * steps};
+    return {std::max(length.forwardSteps, run.forwardSteps()),
+            std::max(length.positions, run.lastPosition())};
+}
+
+QString verdictOn(const Run& run, const Runs& others, std::int32_t position)
+{
+    if (!run.search())
+        return {};
+    const SearchReplay& search = *run.search();
+    const Forecast projected = forecastOf(run, others);
+    if (!run.end() || position < run.lastPosition())
+        return textOf(summarise(projected, shapeOf(search.start()), memoryLimitOf(run)));
+
+    const std::string subject = concat(
+        search.start().cost.empty() ? "" : "with its cost map, ", nameOf(search.start().options.engine), " ",
+        projected.bytesPerStep > 0 && run.forwardSteps() > 0
+            ? concat("kept ", formatBytes(projected.bytesPerStep), " a step and ")
+            : "");
+    if (run.oom()) {
+        const OomReport& report = run.oom()->report;
+        return capitalised(textOf(subject, "ran out of ",
+                                  report.cause == OomCause::Device ? std::string(nameOf(run.start()->memory))
+                                                                   : formatBytes(report.budget),
+                                  " at ")) +
+               describePosition(run, run.lastPosition()) + ".";
+    }
+    const std::int64_t peak = run.memory().statsAt(Run::cleanupPosition).allocatedBytes.all.peak;
+    std::string_view gradient;
+    if (search.start().loss != Loss::None && search.status() != SearchStatus::Running)
+        gradient = run.end()->outcome == Outcome::Done ? ", with its gradient,"
+                                                       : ", but stopped short of its gradient,";
+    return capitalised(
+        textOf(subject, describeEnding(search), gradient, " using at most ", formatBytes(peak), "."));
+}
+
+} // namespace astarscope::ui

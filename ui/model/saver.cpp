@@ -1,0 +1,24 @@
+#include "ui/model/saver.h"
+
+#include "ui/common/notices.h"
+
+namespace astarscope::ui {
+
+Saver::Saver(Notices& notices) : m_notices(notices)
+{
+    QObject::connect(&m_tasks, &TaskGroup::failed, &notices, &Notices::failed);
+}
+
+void Saver::save(const QString& path, std::function<void()> write, std::function<void()> done)
+{
+    m_tasks.start([this, path, write = std::move(write), done = std::move(done)](const TaskLink& link) {
+        write();
+        link.post([this, path, done] {
+            if (done)
+                done();
+            emit m_notices.saved(path);
+        });
+    });
+}
+
+} // namespace astarscope::ui

@@ -1,0 +1,91 @@
+#include "ui/settings/model_panel.h"
+
+#include "ui/common/wording.h"
+#include "ui/model/inputs/active_model.h"
+#include "ui/model/jobs/inspector.h"
+#include "ui/widgets/forms.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QSpinBox>
+
+namespace astarscope::ui {
+
+ModelPanel::ModelPanel(Inspector& inspector, ActiveModel& model)
+    : m_inspector(inspector),
+      m_model(model),
+      m_form(makeForm(this)),
+      m_name(new QLabel),
+      m_target(new QComboBox),
+      m_layer(new QComboBox),
+      m_channel(new QSpinBox),
+      m_note(new QLabel)
+{
+    for (QLabel* label : {m_name, m_note}) {
+        label->setTextFormat(Qt::PlainText);
+        label->setWordWrap(true);
+    }
+    m_note->setObjectName("workspace");
+    m_target->addItems(
+        {tr("Nothing"), tr("An activation"), tr("Gradient by free cells"), tr("Gradient by the ends")});
+    m_form->addRow(m_name);
+    addRow(*m_form, tr("Show"), m_target,
+           tr("A channel of a layer's output, or the derivative of one cell's cost by one of the two input "
+              "channels."));
+    addRow(*m_form, tr("Layer"), m_layer, tr("By its name in the model's file."));
+    addRow(*m_form, tr("Channel"), m_channel, tr("Counted from 0."));
+    m_form->addRow(m_note);
+
+    connect(m_target, &QComboBox::activated, this, &ModelPanel::applyRequest);
+    connect(m_layer, &QComboBox::activated, this, &ModelPanel::applyRequest);
+    connect(m_channel, &QSpinBox::valueChanged, this, &ModelPanel::applyRequest);
+    connect(&model, &ActiveModel::changed, this, &ModelPanel::showModel);
+    connect(&inspector, &Inspector::changed, this, &ModelPanel::showRequest);
+    showModel();
+}
+
+void ModelPanel::showModel()
+{
+    const auto& [name, model] = *m_model.get();
+    m_name->setText(textOf("A ", nameOf(model.kind()), " of ",
+                           counted(std::ssize(model.parameters), "parameter"), ": ", name, "."));
+    m_layer->clear();
+    for (const Layer& layer : model.layers())
+        m_layer->addItem(textOf(layer.name), layer.outChannels);
+    showRequest();
+}
+
+void ModelPanel::showRequest()
+{
+    const Inspector& inspector = m_inspector;
+    const Inspector::Request& request = inspector.request();
+    const QSignalBlocker blocker(m_channel);
+    m_target->setCurrentIndex(static_cast<int>(request.target));
+    m_layer->setCurrentIndex(std::min(request.layer, m_layer->count() - 1));
+    m_channel->setMaximum(m_layer->currentData().toInt() - 1);
+    m_channel->setSuffix(textOf(" of 0 to ", m_channel->maximum()));
+    m_channel->setValue(request.channel);
+    m_form->setRowVisible(m_layer, request.target == Inspector::Target::Activation);
+    m_form->setRowVisible(m_channel, request.target == Inspector::Target::Activation);
+
+    QString note = request.isGradient()
+                       ? textOf("Of the cost at ", request.cell, ". Click another cell on the map. ")
+                       : QString();
+    if (const Inspector::Finding* const finding = inspector.finding().get())
+        note += textOf("It took ", formatBytes(finding->peakWorkspace), " of workspace, and ",
+                       finding->leftOver == 0 ? "gave it all back."
+                                              : concat("kept ", formatBytes(finding->leftOver), "."));
+    m_note->setText(note);
+}
+
+void ModelPanel::applyRequest()
+{
+    Inspector& inspector = m_inspector;
+    Inspector::Request request{static_cast<Inspector::Target>(m_target->currentIndex()),
+                               m_layer->currentIndex(), m_channel->value(), inspector.request().cell};
+    if (const auto& map = inspector.problem().map; map && !inspector.request().isGradient())
+        request.cell = {map->size.width / 2, map->size.height / 2};
+    inspector.setRequest(request);
+}
+
+} // namespace astarscope::ui

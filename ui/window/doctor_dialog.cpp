@@ -1,0 +1,42 @@
+#include "ui/window/doctor_dialog.h"
+
+#include "core/diagnostics/doctor.h"
+
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QVBoxLayout>
+
+namespace astarscope::ui {
+
+DoctorDialog::DoctorDialog(QWidget* parent) : QDialog(parent)
+{
+    setWindowTitle(tr("Devices and Self-Check"));
+    resize(860, 480);
+
+    auto* const report = new QPlainTextEdit(tr("Checking every device…"));
+    report->setAccessibleName(tr("Report"));
+    report->setReadOnly(true);
+    report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* const layout = new QVBoxLayout(this);
+    layout->addWidget(report);
+    layout->addWidget(buttons);
+
+    connect(&m_tasks, &TaskGroup::failed, report, &QPlainTextEdit::setPlainText);
+    m_tasks.start([report](const TaskLink& link) {
+        link.post(
+            [report, text = QString::fromStdString(toText(diagnose()))] { report->setPlainText(text); });
+    });
+
+    // Deleting it waits for the check, which the UI thread must not.
+    const auto deleteIfDone = [this] {
+        if (!isVisible() && !m_tasks.isBusy())
+            deleteLater();
+    };
+    connect(this, &QDialog::finished, this, deleteIfDone, Qt::QueuedConnection);
+    connect(&m_tasks, &TaskGroup::busyChanged, this, deleteIfDone);
+}
+
+} // namespace astarscope::ui

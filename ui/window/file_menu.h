@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/export/export.h"
+
+#include <QMenu>
+
+namespace astarscope::ui {
+
+struct Workbench;
+
+/// Opening, saving and exporting, with their dialogs and the recent files.
+class FileMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    /// `withView` adds to some options the layers and scales that the window has on show.
+    FileMenu(QWidget* window, Workbench& workbench, std::function<FigureOptions(FigureOptions)> withView);
+
+    QAction* openAction() const { return m_open; }
+    QAction* exportAction() const { return m_export; }
+    QList<QAction*> copyActions() const { return m_copies; }
+
+    QStringList recent;
+    FigureOptions figure; ///< As last chosen.
+
+private:
+    void addOpening();
+    void addSaving();
+    void addCopying();
+    void enableWhen(QAction* action, const std::function<bool()>& isPossible);
+    void saveMap();
+    void savePath();
+    void showExportDialog();
+    FigureRuns runsOnShow() const;
+    void copy(const FigureRuns& shown, const FigureOptions& options);
+    void reportingErrors(const std::function<void()>& work);
+
+    Workbench& m_workbench;
+    std::function<FigureOptions(FigureOptions)> m_withView;
+    QAction* m_open = nullptr;
+    QAction* m_export = nullptr;
+    QList<QAction*> m_copies;
+};
+
+} // namespace astarscope::ui

@@ -46,7 +46,7 @@ private slots:
         ui::applyTheme(ui::Theme::Light);
         WindowDriver user(file);
         QVERIFY(user.workbench().settings.get() ==
-                (ui::Settings{.moves = Moves::Octile, .budget = 20 * mebibyte}));
+                (ui::Settings{.search = {{"moves", "octile"}}, .budget = 20 * mebibyte}));
         QVERIFY(user.find<QDockWidget>("Events dock")->isHidden());
         QVERIFY(user.window.palette().color(QPalette::Window).lightness() < 80);
         user.press(Qt::Key_F, Qt::AltModifier);
@@ -59,17 +59,21 @@ private slots:
     void readsTheFirstVersionOfItsPreferences()
     {
         const ui::Preferences stored = ui::Preferences::read(sourcePath("tests/data/window-v1.ini").c_str());
-        const ui::TrainingChoices training{"/data/büro, 2",
-                                           "/data/run",
-                                           {EncoderKind::Cnn, 8, OptimiserKind::Adam, 0.01, Horizon::Batch},
-                                           7,
-                                           3,
-                                           0.5,
-                                           true,
-                                           true,
-                                           {true, 0.4, GridSize{40, 20}, true}};
-        QVERIFY(stored.settings == (ui::Settings{ui::Engines::Both, ui::Costs::Learned, Moves::Four, 0.25,
-                                                 900, false, "cpu", 8 * gibibyte, training}));
+        const SettingValues search{{"moves", "four"}, {"g-ratio", "0.25"}, {"max-steps", "900"}};
+        SettingValues training{{"encoder", "cnn"},     {"batch-size", "8"},  {"optimiser", "adam"},
+                               {"lr", "0.01"},         {"horizon", "batch"}, {"epochs", "7"},
+                               {"seed", "3"},          {"tmax", "0.5"},      {"retain-graph", "true"},
+                               {"empty-cache", "true"}};
+        training.insert(search.begin(), search.end());
+        const SettingValues reading{
+            {"invert", "true"}, {"threshold", "0.4"}, {"resize", "40x20"}, {"unknown", "free"}};
+        QVERIFY(stored.settings == (ui::Settings{ui::Engines::Both,
+                                                 ui::Costs::Learned,
+                                                 search,
+                                                 false,
+                                                 "cpu",
+                                                 8 * gibibyte,
+                                                 {"/data/büro, 2", "/data/run", training, reading}}));
         QVERIFY(stored.theme == ui::Theme::Dark);
         QVERIFY(stored.recent.size() == 2);
         QVERIFY(stored.figure.widthMm == 89);
@@ -81,7 +85,7 @@ private slots:
 
         const auto damaged =
             m_folder.write("damaged.ini", "[search]\nengines=quick\ng_ratio=high\nmoves=four\n\x01\x02");
-        QVERIFY(ui::Preferences::read(damaged.c_str()).settings == (ui::Settings{.moves = Moves::Four}));
+        QCOMPARE(ui::Preferences::read(damaged.c_str()).settings.search, (SettingValues{{"moves", "four"}}));
         const auto outOfRange = m_folder.write("range.ini", "[search]\ng_ratio=7\nmax_steps=0\n");
         QVERIFY(ui::Preferences::read(outOfRange.c_str()).settings == ui::Settings{});
     }
@@ -122,7 +126,7 @@ private slots:
                 const bool isInSight = !control->visibleRegion().isEmpty() && control->isEnabled();
                 if (isControl && isInSight && !control->objectName().startsWith("qt_") &&
                     !control->parentWidget()->inherits("QTabBar"))
-                    QVERIFY2(reached.contains(control) || control->property("checkable").toBool(),
+                    QVERIFY2(reached.contains(control),
                              qPrintable(control->property("text").toString() + control->objectName()));
             }
         }

@@ -228,9 +228,10 @@ private slots:
             return user.waitForRuns("greys.pgm") && user.search().start().map[{2, 0}] == kind;
         };
         QCOMPARE(user.colourOfCell({2, 0}), QColor(colours::unknownCell));
-        user.click("Unknown is free");
+        user.choose("Unknown cells", "Free");
         QVERIFY(shows(Cell::Free));
-        QTest::keyClick(user.find<QSlider>("Threshold"), Qt::Key_PageUp);
+        QTest::keyClick(user.find<QWidget>("Threshold")->parentWidget()->findChild<QSlider*>(),
+                        Qt::Key_PageUp);
         QVERIFY(shows(Cell::Occupied));
         user.click("Invert");
         QVERIFY(shows(Cell::Free));
@@ -239,6 +240,18 @@ private slots:
         QVERIFY(user.search().start().map.size == (GridSize{8, 4}));
         user.type("Resize", "90000x90000");
         QTRY_VERIFY(user.error().contains("limit"));
+    }
+
+    void offersEveryMeaningOfAMapsNumbers()
+    {
+        WindowDriver user;
+        QVERIFY(user.open(m_folder.write("chances.csv", "0.1,0.9,0.1\n0.1,0.1,0.1\n")));
+        for (const auto& [values, kind] :
+             {std::pair{"Occupancy", Cell::Occupied}, std::pair{"Free", Cell::Free}}) {
+            user.choose("Values", values);
+            QVERIFY(user.waitForRuns("chances.csv"));
+            QCOMPARE(user.map()->scene()->map->cells[1], kind);
+        }
     }
 
     void offersToInvertAMapWithNoFreeCell()

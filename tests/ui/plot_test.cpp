@@ -1,5 +1,7 @@
+#include "core/device/devices.h"
 #include "core/formats/map_file.h"
 #include "core/memory/size_rules.h"
+#include "core/runs/run_writer.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -155,6 +157,20 @@ private slots:
         QTRY_VERIFY(user.session().focusedRun()->end());
         QTRY_VERIFY(!user.session().focusedRun()->oom());
         QVERIFY(user.search().start().map == recorded);
+    }
+
+    void aRetriedRunKeepsItsHorizon()
+    {
+        SearchJob job = roomsJob({64, 48}, Engine::Dense);
+        job.search.options.horizon = Horizon::Limit;
+        RunWriter(m_folder / "horizon.jsonl").append(record(job, *openCpu(), 2 * mebibyte).records);
+        WindowDriver user;
+        user.drop((m_folder / "horizon.jsonl").c_str());
+        QTRY_VERIFY(user.verdict().contains("ran out"));
+        user.click("Use sparse");
+        QVERIFY(user.waitForRuns("rooms"));
+        QCOMPARE(user.search().start().options.engine, Engine::Sparse);
+        QCOMPARE(user.search().start().options.horizon, Horizon::Limit);
     }
 
     void theDialogExportsAndCopiesAtTheSizeChosen()

@@ -90,9 +90,10 @@ private slots:
         user.click("Read like the open map");
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForTraining());
-        for (ui::EpochPlot* plot : user.window.findChildren<ui::EpochPlot*>())
+        for (ui::EpochPlot* plot : user.window.findChildren<ui::EpochPlot*>()) {
             QVERIFY(plot->isVisible());
-        QVERIFY(countPixels(plot, colours::ofSeries(0, Qt::white)) > 10);
+            QVERIFY(countPixels(plot, colours::ofSeries(0, Qt::white)) > 10);
+        }
 
         auto* const plot = user.find<ui::EpochPlot>("Memory per epoch");
         QTest::mouseClick(plot, Qt::LeftButton, {}, {qRound(plot->pixelOf({2, 1}).x()), plot->height() / 2});
@@ -159,7 +160,7 @@ private slots:
         user.press(Qt::Key_Escape);
         user.type("Data", "mine");
         QVERIFY(user.workbench().settings.get().training ==
-                (ui::TrainingChoices{.data = "mine", .epochs = 7}));
+                (ui::TrainingChoices{.data = "mine", .values = {{"epochs", "7"}}}));
     }
 
     void followsThePythonRecordersFileAsItGrows()

@@ -144,7 +144,7 @@ private:
 
 void checkRange(double value, Bounds bounds, std::string_view what, std::string_view unit)
 {
-    const auto [lowest, highest] = bounds;
+    const auto [lowest, highest, excludesLowest] = bounds;
     if (std::isnan(value) || value < lowest || value > highest)
         throw InputError(concat("a figure's ", what, " must be from ", lowest, " to ", highest, " ", unit,
                                 ", not ", value));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/settings/setting.h"
 #include "ui/map/layers.h"
 #include "ui/plot/plot_scales.h"
 
@@ -11,11 +12,6 @@ constexpr Names<5> enumNames(Panel)
 {
     return {"steps", "epochs", "loss", "map", "all"};
 }
-
-struct Bounds {
-    double lowest = 0;
-    double highest = 0;
-};
 
 constexpr Bounds sideBoundsMm{40, 600};
 constexpr Bounds lineWidthBoundsPt{0.1, 6};

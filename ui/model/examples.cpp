@@ -22,7 +22,7 @@ void openRetentionExample(Workbench& workbench)
     workbench.jobs.unlessWorkIsLost(AtRisk::Training, [&] {
         workbench.settings.enterExample(
             {.budget = 512 * mebibyte,
-             .training = {.recipe = {.batchSize = 4}, .epochs = 12, .retainGraph = true}});
+             .training = {.values = {{"batch-size", "4"}, {"epochs", "12"}, {"retain-graph", "true"}}}});
         workbench.jobs.startTraining(false);
     });
 }

@@ -4,7 +4,7 @@
 #include "ui/common/wording.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/jobs/job_control.h"
-#include "ui/model/jobs/remedies.h"
+#include "ui/model/jobs/retries.h"
 #include "ui/model/runs/session.h"
 #include "ui/model/settings/device_watch.h"
 #include "ui/model/settings/settings_store.h"
@@ -71,7 +71,7 @@ void VerdictBar::showRuns()
             continue;
         sentences << (run.training() ? textOf(verdictOnTraining(run))
                                      : verdictOn(run, runs, session.uncovered()));
-        const std::vector<Remedy> remedies = remediesFor(session, index, m_settings.get());
+        const std::vector<Retry> remedies = retriesFor(session, index, m_settings.get());
         if (!remedies.empty() && !entries[index].isPinned) {
             offer = remedies.front().label;
             accept = [this, index, settings = remedies.front().settings] { m_jobs.retry(index, settings); };

@@ -15,16 +15,12 @@ ModelPanel::ModelPanel(Inspector& inspector, ActiveModel& model)
     : m_inspector(inspector),
       m_model(model),
       m_form(makeForm(this)),
-      m_name(new QLabel),
+      m_name(makeNote()),
       m_target(new QComboBox),
       m_layer(new QComboBox),
       m_channel(new QSpinBox),
-      m_note(new QLabel)
+      m_note(makeNote())
 {
-    for (QLabel* label : {m_name, m_note}) {
-        label->setTextFormat(Qt::PlainText);
-        label->setWordWrap(true);
-    }
     m_note->setObjectName("workspace");
     m_target->addItems(
         {tr("Nothing"), tr("An activation"), tr("Gradient by free cells"), tr("Gradient by the ends")});

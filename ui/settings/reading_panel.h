@@ -2,41 +2,38 @@
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
-class QLineEdit;
-class QSlider;
 class QSpinBox;
+
+namespace astarscope {
+struct MapOptions;
+}
 
 namespace astarscope::ui {
 
-class JobControl;
 class MapDocument;
 class Notices;
+class SettingsForm;
 
-/// Says how the open map was read, and reads it in other ways as they are chosen.
+/// Says how the open map was read, and asks for it to be read in other ways as they are chosen.
 class ReadingPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ReadingPanel(MapDocument& document, JobControl& jobs, Notices& notices);
+    ReadingPanel(const MapDocument& document, Notices& notices);
+
+signals:
+    void optionsChosen(const MapOptions& options);
 
 private:
     void showReading();
-    void apply();
 
-    MapDocument& m_document;
-    JobControl& m_jobs;
-    Notices& m_notices;
-    QFormLayout* m_form;
+    const MapDocument& m_document;
     QLabel* m_description;
-    QCheckBox* m_invert;
-    QCheckBox* m_unknownIsFree;
-    QCheckBox* m_usesThreshold;
-    QSlider* m_threshold;
-    QLineEdit* m_size;
+    SettingsForm* m_settings;
+    QFormLayout* m_stackForm;
     QComboBox* m_array;
     QSpinBox* m_index;
 };

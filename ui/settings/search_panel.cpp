@@ -1,29 +1,28 @@
 #include "ui/settings/search_panel.h"
 
+#include "core/search/search_settings.h"
 #include "ui/model/settings/settings_store.h"
-#include "ui/settings/setting_fields.h"
+#include "ui/settings/settings_form.h"
+#include "ui/widgets/forms.h"
 
-#include <QFormLayout>
+#include <QCheckBox>
 
 namespace astarscope::ui {
 
-SearchPanel::SearchPanel(SettingsStore& settings)
+SearchPanel::SearchPanel(SettingsStore& settings, Notices& notices)
 {
-    QFormLayout& form = *makeForm(this);
-    SettingFields fields(settings);
-    addRow(form, tr("Moves"), fields.choice<Moves>(&Settings::moves),
-           tr("Moore: eight neighbours at equal cost. Octile: longer diagonals that cut no corners. Four: no "
-              "diagonals."));
-    QDoubleSpinBox* const gRatio = fields.number(0.0, 1.0, {}, &Settings::gRatio);
-    gRatio->setSingleStep(0.05);
-    addRow(form, tr("g-ratio"), gRatio,
-           tr("The weight of the cost so far: 0 is best-first, 0.5 is A*, and 1 is Dijkstra."));
-    addRow(form, tr("Step limit"),
-           fields.number(0, static_cast<int>(maxMapCells), tr("None"), &Settings::maxSteps),
-           tr("The search stops after this many steps. In training it takes the place of Tmax."));
-    addRow(form, tr("Backward"), fields.check(tr("Backward pass"), &Settings::backward),
-           tr("Also find the gradient of the L1 loss against a shortest path. Without it, no engine saves "
-              "its steps."));
+    auto* const form = new SettingsForm(
+        searchSettings().settings(), [](const Setting& setting) { return setting.key != "engine"; }, notices);
+    form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
+
+    auto* const backward = new QCheckBox(tr("Backward pass"));
+    describeField(backward, backward->text(),
+                  tr("Also find the gradient of the L1 loss against a shortest path. Without it, no engine "
+                     "saves its steps."));
+    connect(backward, &QCheckBox::clicked, this,
+            [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
+    settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
+    stackIn(this, {form, backward});
 }
 
 } // namespace astarscope::ui

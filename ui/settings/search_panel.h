@@ -4,14 +4,15 @@
 
 namespace astarscope::ui {
 
+class Notices;
 class SettingsStore;
 
-/// The settings that define a search, in both modes.
+/// The settings that define a search.
 class SearchPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SearchPanel(SettingsStore& settings);
+    SearchPanel(SettingsStore& settings, Notices& notices);
 };
 
 } // namespace astarscope::ui

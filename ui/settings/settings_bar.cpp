@@ -1,12 +1,15 @@
 #include "ui/settings/settings_bar.h"
 
+#include "ui/common/wording.h"
 #include "ui/model/jobs/job_control.h"
 #include "ui/model/settings/device_watch.h"
 #include "ui/model/settings/settings_store.h"
-#include "ui/settings/setting_fields.h"
+#include "ui/widgets/forms.h"
 
 #include <QActionGroup>
+#include <QComboBox>
 #include <QLabel>
+#include <QLineEdit>
 
 namespace astarscope::ui {
 namespace {
@@ -24,6 +27,19 @@ std::optional<std::int64_t> budgetIn(const QString& text)
     return parseBytes(size.toStdString());
 }
 
+template <class Enum>
+QComboBox* makeChoice(SettingsStore& settings, Enum Settings::*member)
+{
+    auto* const box = new QComboBox;
+    for (const Enum value : enumValues<Enum>())
+        box->addItem(capitalised(textOf(nameOf(value))));
+    QObject::connect(box, &QComboBox::activated, box, [&settings, member](int index) {
+        settings.change([=](Settings& all) { all.*member = static_cast<Enum>(index); });
+    });
+    settings.keepUp(box, [=](const Settings& all) { box->setCurrentIndex(static_cast<int>(all.*member)); });
+    return box;
+}
+
 } // namespace
 
 SettingsBar::SettingsBar(DeviceWatch& devices, SettingsStore& settings, JobControl& jobs)
@@ -39,11 +55,10 @@ SettingsBar::SettingsBar(DeviceWatch& devices, SettingsStore& settings, JobContr
     toggleViewAction()->setVisible(false);
     addModes();
 
-    SettingFields fields(settings);
-    addField(tr("Engine"), fields.choice<Engines>(&Settings::engines),
+    addField(tr("Engine"), makeChoice(settings, &Settings::engines),
              tr("Dense saves a whole map for every step, as the published code does. Sparse gives the same "
                 "gradient without. Training takes Both for Sparse."));
-    QComboBox* const costs = fields.choice<Costs>(&Settings::costs);
+    QComboBox* const costs = makeChoice(settings, &Settings::costs);
     addField(tr("Costs"), costs,
              tr("Learned costs come from a model: the one last opened or trained, or else the bundled one."));
     connect(costs, &QComboBox::activated, this, &SettingsBar::costsChosen);

@@ -1,14 +1,20 @@
 #include "ui/settings/training_panel.h"
 
+#include "core/formats/maps/reading_settings.h"
+#include "core/training/training_settings.h"
+#include "ui/common/wording.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/jobs/job_control.h"
 #include "ui/model/runs/session.h"
 #include "ui/model/settings/settings_store.h"
-#include "ui/settings/setting_fields.h"
+#include "ui/settings/settings_form.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/forms.h"
 
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QProgressBar>
 #include <QPushButton>
@@ -35,10 +41,24 @@ QString describeScores(const Run& run)
     return lines.join('\n');
 }
 
+QLineEdit* makePathLine(SettingsStore& settings, const QString& unsetText, std::string TrainingChoices::*path)
+{
+    auto* const line = new QLineEdit;
+    line->setPlaceholderText(unsetText);
+    QObject::connect(line, &QLineEdit::textChanged, line, [&settings, path](const QString& text) {
+        settings.change([&](Settings& all) { all.training.*path = toPath(text).string(); });
+    });
+    settings.keepUp(line, [=](const Settings& all) {
+        if (toPath(line->text()).string() != all.training.*path)
+            line->setText(fromPath(all.training.*path));
+    });
+    return line;
+}
+
 } // namespace
 
 TrainingPanel::TrainingPanel(Session& session, MapDocument& document, SettingsStore& settings,
-                             JobControl& jobs)
+                             JobControl& jobs, Notices& notices)
     : m_session(session),
       m_document(document),
       m_settings(settings),
@@ -50,7 +70,11 @@ TrainingPanel::TrainingPanel(Session& session, MapDocument& document, SettingsSt
     addControls(form);
     addPaths(form);
     addReading(form);
-    addRecipe(form);
+    auto* const recipe = new SettingsForm(
+        trainingSettings().settings(), [](const Setting& setting) { return setting.key != "engine"; },
+        notices);
+    recipe->bind(settings, [](Settings& all) -> SettingValues& { return all.training.values; });
+    form.addRow(recipe);
     refreshWith(session, this, [this] { showProgress(); });
     connect(&jobs, &JobControl::runningChanged, this, &TrainingPanel::showProgress);
 }
@@ -105,10 +129,8 @@ void TrainingPanel::addControls(QFormLayout& form)
 
 void TrainingPanel::addPaths(QFormLayout& form)
 {
-    SettingFields fields(m_settings);
-    QLineEdit* const data = fields.path(tr("Example maps"), &Settings::training, &TrainingChoices::data);
-    QLineEdit* const folder =
-        fields.path(tr("Nothing is saved"), &Settings::training, &TrainingChoices::folder);
+    QLineEdit* const data = makePathLine(m_settings, tr("Example maps"), &TrainingChoices::data);
+    QLineEdit* const folder = makePathLine(m_settings, tr("Nothing is saved"), &TrainingChoices::folder);
     const auto setData = [=](const QString& path) {
         data->setText(path);
         folder->clear();
@@ -159,59 +181,25 @@ void TrainingPanel::addReading(QFormLayout& form)
            tr("Read every map with the options that the Settings panel has now: invert, threshold, unknown "
               "and resize."));
     const auto wanted = [this] {
-        MapOptions options = m_document.options();
-        options.index = 0;
-        options.array.clear();
-        return options;
+        SettingValues values;
+        for (const Setting& setting : readingSettings().settings())
+            choose(values, setting, readingSettings().valuesOf(m_document.options())[setting.key]);
+        values.erase("array");
+        return values;
     };
     connect(box, &QCheckBox::clicked, this, [=, this](bool isOn) {
         m_settings.change(
-            [&](Settings& settings) { settings.training.reading = isOn ? wanted() : MapOptions{}; });
+            [&](Settings& settings) { settings.training.reading = isOn ? wanted() : SettingValues{}; });
     });
     const auto show = [=, this] {
-        const bool isOn = m_settings.get().training.reading != MapOptions{};
+        const bool isOn = m_settings.get().training.reading != SettingValues{};
         box->setChecked(isOn);
-        box->setEnabled(isOn || wanted() != MapOptions{});
+        box->setEnabled(isOn || wanted() != SettingValues{});
         box->setText(isOn ? tr("Read with the options taken") : tr("Read like the open map"));
     };
     connect(&m_settings, &SettingsStore::changed, this, show);
     connect(&m_document, &MapDocument::opened, this, show);
     show();
-}
-
-void TrainingPanel::addRecipe(QFormLayout& form)
-{
-    SettingFields fields(m_settings);
-    constexpr auto training = &Settings::training;
-    constexpr auto recipe = &TrainingChoices::recipe;
-    addRow(
-        form, tr("Retain graph"),
-        fields.check(tr("Retain each batch's graph"), training, &TrainingChoices::retainGraph),
-        tr("As holding on to a loss tensor does in PyTorch. What is left at each epoch's end then climbs."));
-    addRow(form, tr("Empty cache"),
-           fields.check(tr("Empty the cache each batch"), training, &TrainingChoices::emptyCache),
-           tr("It lowers reserved memory, and leaves the peak alone."));
-    addRow(form, tr("Epochs"), fields.number(1, 1'000'000, {}, training, &TrainingChoices::epochs),
-           tr("Passes over the training maps."));
-    addRow(form, tr("Encoder"), fields.choice<EncoderKind>(training, recipe, &RecipeChoices::encoder),
-           tr("Automatic takes the published cnn for maps up to 64x64, and otherwise unet."));
-    addRow(form, tr("Batch size"),
-           fields.number(0, 1'000'000, tr("Automatic"), training, recipe, &RecipeChoices::batchSize),
-           tr("A batch that does not fit is split."));
-    addRow(form, tr("Optimiser"), fields.choice<OptimiserKind>(training, recipe, &RecipeChoices::optimiser),
-           tr("Automatic takes RMSprop for small maps, and Adam for large ones."));
-    QDoubleSpinBox* const rate =
-        fields.number(0.0, 10.0, tr("Automatic"), training, recipe, &RecipeChoices::rate);
-    rate->setSingleStep(0.0001);
-    addRow(form, tr("Rate"), rate, tr("The learning rate."));
-    addRow(form, tr("Horizon"), fields.choice<Horizon>(training, recipe, &RecipeChoices::horizon),
-           tr("Until which step a search that has found its goal goes on adding gradient."));
-    QDoubleSpinBox* const tmax = fields.number(0.01, 1.0, {}, training, &TrainingChoices::tmax);
-    tmax->setSingleStep(0.05);
-    addRow(form, tr("Tmax"), tmax, tr("The step limit in training is Tmax · W · max(H, W)."));
-    addRow(form, tr("Seed"),
-           fields.number(0, std::numeric_limits<int>::max(), {}, training, &TrainingChoices::seed),
-           tr("The same seed gives the same weights."));
 }
 
 void TrainingPanel::showProgress()

@@ -10,6 +10,7 @@ namespace astarscope::ui {
 
 class JobControl;
 class MapDocument;
+class Notices;
 class Session;
 class SettingsStore;
 
@@ -18,7 +19,8 @@ class TrainingPanel : public QWidget {
     Q_OBJECT
 
 public:
-    TrainingPanel(Session& session, MapDocument& document, SettingsStore& settings, JobControl& jobs);
+    TrainingPanel(Session& session, MapDocument& document, SettingsStore& settings, JobControl& jobs,
+                  Notices& notices);
 
 signals:
     void exampleWanted();
@@ -27,7 +29,6 @@ private:
     void addControls(QFormLayout& form);
     void addPaths(QFormLayout& form);
     void addReading(QFormLayout& form);
-    void addRecipe(QFormLayout& form);
     void showProgress();
 
     Session& m_session;

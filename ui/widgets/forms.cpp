@@ -3,6 +3,7 @@
 #include "ui/common/wording.h"
 
 #include <QCheckBox>
+#include <QLabel>
 
 namespace astarscope::ui {
 
@@ -14,23 +15,59 @@ void describeField(QWidget* field, const QString& name, const QString& help)
     field->setToolTip(toolTipOf(help));
 }
 
-void addRow(QFormLayout& form, const QString& name, QWidget* field, const QString& help)
-{
-    describeField(field, name, help);
-    field->setMinimumWidth(70); // Less than the widest value would ask for.
-    if (qobject_cast<QCheckBox*>(field))
-        form.addRow(field);
-    else
-        form.addRow(name, field);
-}
-
 QFormLayout* makeForm(QWidget* panel)
 {
     auto* const form = new QFormLayout(panel);
-    form->setContentsMargins(6, 6, 6, 4);
-    form->setVerticalSpacing(4);
+    form->setContentsMargins(0, 0, 0, 0);
+    form->setSpacing(6);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     return form;
+}
+
+void addRow(QFormLayout& form, const QString& name, QWidget* field)
+{
+    field->setMinimumWidth(70); // Less than the widest value would ask for.
+    if (qobject_cast<QCheckBox*>(field))
+        return form.addRow(field);
+    QLabel* const label = makeNote(name);
+    label->setFixedWidth(label->fontMetrics().horizontalAdvance("Unknown cells") + 2);
+    form.addRow(label, field);
+}
+
+void addRow(QFormLayout& form, const QString& name, QWidget* field, const QString& help)
+{
+    describeField(field, name, help);
+    addRow(form, name, field);
+}
+
+QWidget* inRow(std::initializer_list<QWidget*> parts)
+{
+    auto* const whole = new QWidget;
+    auto* const row = new QHBoxLayout(whole);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(4);
+    for (QWidget* part : parts)
+        row->addWidget(part);
+    return whole;
+}
+
+void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
+{
+    auto* const column = new QVBoxLayout(panel);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(6);
+    for (QWidget* part : parts)
+        column->addWidget(part);
+    column->addStretch();
+}
+
+QLabel* makeNote(const QString& text)
+{
+    auto* const label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setText(text);
+    return label;
 }
 
 } // namespace astarscope::ui

@@ -3,7 +3,7 @@
 #include "ui/map/map_list_view.h"
 #include "ui/memory/memory_panel.h"
 #include "ui/model/examples.h"
-#include "ui/model/jobs/remedies.h"
+#include "ui/model/jobs/retries.h"
 #include "ui/model/workbench.h"
 #include "ui/plot/epoch_plot.h"
 #include "ui/plot/step_panel.h"
@@ -24,7 +24,7 @@
 namespace astarscope::ui {
 namespace {
 
-QWidget* joined(QBoxLayout::Direction direction, std::initializer_list<QWidget*> views)
+QWidget* together(QBoxLayout::Direction direction, std::initializer_list<QWidget*> views)
 {
     auto* const whole = new QWidget;
     auto* const layout = new QBoxLayout(direction, whole);
@@ -38,6 +38,7 @@ QWidget* joined(QBoxLayout::Direction direction, std::initializer_list<QWidget*>
 QWidget* scrolling(QWidget* view)
 {
     auto* const area = new QScrollArea;
+    view->setContentsMargins(6, 6, 6, 6);
     area->setWidget(view);
     area->setWidgetResizable(true);
     area->setFrameShape(QFrame::NoFrame);
@@ -77,13 +78,15 @@ void Docks::addSettings()
 {
     m_maps = add(tr("Maps"), new MapListView(m_workbench.document, m_workbench.maps, m_workbench.jobs,
                                              m_workbench.files));
-    auto* const reading = new ReadingPanel(m_workbench.document, m_workbench.jobs, m_workbench.notices);
+    auto* const reading = new ReadingPanel(m_workbench.document, m_workbench.notices);
+    connect(reading, &ReadingPanel::optionsChosen, &m_workbench.jobs, &JobControl::reread);
     reading->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
     m_search =
         add(tr("Settings"),
-            scrolling(joined(QBoxLayout::TopToBottom, {new SearchPanel(m_workbench.settings), reading})));
-    auto* const training =
-        new TrainingPanel(m_workbench.session, m_workbench.document, m_workbench.settings, m_workbench.jobs);
+            scrolling(together(QBoxLayout::TopToBottom,
+                               {new SearchPanel(m_workbench.settings, m_workbench.notices), reading})));
+    auto* const training = new TrainingPanel(m_workbench.session, m_workbench.document, m_workbench.settings,
+                                             m_workbench.jobs, m_workbench.notices);
     connect(training, &TrainingPanel::exampleWanted, this, [this] { openRetentionExample(m_workbench); });
     m_train = add(tr("Train"), scrolling(training));
     m_model = add(tr("Model"), scrolling(new ModelPanel(m_workbench.inspector, m_workbench.model)));
@@ -98,8 +101,8 @@ void Docks::addPlots()
     m_steps = add(tr("Memory per step"), new StepPanel(m_stepPlot));
     m_epochs = add(tr("Memory per epoch"), memory);
     m_loss = add(tr("Loss and scores per epoch"),
-                 joined(QBoxLayout::LeftToRight,
-                        {epochPlot(EpochPlot::Kind::Loss), epochPlot(EpochPlot::Kind::Scores)}));
+                 together(QBoxLayout::LeftToRight,
+                          {epochPlot(EpochPlot::Kind::Loss), epochPlot(EpochPlot::Kind::Scores)}));
     connect(m_stepPlot, &StepPlot::viewChanged, memory,
             [this, memory] { memory->setLogMemory(m_stepPlot->scales().logMemory); });
     connect(m_stepPlot, &StepPlot::oomClicked, this, &Docks::offerRemedies);
@@ -166,13 +169,13 @@ void Docks::suitMode()
 
 void Docks::offerRemedies(int run, QPoint globalPosition)
 {
-    const std::vector<Remedy> remedies = remediesFor(m_workbench.session, run, m_workbench.settings.get());
+    const std::vector<Retry> remedies = retriesFor(m_workbench.session, run, m_workbench.settings.get());
     if (remedies.empty())
         return;
     auto* const menu = new QMenu(&m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("Run again so that it fits:"))->setEnabled(false);
-    for (const Remedy& remedy : remedies)
+    for (const Retry& remedy : remedies)
         menu->addAction(remedy.label, this, [=, this] { m_workbench.jobs.retry(run, remedy.settings); });
     connect(&m_workbench.jobs, &JobControl::runsReplaced, menu, &QMenu::close);
     menu->popup(globalPosition);

@@ -1,7 +1,9 @@
 #include "ui/window/preferences.h"
 
 #include "core/base/errors.h"
-#include "core/search/validation.h"
+#include "core/formats/maps/reading_settings.h"
+#include "core/search/search_settings.h"
+#include "core/training/training_settings.h"
 #include "ui/common/wording.h"
 
 #include <QSettings>
@@ -19,9 +21,6 @@ void forEachField(Stored& preferences, Field field)
     auto& settings = preferences.settings;
     field("search/engines", settings.engines);
     field("search/costs", settings.costs);
-    field("search/moves", settings.moves);
-    field("search/g_ratio", settings.gRatio);
-    field("search/max_steps", settings.maxSteps);
     field("search/backward", settings.backward);
     field("search/device", settings.device);
     field("search/budget_bytes", settings.budget);
@@ -29,20 +28,6 @@ void forEachField(Stored& preferences, Field field)
     auto& training = settings.training;
     field("training/data", training.data);
     field("training/folder", training.folder);
-    field("training/encoder", training.recipe.encoder);
-    field("training/batch_size", training.recipe.batchSize);
-    field("training/optimiser", training.recipe.optimiser);
-    field("training/rate", training.recipe.rate);
-    field("training/horizon", training.recipe.horizon);
-    field("training/epochs", training.epochs);
-    field("training/seed", training.seed);
-    field("training/tmax", training.tmax);
-    field("training/retain_graph", training.retainGraph);
-    field("training/empty_cache", training.emptyCache);
-    field("training/invert", training.reading.invert);
-    field("training/threshold", training.reading.threshold);
-    field("training/resize", training.reading.resize);
-    field("training/unknown_is_free", training.reading.unknownIsFree);
 
     auto& figure = preferences.figure;
     field("export/width_mm", figure.widthMm);
@@ -72,8 +57,6 @@ QVariant encode(const Value& value)
         return textOf(nameOf(value));
     else if constexpr (std::is_same_v<Value, std::string>)
         return fromPath(value);
-    else if constexpr (std::is_same_v<Value, GridSize>)
-        return QSize(value.width, value.height);
     else if constexpr (std::is_same_v<Value, std::int64_t>)
         return qlonglong{value};
     else
@@ -89,21 +72,37 @@ std::optional<Value> decode(QVariant stored)
         return enumNamed<Value>(stored.toString().toStdString());
     else if constexpr (std::is_same_v<Value, std::string>)
         return toPath(stored.toString()).string();
-    else if constexpr (std::is_same_v<Value, GridSize>)
-        return GridSize{stored.toSize().width(), stored.toSize().height()};
     else
         return stored.convert(QMetaType::fromType<Value>()) ? std::optional(stored.value<Value>())
                                                             : std::nullopt;
 }
 
-bool areAccepted(const SearchOptions& options)
+/// The same for the settings that the core describes.
+template <class Stored, class Visit>
+void forEachSetting(Stored& settings, Visit visit)
 {
-    try {
-        checkOptions(options);
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
+    const auto visitAll = [&](const QString& group, const std::vector<Setting>& table, auto& values) {
+        for (const Setting& setting : table) {
+            if (setting.key != "engine")
+                visit(group + textOf(setting.key).replace('-', '_'), setting, values);
+        }
+    };
+    visitAll("search/", searchSettings().settings(), settings.search);
+    visitAll("training/", trainingSettings().settings(), settings.training.values);
+    visitAll("training/", readingSettings().settings(), settings.training.reading);
+}
+
+/// Release 0.1 had other names and forms for a few, and one set of search settings for both screens.
+QString storedText(const QSettings& store, const QString& key)
+{
+    const QVariant stored = store.value(key);
+    if (stored.typeId() == QMetaType::QSize)
+        return textOf(GridSize{stored.toSize().width(), stored.toSize().height()});
+    if (stored.isValid())
+        return stored.toString();
+    if (key == "training/unknown")
+        return store.value("training/unknown_is_free").toBool() ? "free" : "";
+    return store.value(key == "training/lr" ? "training/rate" : "search/" + key.section('/', 1)).toString();
 }
 
 } // namespace
@@ -116,12 +115,14 @@ Preferences Preferences::read(const QString& file)
         if (store.contains(key))
             value = decode<Value>(store.value(key)).value_or(value);
     });
-    // The fields cannot show these, so nobody would see why every search fails.
-    Settings& settings = preferences.settings;
-    if (!areAccepted({.gRatio = settings.gRatio}))
-        settings.gRatio = Settings().gRatio;
-    if (!areAccepted({.maxSteps = settings.maxSteps}))
-        settings.maxSteps.reset();
+    forEachSetting(preferences.settings,
+                   [&](const QString& key, const Setting& setting, SettingValues& values) {
+                       try {
+                           choose(values, setting, storedText(store, key).toStdString());
+                       } catch (const InputError&) {
+                           values.erase(setting.key);
+                       }
+                   });
     return preferences;
 }
 
@@ -130,6 +131,9 @@ void Preferences::write(const QString& file) const
     QSettings store(file, QSettings::IniFormat);
     store.setValue("version", std::max(formatVersion, store.value("version").toInt()));
     forEachField(*this, [&](const char* key, const auto& value) { store.setValue(key, encode(value)); });
+    forEachSetting(settings, [&](const QString& key, const Setting& setting, const SettingValues& values) {
+        store.setValue(key, values.contains(setting.key) ? textOf(values.at(setting.key)) : "");
+    });
 }
 
 } // namespace astarscope::ui

@@ -5,6 +5,10 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
+namespace astarscope {
+struct MapOptions;
+}
+
 namespace astarscope::ui {
 
 class ActiveModel;

@@ -2,8 +2,10 @@
 
 #include "core/base/stopwatch.h"
 #include "core/formats/dataset_file.h"
+#include "core/formats/maps/reading_settings.h"
 #include "core/jobs/training_job.h"
 #include "core/runs/training_folder.h"
+#include "core/training/training_settings.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
 #include "ui/model/jobs/run_tasks.h"
@@ -12,6 +14,15 @@
 #include <condition_variable>
 
 namespace astarscope::ui {
+
+Dataset readTrainingData(const Settings& settings)
+{
+    const TrainingChoices& choices = settings.training;
+    if (choices.data.empty())
+        return exampleDataset();
+    return readDataset(choices.data, trainingSettings().with(choices.values).search.moves,
+                       readingSettings().with(choices.reading));
+}
 
 class TrainingControl::Gate {
 public:
@@ -39,19 +50,9 @@ private:
 
 struct TrainingControl::Preparation {
     Preparation(const Settings& settings, bool resumes)
-        : data(settings.training.data.empty()
-                   ? exampleDataset()
-                   : readDataset(settings.training.data, settings.moves, settings.training.reading)),
-          job{data}
+        : data(readTrainingData(settings)), job{data, settingsFor(settings.trainingValues(), data)}
     {
         const TrainingChoices& choices = settings.training;
-        job.settings = withRecipe({.epochs = choices.epochs,
-                                   .seed = choices.seed,
-                                   .search = settings.searchOptions(eachOf(settings.engines).back()),
-                                   .tmax = choices.tmax,
-                                   .retainGraph = choices.retainGraph,
-                                   .emptyCache = choices.emptyCache},
-                                  choices.recipe, data);
         if (!choices.outFolder().empty())
             job.resumeFrom = folder.emplace(choices.outFolder()).findCheckpoint(resumes);
         checkTrainingJob(job);

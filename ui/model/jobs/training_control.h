@@ -1,11 +1,14 @@
 #pragma once
 
+#include "core/training/dataset.h"
 #include "ui/common/task_group.h"
 #include "ui/model/inputs/problem.h"
 #include "ui/model/runs/session.h"
 #include "ui/model/settings/settings.h"
 
 namespace astarscope::ui {
+
+Dataset readTrainingData(const Settings& settings);
 
 /// Runs one training at a time into a session.
 class TrainingControl : public QObject {

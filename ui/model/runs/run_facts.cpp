@@ -78,10 +78,15 @@ std::string budgetOf(const Run& run)
     return run.start() ? formatBytes(run.start()->budget) : "";
 }
 
-/// "--seed 0 --retain-graph" has the options "seed 0" and "retain-graph".
+/// Such as "seed 0" and "retain-graph". How long it ran tells no trainings apart.
 QStringList optionsOf(const Run& training)
 {
-    return textOf(" ", training.training()->recipe).split(" --", Qt::SkipEmptyParts);
+    QStringList options;
+    for (const auto& [key, value] : training.training()->settings) {
+        if (value != "false" && key != "epochs")
+            options << textOf(key, value == "true" ? "" : " " + value);
+    }
+    return options;
 }
 
 } // namespace

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/formats/map_file.h"
-#include "core/training/settings.h"
+#include "core/search/options.h"
+#include "core/settings/setting.h"
 
-#include <string>
+#include <optional>
 
 namespace astarscope::ui {
 
@@ -32,13 +32,9 @@ inline std::vector<Engine> eachOf(Engines engines)
 struct TrainingChoices {
     std::string data;   ///< Empty for the example's maps.
     std::string folder; ///< Empty for one beside the data.
-    RecipeChoices recipe;
-    int epochs = TrainingSettings{}.epochs;
-    int seed = 0;
-    double tmax = TrainingSettings{}.tmax;
-    bool retainGraph = false;
-    bool emptyCache = false;
-    MapOptions reading;
+    SettingValues
+        values; ///< Those of trainingSettings() that differ from their defaults, but for the engine.
+    SettingValues reading; ///< Likewise of readingSettings().
 
     /// Empty only for the example's maps, whose training need not be kept.
     std::string outFolder() const
@@ -54,20 +50,24 @@ struct TrainingChoices {
 struct Settings {
     Engines engines = Engines::Sparse;
     Costs costs = Costs::Plain;
-    Moves moves = Moves::Moore;
-    double gRatio = 0.5;
-    std::optional<std::int32_t> maxSteps;
+    SettingValues search; ///< Those of searchSettings() that differ from their defaults, but for the engine.
     bool backward = true;
     std::string device = "auto";
     std::optional<std::int64_t> budget; ///< The device's default if unset.
     TrainingChoices training;
 
-    SearchOptions searchOptions(Engine engine) const
-    {
-        return {.engine = engine, .moves = moves, .gRatio = gRatio, .maxSteps = maxSteps};
-    }
+    SearchOptions searchOptions(Engine engine) const;
+    /// With the engine, for which Both means the sparse one.
+    SettingValues trainingValues() const;
+
+    /// Take on values as a run or a remedy states them.
+    void adoptForSearch(const SettingValues& values);
+    void adoptForTraining(const SettingValues& values);
 
     friend bool operator==(const Settings&, const Settings&) = default;
 };
+
+/// Sets one of `values`, or removes it if it is empty or the default. Throws InputError for a bad one.
+void choose(SettingValues& values, const Setting& setting, const std::string& value);
 
 } // namespace astarscope::ui

@@ -10,6 +10,15 @@ void restore(Values& own, const Values& before, const Values& example, auto... m
     ((own.*members = own.*members == example.*members ? before.*members : own.*members), ...);
 }
 
+void restoreEach(SettingValues& own, SettingValues before, SettingValues example)
+{
+    SettingValues all = before;
+    all.insert(example.begin(), example.end());
+    for (const auto& [key, ignored] : all)
+        own[key] = own[key] == example[key] ? before[key] : own[key];
+    std::erase_if(own, [](const auto& entry) { return entry.second.empty(); });
+}
+
 } // namespace
 
 void SettingsStore::set(const Settings& settings)
@@ -23,6 +32,12 @@ void SettingsStore::change(const std::function<void(Settings&)>& edit)
     Settings settings = m_settings;
     edit(settings);
     set(settings);
+}
+
+void SettingsStore::keepUp(QObject* view, const std::function<void(const Settings&)>& show) const
+{
+    connect(this, &SettingsStore::changed, view, [this, show] { show(m_settings); });
+    show(m_settings);
 }
 
 void SettingsStore::enterExample(Settings example)
@@ -47,12 +62,12 @@ Settings SettingsStore::own() const
     if (!m_example)
         return own;
     const auto& [example, before] = *m_example;
-    restore(own, before, example, &Settings::engines, &Settings::costs, &Settings::moves, &Settings::gRatio,
-            &Settings::maxSteps, &Settings::backward, &Settings::budget);
-    using Choices = TrainingChoices;
-    restore(own.training, before.training, example.training, &Choices::data, &Choices::folder,
-            &Choices::recipe, &Choices::epochs, &Choices::seed, &Choices::tmax, &Choices::retainGraph,
-            &Choices::emptyCache, &Choices::reading);
+    restore(own, before, example, &Settings::engines, &Settings::costs, &Settings::backward,
+            &Settings::budget);
+    restoreEach(own.search, before.search, example.search);
+    restore(own.training, before.training, example.training, &TrainingChoices::data, &TrainingChoices::folder,
+            &TrainingChoices::reading);
+    restoreEach(own.training.values, before.training.values, example.training.values);
     return own;
 }
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/settings/setting.h"
+
+#include <QWidget>
+
+#include <functional>
+
+class QLineEdit;
+
+namespace astarscope::ui {
+
+class Notices;
+class SettingsStore;
+struct Settings;
+
+/// A field for each of some settings, made from their descriptions alone.
+class SettingsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    SettingsForm(const std::vector<Setting>& settings, const std::function<bool(const Setting&)>& isWanted,
+                 Notices& notices);
+
+    /// Shows the values at `place` in the store, and edits them there.
+    void bind(SettingsStore& store, SettingValues& (*place)(Settings&));
+
+    void setValues(const SettingValues& values);
+
+signals:
+    /// All the values, with those that have no field here.
+    void edited(const SettingValues& values);
+    void valuesSet();
+
+private:
+    QWidget* makeSwitch(const Setting& setting);
+    QWidget* makeChoice(const Setting& setting);
+    QLineEdit* makeLine(const Setting& setting);
+    QWidget* withSlider(const Setting& setting, QLineEdit* line);
+    QString valueOf(const Setting& setting) const;
+    bool take(const Setting& setting, const QString& value);
+
+    Notices& m_notices;
+    SettingValues m_values;
+    std::vector<std::function<bool()>> m_takeTyped;
+};
+
+} // namespace astarscope::ui

@@ -105,6 +105,13 @@ void addDeviceOptions(CLI::App& command, DeviceArguments& device)
             "The most memory to reserve, like 512MiB (default: 80% of what is available)");
 }
 
+void addBatchDeviceOptions(CLI::App& command, DeviceArguments& device)
+{
+    addDeviceOptions(command, device);
+    addChoice(command, "--search-on", device.searchOn,
+              "Where sparse searches run beside a GPU (default: auto, by a short trial)");
+}
+
 void addOneMap(CLI::App& command, std::string& path, MapOptions& options)
 {
     command.add_option("MAP", path, "An image, ROS YAML, MovingAI .map, NumPy file or grid of numbers")
@@ -126,7 +133,7 @@ void defineScen(CLI::App& command, ScenArguments& arguments)
     command.add_option("FILE", arguments.scenario, "A MovingAI .scen file")->required();
     addText(command, "--map", arguments.map, "MAP",
             "The map for every row (default: the one that each names)");
-    addDeviceOptions(command, arguments.device);
+    addBatchDeviceOptions(command, arguments.device);
     addJsonFlag(command, arguments.json);
 }
 
@@ -135,12 +142,12 @@ void defineTrain(CLI::App& command, TrainArguments& arguments)
     addData(command, arguments.data, arguments.mapOptions);
     command
         .add_option("--out", arguments.out, "The folder for run.jsonl, best.safetensors and last.safetensors")
-        ->required()
         ->type_name("DIR");
     addSettings(command, trainingSettings().settings(),
                 [&](const SettingValues& value) { arguments.settings.insert(value.begin(), value.end()); });
-    addDeviceOptions(command, arguments.device);
+    addBatchDeviceOptions(command, arguments.device);
     command.add_flag("--resume", arguments.resume, "Go on from the last checkpoint in the folder");
+    command.add_flag("--forecast", arguments.forecastOnly, "Only project the memory; do not train");
     addJsonFlag(command, arguments.json);
 }
 
@@ -155,7 +162,7 @@ void defineEval(CLI::App& command, EvalArguments& arguments)
         .add_option("--weighted", arguments.weightedRatio,
                     "The g-ratio of the weighted A* to compare with (default: 0.2)")
         ->type_name("R");
-    addDeviceOptions(command, arguments.device);
+    addBatchDeviceOptions(command, arguments.device);
     addJsonFlag(command, arguments.json);
 }
 
@@ -300,7 +307,7 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     if (*scenCommand)
         return solveScenario(scenArguments);
     if (*trainCommand)
-        return train(trainArguments);
+        return trainArguments.forecastOnly ? forecastTraining(trainArguments) : train(trainArguments);
     if (*evalCommand)
         return evaluate(evalArguments);
     if (*generateCommand)

@@ -26,6 +26,7 @@ enum class ExitCode {
 struct DeviceArguments {
     std::string name = "auto";
     std::optional<std::string> budget;
+    SearchPlace searchOn = SearchPlace::Auto;
 };
 
 struct InfoArguments {
@@ -67,6 +68,7 @@ struct TrainArguments {
     SettingValues settings;
     DeviceArguments device;
     bool resume = false;
+    bool forecastOnly = false;
     bool json = false;
 };
 
@@ -101,6 +103,7 @@ ExitCode showInfo(const InfoArguments& arguments);
 ExitCode search(const SearchArguments& arguments);
 ExitCode solveScenario(const ScenArguments& arguments);
 ExitCode train(const TrainArguments& arguments);
+ExitCode forecastTraining(const TrainArguments& arguments);
 ExitCode evaluate(const EvalArguments& arguments);
 ExitCode generate(const GenerateArguments& arguments);
 ExitCode exportRuns(const ExportArguments& arguments);

@@ -26,9 +26,17 @@ void warn(const std::vector<std::string>& warnings, const std::string& file)
         std::cerr << concat(prefix, "and ", warnings.size() - mostShown, " more\n");
 }
 
+std::string describeSearching(const ChosenDevice& chosen, const std::string& searchDevice,
+                              const std::string& reason)
+{
+    if (reason.empty() && searchDevice == chosen.device->info().id)
+        return {};
+    return concat(", searching on ", searchDevice, reason.empty() ? "" : concat(" (", reason, ")"));
+}
+
 Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& options)
 {
-    Dataset data = readDataset(path, moves, options);
+    Dataset data = readSharedDataset(path, moves, options);
     warn(data.warnings);
     for (const std::string& reason : data.skipped)
         std::cerr << "astarscope: warning: skipped " << reason << '\n';

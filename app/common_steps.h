@@ -13,6 +13,10 @@ std::int64_t budgetOf(const DeviceArguments& arguments, Device& device);
 /// Prints the first few, each after `file` unless that is empty, and counts the rest.
 void warn(const std::vector<std::string>& warnings, const std::string& file = {});
 
+/// ", searching on cpu (a trial batch …)", or nothing if that is the device itself and no trial was made.
+std::string describeSearching(const ChosenDevice& chosen, const std::string& searchDevice,
+                              const std::string& reason);
+
 Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& options);
 
 } // namespace astarscope::app

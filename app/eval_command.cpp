@@ -52,7 +52,9 @@ ExitCode evaluate(const EvalArguments& arguments)
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
 
-    Evaluation evaluation(*chosen.device, allocator, data.test, arguments.search.moves, testStarts);
+    SearchSite site(*chosen.device, allocator);
+    Evaluation evaluation(site, data.test, arguments.search.moves, testStarts);
+    site.place(arguments.device.searchOn, evaluation.sample(), allocator.budget());
 
     ProgressBar bar;
     const auto scoreModel = [&](const Model& weights, double progressBefore) {
@@ -69,8 +71,9 @@ ExitCode evaluate(const EvalArguments& arguments)
 
     if (!arguments.json) {
         std::cout << concat(
-            "Means over ", counted(std::ssize(data.test), "test map"), " with 95% intervals, on ",
-            describe(chosen), ":\n",
+            "Means over ", counted(static_cast<std::int64_t>(evaluation.maps()), "test map"),
+            " with 95% intervals, on ", describe(chosen),
+            describeSearching(chosen, site.device().info().id, site.reason()), ":\n",
             "                      Opt                   Exp                   Hmean                 Length "
             "ratio\n",
             rowOf("The model", learned), rowOf("Untrained", untrained),
@@ -81,8 +84,9 @@ ExitCode evaluate(const EvalArguments& arguments)
     }
     JsonObject json;
     addScores(json, learned);
-    json.set("maps", data.test.size());
+    json.set("maps", evaluation.maps());
     json.set("device", chosen.device->info().id);
+    json.set("search_device", site.device().info().id);
     for (const auto& [name, scores] : {std::pair{"untrained", untrained}, std::pair{"plain", plain},
                                        std::pair{"weighted", weighted}, std::pair{"best_first", greedy}}) {
         JsonObject baseline;

@@ -49,19 +49,21 @@ std::vector<Endpoints> checkedProblems(const ScenarioPart& part, const Occupancy
     return problems;
 }
 
-std::string report(const Tally& tally, const ChosenDevice& chosen, bool asJson)
+std::string report(const Tally& tally, const ChosenDevice& chosen, const SearchSite& site, bool asJson)
 {
     if (!asJson)
         return concat("Found the stated length for ", groupDigits(tally.optimal), " of ",
                       counted(tally.rows, "row"), "; the largest difference is ",
                       withDecimals(tally.largestError, 4), ".\nThe searches took ",
-                      withDecimals(tally.seconds, 2), " s on ", describe(chosen), ".\n");
+                      withDecimals(tally.seconds, 2), " s on ", describe(chosen),
+                      describeSearching(chosen, site.device().info().id, site.reason()), ".\n");
     JsonObject json;
     json.set("rows", tally.rows);
     json.set("optimal", tally.optimal);
     json.set("largest_error", tally.largestError);
     json.set("seconds", tally.seconds);
     json.set("device", chosen.device->info().id);
+    json.set("search_device", site.device().info().id);
     return json.indented() + '\n';
 }
 
@@ -72,6 +74,7 @@ ExitCode solveScenario(const ScenArguments& arguments)
     const std::vector<ScenarioPart> parts = readScenario(arguments.scenario);
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
+    SearchSite site(*chosen.device, allocator);
 
     double rowsInAll = 0;
     for (const ScenarioPart& part : parts)
@@ -90,17 +93,22 @@ ExitCode solveScenario(const ScenArguments& arguments)
         const MapReading reading = readScenarioMap(file, part);
         warn(reading.warnings, file);
         const std::vector<Endpoints> problems = checkedProblems(part, reading.map, arguments.scenario);
+        if (&part == parts.data()) {
+            // The rows go from short paths to long ones, so those in the middle are typical.
+            const std::span<const Endpoints> typical = std::span(problems).subspan(problems.size() / 2);
+            site.place(arguments.device.searchOn, firstBatchOf(allocator.budget(), reading.map, typical),
+                       allocator.budget());
+        }
 
         const Stopwatch stopwatch;
-        const auto lengths = shortestLengths(*chosen.device, allocator, allocator.budget(), reading.map,
-                                             problems, showProgress);
+        const auto lengths = shortestLengths(site, allocator.budget(), reading.map, problems, showProgress);
         tally.seconds += stopwatch.seconds();
         bar.clear();
         for (std::size_t i = 0; i < lengths.size(); ++i)
             tally.add(part.rows[i], lengths[i]);
     }
     warn(tally.misses, arguments.scenario);
-    std::cout << report(tally, chosen, arguments.json);
+    std::cout << report(tally, chosen, site, arguments.json);
     return tally.misses.empty() ? ExitCode::Done : ExitCode::NoPath;
 }
 

@@ -7,7 +7,7 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/model_file.h"
 #include "core/formats/path_csv.h"
-#include "core/jobs/learned_costs.h"
+#include "core/jobs/encoder_forecast.h"
 #include "core/maps/shortest_path.h"
 #include "core/runs/run_writer.h"
 #include "core/storage/output_file.h"
@@ -52,6 +52,8 @@ SearchJob readJob(const SearchArguments& arguments, MapReading reading)
 
     if (arguments.cost)
         search.cost = readCostMap(*arguments.cost, search.map);
+    if (arguments.model)
+        job.model = std::make_shared<Model>(readModel(*arguments.model));
     if (arguments.upstream)
         job.upstream = readUpstreamGradient(*arguments.upstream, search.map.size);
     search.loss = arguments.upstream ? Loss::Upstream : arguments.backward ? Loss::L1 : Loss::None;
@@ -88,12 +90,10 @@ ExitCode search(const SearchArguments& arguments)
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     Device& device = *chosen.device;
     const std::int64_t budget = budgetOf(arguments.device, device);
-    if (arguments.model)
-        job.search.cost = predictCosts(readModel(*arguments.model), job.search, device, budget);
 
     // A forecast alone may well be meant for another machine.
     const std::int64_t limit = arguments.forecastOnly ? budget : std::min(budget, device.memory().available);
-    SearchReport report{job, frame, chosen, budget, forecast(shapeOf(job.search), limit)};
+    SearchReport report{job, frame, chosen, budget, forecast(job, device, limit)};
     if (arguments.forecastOnly) {
         std::cout << (arguments.json ? report.json() : report.text());
         return ExitCode::Done;
@@ -116,6 +116,8 @@ ExitCode search(const SearchArguments& arguments)
     CachingAllocator allocator(device, budget);
     const std::stop_token stop = stopOnInterrupt();
     const SearchResult result = runSearchJob(job, device, allocator, sink, stop);
+    if (job.model)
+        job.search.cost = result.learnedCost;
     if (arraysFile && result.outcome == Outcome::Done) {
         arraysFile->write(encodeNpz(arraysOf(job.search, result)));
         arraysFile->commit();

@@ -29,6 +29,7 @@ JsonObject toJson(const Forecast& forecast)
     json.set("most_reserved_bytes", forecast.mostReservedBytes);
     setOrNull(json, "oom_step", forecast.oomStep);
     json.set("largest_batch", forecast.largestBatch);
+    json.set("encoder_bytes", forecast.encoderBytes);
     return json;
 }
 
@@ -52,8 +53,10 @@ std::optional<double> costOf(const SearchResult& result, const SearchStart& sear
 std::string describeForecast(const Forecast& forecast, const JobShape& shape, std::int64_t budget)
 {
     std::string text = concat(summarise(forecast, shape, budget), "\nOne map then needs a budget of ",
-                              formatBytes(forecast.reservedBytes), ", and the largest batch that fits is ",
-                              groupDigits(forecast.largestBatch), ".\n");
+                              formatBytes(forecast.reservedBytes), ".\n");
+    if (forecast.encoderBytes > 0)
+        text += concat("Training this model on such maps fits ", counted(forecast.largestBatch, "map"),
+                       " at a time.\n");
     if (forecast.mostReservedBytes > forecast.reservedBytes)
         text += concat("Costs that keep most cells open could raise that need to ",
                        formatBytes(forecast.mostReservedBytes), ".\n");

@@ -49,6 +49,7 @@ std::string report(const TrainingResult& result, const Run& run, const TrainingF
     json.set("num_ooms", result.ooms);
     json.set("seconds", result.seconds);
     json.set("device", run.start()->deviceId);
+    json.set("search_device", result.searchDevice);
     json.set("memory", run.start()->memory);
     json.set("verdict", verdictOnTraining(run));
     return json.indented() + '\n';
@@ -58,6 +59,8 @@ std::string report(const TrainingResult& result, const Run& run, const TrainingF
 
 ExitCode train(const TrainArguments& arguments)
 {
+    if (arguments.out.empty())
+        throw InputError("--out is required: it names the folder for the run file and the models");
     TrainingFolder folder(arguments.out);
     const Moves moves = trainingSettings().with(arguments.settings).search.moves;
     const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
@@ -65,14 +68,11 @@ ExitCode train(const TrainArguments& arguments)
     if (arguments.resume && !job.resumeFrom)
         std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
                   << " yet, so training starts afresh\n";
+    job.searchOn = arguments.device.searchOn;
     checkTrainingJob(job);
 
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
-    std::cerr << concat("Training ", nameOf(job.settings.encoder), " on ",
-                        counted(std::ssize(data.train), "map"), " in batches of ", job.settings.batchSize,
-                        ", on ", describe(chosen), ", within ", formatBytes(allocator.budget()), " of ",
-                        nameOf(chosen.device->info().memory), ".\n");
     Run run;
     ProgressBar bar;
     const RecordSink sink = [&](std::vector<Record> records) {
@@ -80,6 +80,13 @@ ExitCode train(const TrainArguments& arguments)
             bar.show(concat("Epoch ", batch->epoch, "/", job.settings.epochs), job.progressAt(*batch));
         else
             bar.clear();
+        if (const auto* const start = std::get_if<TrainingStart>(&records.back())) {
+            std::cerr << concat("Training ", nameOf(job.settings.encoder), " on ",
+                                counted(start->maps, "map"), " in batches of ", job.settings.batchSize,
+                                ", on ", describe(chosen), ", within ", formatBytes(allocator.budget()),
+                                " of ", nameOf(chosen.device->info().memory),
+                                describeSearching(chosen, start->searchDevice, start->searchReason), ".\n");
+        }
         for (const Record& record : records)
             printRecord(record);
         const bool areFirst = !run.start();

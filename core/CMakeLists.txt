@@ -32,6 +32,14 @@ add_library(astarscope_diagnostics STATIC)
 add_sources_in(astarscope_diagnostics diagnostics)
 target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps astarscope_networks)
 
+add_library(astarscope_training STATIC)
+add_sources_in(astarscope_training training)
+target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
+
+add_library(astarscope_jobs STATIC)
+add_sources_in(astarscope_jobs jobs)
+target_link_libraries(astarscope_jobs PUBLIC astarscope_training)
+
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
 endif()
@@ -53,13 +61,5 @@ target_link_libraries(astarscope_runs
 )
 
 target_compile_options(astarscope_runs PRIVATE -ffp-contract=off) # It works out f again, to the last bit.
-
-add_library(astarscope_training STATIC)
-add_sources_in(astarscope_training training)
-target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
-
-add_library(astarscope_jobs STATIC)
-add_sources_in(astarscope_jobs jobs)
-target_link_libraries(astarscope_jobs PUBLIC astarscope_training)
 
 include(cmake/Install.cmake)

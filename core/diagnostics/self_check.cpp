@@ -45,7 +45,8 @@ CheckResult checkAgainstCpu(Device& device, const HostBatch& batch, const Search
     if (actual.histories != expected.histories || actual.paths != expected.paths)
         return {name, false, "the histories or paths differ"};
     const double error = relativeError(actual.gradient, expected.gradient);
-    const double allowed = options.engine == reference.engine ? 1e-6 : 1e-4;
+    const double allowed =
+        options.engine == reference.engine ? 0 : 1e-4; // One engine gives the same bits anywhere.
     return {name, error <= allowed,
             concat(counted(actual.totalSteps(), "step"), " equal, gradient error ", error)};
 }

@@ -13,7 +13,7 @@ CheckResult checkTrainingStep(Device& device, const Model& model);
 /// Compares a convolution of random values and both its gradients with the plain ones.
 CheckResult checkConvolution(Device& device, const Convolution& convolution);
 
-/// Too large for a GPU to unfold at once.
-constexpr Convolution convolutionOfTwoBands{{1, 61, 61, 256}, 1};
+/// Wide enough for cuBLAS, and too large for a GPU to unfold at once.
+constexpr Convolution convolutionOfTwoBands{{1, 43, 43, 512}, 64};
 
 } // namespace astarscope

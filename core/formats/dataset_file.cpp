@@ -8,6 +8,7 @@
 #include "core/formats/maps/map_options.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace astarscope {
 namespace {
@@ -101,9 +102,7 @@ void splitInto(Dataset& data, ExamplesByMap&& examples)
                  shuffled[index]);
 }
 
-} // namespace
-
-Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& options)
+Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& options)
 {
     Dataset data;
     ExampleReader reader(options);
@@ -130,6 +129,23 @@ Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& opt
     reader.report(data);
     return data;
 }
+
+Dataset unshared(Dataset data)
+{
+    for (std::vector<Example>* examples : {&data.train, &data.validation, &data.test}) {
+        for (Example& example : *examples) {
+            if (example.sharedMap)
+                example.map = *std::exchange(example.sharedMap, nullptr);
+            for (const std::int32_t cell : std::exchange(example.demonstratedCells, {})) {
+                example.demonstration.resize(example.map.cells.size());
+                example.demonstration[cell] = 1;
+            }
+        }
+    }
+    return data;
+}
+
+} // namespace
 
 Dataset readMapStack(const fs::path& path, const MapOptions& options)
 {
@@ -158,12 +174,12 @@ Dataset readPlanningArchive(const fs::path& path)
     return data;
 }
 
-Dataset readDataset(const fs::path& path, Moves moves, const MapOptions& options)
+Dataset readSharedDataset(const fs::path& path, Moves moves, const MapOptions& options)
 {
     checkMapOptions(options, 1);
     Dataset data;
     if (std::error_code ignored; is_directory(path, ignored))
-        data = readMapFolder(path, moves, options);
+        data = readSharedFolder(path, moves, options);
     else if (!options.array.empty() || !hasUnnamedArrays(path))
         data = readMapStack(path, options);
     else if (options == MapOptions())
@@ -177,6 +193,16 @@ Dataset readDataset(const fs::path& path, Moves moves, const MapOptions& options
         throw InputError(concat(data.name, " holds no usable map",
                                 data.skipped.empty() ? "" : "; for one, " + data.skipped.front()));
     return data;
+}
+
+Dataset readDataset(const fs::path& path, Moves moves, const MapOptions& options)
+{
+    return unshared(readSharedDataset(path, moves, options));
+}
+
+Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& options)
+{
+    return unshared(readSharedFolder(folder, moves, options));
 }
 
 } // namespace astarscope

@@ -14,6 +14,10 @@ namespace astarscope {
 /// it can be used.
 Dataset readDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {});
 
+/// The same, but the rows of a problems.csv share their maps, so that each takes a few bytes: use
+/// Example::grid().
+Dataset readSharedDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {});
+
 // The three kinds.
 Dataset readMapFolder(const std::filesystem::path& folder, Moves moves, const MapOptions& options = {});
 Dataset readMapStack(const std::filesystem::path& path, const MapOptions& options = {});

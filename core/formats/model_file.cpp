@@ -7,6 +7,8 @@
 #include "core/formats/models/torch_checkpoint.h"
 #include "core/storage/output_file.h"
 
+#include <sstream>
+
 namespace astarscope {
 namespace {
 
@@ -14,6 +16,42 @@ constexpr std::uint64_t mostBytes = 256 << 20;
 constexpr std::string_view checkpointFormat = "astarscope-checkpoint";
 constexpr int checkpointVersion = 2;
 constexpr std::string_view settingPrefix = "setting.";
+constexpr std::string_view digestPrefix = "digest.";
+
+/// "unet inputs=2 widths=8,12 const"
+std::string describe(const Architecture& architecture)
+{
+    std::vector<std::string> widths;
+    for (const int width : architecture.widths)
+        widths.push_back(std::to_string(width));
+    return concat(nameOf(architecture.kind), " inputs=", architecture.inputs, " widths=", joined(widths, ","),
+                  architecture.isScaled ? " const" : "");
+}
+
+Architecture parseArchitecture(const std::string& text)
+{
+    Architecture architecture{.isScaled = text.ends_with(" const")};
+    std::istringstream words(text);
+    std::string kind;
+    (words >> kind).ignore(text.size(), '=') >> architecture.inputs;
+    for (int width = 0; words.ignore(text.size(), architecture.widths.empty() ? '=' : ',') >> width;)
+        architecture.widths.push_back(width);
+    architecture.kind = enumNamed<EncoderKind>(kind).value_or(EncoderKind{});
+    if (describe(architecture) != text)
+        throw InputError(
+            concat("its architecture, '", text.substr(0, 80), "', is damaged or from a newer AstarScope"));
+    return architecture;
+}
+
+/// Other programs' files, and those of release 0.1, do not state their architecture.
+Model modelIn(const Safetensors& file)
+{
+    const auto stated = file.metadata.find("architecture");
+    if (stated == file.metadata.end())
+        return findEncoder(file.tensors);
+    return Model::withTensors(parseArchitecture(stated->second),
+                              stateDictAt(file.tensors, file.metadata.contains("content") ? "encoder." : ""));
+}
 
 Checkpoint checkpointIn(Safetensors file)
 {
@@ -29,7 +67,7 @@ Checkpoint checkpointIn(Safetensors file)
         throw InputError(
             concat("this is ", checkpointFormat, " version ", version, ", from a newer AstarScope"));
 
-    Checkpoint checkpoint{findEncoder(file.tensors),
+    Checkpoint checkpoint{modelIn(file),
                           {number("optimiser_steps", 0), std::move(file.tensors["optimiser.moments"].values)},
                           file.metadata["recipe"],
                           number("epoch", 1),
@@ -42,6 +80,8 @@ Checkpoint checkpointIn(Safetensors file)
     for (const auto& [key, value] : file.metadata) {
         if (key.starts_with(settingPrefix))
             checkpoint.settings[key.substr(settingPrefix.size())] = value;
+        else if (key.starts_with(digestPrefix))
+            checkpoint.digests[key.substr(digestPrefix.size())] = value;
     }
     return checkpoint;
 }
@@ -55,13 +95,15 @@ Model readModel(const std::filesystem::path& path)
 
 Model decodeModel(std::string_view bytes)
 {
-    return findEncoder(isTorchCheckpoint(bytes) ? decodeTorchCheckpoint(bytes, mostBytes)
-                                                : decodeSafetensors(bytes).tensors);
+    return isTorchCheckpoint(bytes) ? findEncoder(decodeTorchCheckpoint(bytes, mostBytes))
+                                    : modelIn(decodeSafetensors(bytes));
 }
 
 void writeModel(const std::filesystem::path& path, const Model& model)
 {
-    writeFile(path, encodeSafetensors({model.tensors(), {{"format", "pt"}}}));
+    writeFile(path,
+              encodeSafetensors(
+                  {model.tensors(), {{"format", "pt"}, {"architecture", describe(model.architecture())}}}));
 }
 
 Checkpoint readCheckpoint(const std::filesystem::path& path)
@@ -76,6 +118,7 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"best_hmean", {{1}, {checkpoint.bestHmean}}}},
         {{"content", std::string(checkpointFormat)},
          {"version", toText(checkpointVersion)},
+         {"architecture", describe(checkpoint.model.architecture())},
          {"recipe", checkpoint.recipe},
          {"epoch", toText(checkpoint.epoch)},
          {"chunk", toText(checkpoint.chunk)},
@@ -83,6 +126,8 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"optimiser_steps", toText(checkpoint.optimiser.steps)}}};
     for (const auto& [key, value] : checkpoint.settings)
         file.metadata[concat(settingPrefix, key)] = value;
+    for (const auto& [key, value] : checkpoint.digests)
+        file.metadata[concat(digestPrefix, key)] = value;
     for (auto& [name, tensor] : checkpoint.model.tensors())
         file.tensors["encoder." + name] = std::move(tensor);
     writeFile(path, encodeSafetensors(file));

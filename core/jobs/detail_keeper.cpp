@@ -18,7 +18,7 @@ void DetailKeeper::seeSearch(const Search& search, const float* costs)
     int longest = 0;
     while (search.steps(longest) < search.longestSteps())
         ++longest;
-    const std::size_t cells = m_chunk->tasks.front().example->map.cells.size();
+    const std::size_t cells = m_chunk->tasks.front().example->grid().cells.size();
     m_chunk->longest = longest;
     m_chunk->cost = toHost(m_device, costs + longest * cells, cells);
     m_chunk->trace = search.trace(longest);
@@ -65,8 +65,8 @@ std::vector<Record> DetailKeeper::describeChunk(DetailReason reason)
     std::vector<Record> records;
     records.emplace_back(
         DetailStart{stamp.epoch, stamp.batch, reason, static_cast<std::int32_t>(chunk.tasks.size())});
-    records.emplace_back(SearchStart{example.name, example.map, task.ends,
-                                     m_settings.searchFor(example.map.size), Loss::L1,
+    records.emplace_back(SearchStart{example.name, example.grid(), task.ends,
+                                     m_settings.searchFor(example.grid().size), Loss::L1,
                                      std::move(chunk.cost)});
     std::optional<BackwardProgress> backwardEnd{{chunk.trace.steps()}};
     records.emplace_back(SearchSteps{0, std::move(chunk.trace)});

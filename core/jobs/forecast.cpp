@@ -1,6 +1,8 @@
 #include "core/jobs/forecast.h"
 
 #include "core/base/text.h"
+#include "core/jobs/job_maps.h"
+#include "core/jobs/largest_fit.h"
 #include "core/memory/caching_allocator.h"
 #include "core/search/footprint.h"
 
@@ -19,19 +21,6 @@ public:
     void release(void* /*memory*/, std::size_t /*bytes*/) noexcept override {}
 };
 
-/// A search job's inputs and outputs, in the order in which it allocates them.
-std::vector<std::int64_t> bytesPerCellOfMaps(const JobShape& shape)
-{
-    const bool hasBackward = shape.loss != Loss::None;
-    return {/*passable*/ 1,
-            /*cost*/ shape.hasCost ? 4 : 0,
-            /*history*/ 1,
-            /*path*/ 1,
-            /*target*/ shape.loss == Loss::L1 ? 1 : 0,
-            /*upstream*/ hasBackward ? 4 : 0,
-            /*gradient*/ hasBackward ? 4 : 0};
-}
-
 /// How reserved memory grows: the first steps fit into the segments of the set-up, and from then on each
 /// new segment takes the same number of steps.
 class Growth {
@@ -45,8 +34,8 @@ public:
         SearchOptions options = shape.options;
         options.saveForBackward = shape.loss != Loss::None;
         const Footprint search = footprintOf(shape.size, maps, options);
-        for (const std::int64_t bytes : bytesPerCellOfMaps(shape))
-            allocator.allocate(bytes * maps * shape.size.cells(), Owner::Maps);
+        JobMaps jobMaps;
+        jobMaps.allocate(allocator, shape, maps);
         for (const std::int64_t bytes : search.fixed)
             allocator.allocate(bytes, Owner::SearchState);
         fixedBytes = allocator.stats().allocatedBytes.all.current;
@@ -100,25 +89,12 @@ private:
     std::int64_t m_segmentBytes = 0;
 };
 
-std::int64_t largestBatch(const JobShape& shape, std::int64_t budget, std::int32_t steps)
-{
-    const auto fits = [&](std::int64_t maps) { return Growth(shape, maps).firstStepPast(budget) > steps; };
-    std::int64_t fitting = 0;
-    std::int64_t tooMany = 1;
-    for (; fits(tooMany); tooMany *= 2)
-        fitting = tooMany;
-    while (tooMany - fitting > 1) {
-        const std::int64_t middle = (fitting + tooMany) / 2;
-        (fits(middle) ? fitting : tooMany) = middle;
-    }
-    return fitting;
-}
-
 } // namespace
 
 JobShape shapeOf(const SearchStart& search)
 {
-    return {search.map.size, search.options, search.loss, !search.cost.empty()};
+    return {search.map.size, search.options, search.loss, !search.cost.empty() || search.encoderBytes > 0,
+            search.encoderBytes};
 }
 
 Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)
@@ -130,11 +106,17 @@ Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std:
                     .reservedAtStart = growth.reservedAfter(0),
                     .bytesPerStep = growth.bytesPerStep,
                     .publishedBytesPerStep = publishedBytesPerCell * shape.size.cells()};
-    result.reservedBytes = growth.reservedAfter(result.steps);
-    result.mostReservedBytes = result.reservedBytes + growth.reservedForOpenList;
-    if (const std::int64_t step = growth.firstStepPast(budget); step <= result.steps)
+    result.encoderBytes = shape.encoderBytes;
+    result.reservedBytes = std::max(growth.reservedAfter(result.steps), shape.encoderBytes);
+    result.mostReservedBytes =
+        std::max(growth.reservedAfter(result.steps) + growth.reservedForOpenList, shape.encoderBytes);
+    if (const std::int64_t step = shape.encoderBytes > budget ? 0 : growth.firstStepPast(budget);
+        step <= result.steps)
         result.oomStep = static_cast<std::int32_t>(step);
-    result.largestBatch = largestBatch(shape, budget, result.steps);
+    result.largestBatch = largestFit([&](std::int64_t maps) {
+        return shape.encoderBytes <= budget / maps &&
+               Growth(shape, maps).firstStepPast(budget) > result.steps;
+    });
     return result;
 }
 
@@ -142,6 +124,9 @@ std::string summarise(const Forecast& forecast, const JobShape& shape, std::int6
 {
     const bool isDense = shape.options.engine == Engine::Dense;
     const std::string engine = isDense ? "Dense" : "Sparse";
+    if (forecast.encoderBytes > budget)
+        return concat("The encoder does not fit: it needs ", formatBytes(forecast.encoderBytes),
+                      ", and the budget is ", formatBytes(budget), ".");
     if (forecast.oomStep == 0) {
         return concat(engine, " does not fit: its set-up allocates ", formatBytes(forecast.fixedBytes),
                       " in ", formatBytes(forecast.reservedAtStart), " of segments, and the budget is ",
@@ -154,8 +139,12 @@ std::string summarise(const Forecast& forecast, const JobShape& shape, std::int6
     if (forecast.oomStep)
         return concat(keeps, "; ", formatBytes(budget), " runs out near step ",
                       groupDigits(*forecast.oomStep), ".");
-    return concat(keeps, "; ", formatBytes(budget), " fits a batch of ", groupDigits(forecast.largestBatch),
-                  forecast.bytesPerStep > 0 ? concat(" at ", counted(forecast.steps, "step")) : "", ".");
+    if (forecast.encoderBytes > 0)
+        return concat(keeps, ", after ", formatBytes(forecast.encoderBytes), " for the encoder.");
+    return concat(keeps, "; ", formatBytes(budget), " fits ", groupDigits(forecast.largestBatch),
+                  " such searches",
+                  forecast.bytesPerStep > 0 ? concat(" of ", counted(forecast.steps, "step")) : "",
+                  ", with no encoder.");
 }
 
 } // namespace astarscope

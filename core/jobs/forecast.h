@@ -13,6 +13,8 @@ struct JobShape {
     SearchOptions options;
     Loss loss = Loss::None;
     bool hasCost = false;
+    std::int64_t encoderBytes =
+        0; ///< Reserved by an encoder that runs first, and given back before the search.
 };
 
 JobShape shapeOf(const SearchStart& search);
@@ -29,6 +31,7 @@ struct Forecast {
     std::int64_t mostReservedBytes = 0;
     std::optional<std::int32_t> oomStep; ///< The step that will not fit, if it is within `steps`.
     std::int64_t largestBatch = 0;       ///< How many such maps fit at once.
+    std::int64_t encoderBytes = 0;
 };
 
 /// Plays the job's requests to an allocator that has no memory behind it, so rounding and the unused ends

@@ -26,6 +26,12 @@ void JobRecorder::add(Record record)
     m_queued.push_back(std::move(record));
 }
 
+void JobRecorder::addFirst(Record record)
+{
+    if (isOn())
+        m_queued.push_back(std::move(record));
+}
+
 void JobRecorder::sampleDevice()
 {
     if (!isOn())

@@ -18,6 +18,8 @@ public:
 
     /// Queues the allocator's changes so far, and then `record`.
     void add(Record record);
+    /// Queues `record` ahead of those changes.
+    void addFirst(Record record);
 
     void sampleDevice();
 

@@ -9,6 +9,13 @@ std::vector<float> predictCosts(const Model& model, const SearchStart& search, D
                                 std::int64_t budget)
 {
     CachingAllocator allocator(device, budget);
+    return predictCosts(model, search, device, allocator);
+}
+
+std::vector<float> predictCosts(const Model& model, const SearchStart& search, Device& device,
+                                Allocator& allocator)
+{
+    allocator.markStep(Phase::EncoderForward, 0);
     const auto passable = toDevice(device, allocator, search.map.passableMask(), Owner::Maps);
     const Encoder encoder(device, allocator, model);
     const EncoderPass pass =

@@ -10,7 +10,7 @@ std::vector<Remedy> remediesForSearch(JobShape shape, const Forecast& projected,
     std::vector<Remedy> remedies;
     const bool isDense = std::exchange(shape.options.engine, Engine::Sparse) == Engine::Dense;
     const std::int64_t sparseBudget = oom ? oom->sparseBudget : forecast(shape, 0).mostReservedBytes;
-    if (isDense)
+    if (isDense && !(oom && oom->report.stamp.phase == Phase::EncoderForward))
         remedies.push_back({RemedyKind::UseSparse, {{"engine", "sparse"}}, sparseBudget});
     if (oom && oom->fittingSteps > 0)
         remedies.push_back({RemedyKind::StopEarlier, {{"max-steps", toText(oom->fittingSteps)}}});

@@ -2,7 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/device/device_error.h"
+#include "core/jobs/encoder_forecast.h"
+#include "core/jobs/job_maps.h"
 #include "core/jobs/job_recorder.h"
+#include "core/jobs/learned_costs.h"
 #include "core/jobs/oom_advice.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
@@ -16,17 +19,8 @@
 namespace astarscope {
 namespace {
 
-/// What a job holds on the device. The outputs are taken before the search, so that a long search does not
-/// end in finding no room for them. The forecast counts on this order.
-struct DeviceState {
-    Buffer<std::uint8_t> passable;
-    Buffer<float> cost;
-    Buffer<std::uint8_t> history;
-    Buffer<std::uint8_t> path;
-    Buffer<std::uint8_t> target;
-    Buffer<float> upstream;
-    Buffer<float> gradient;
-
+/// What a job holds on the device.
+struct DeviceState : JobMaps {
     std::optional<Search> search;
     SavedSearch saved;
     std::optional<BackwardPass> backward;
@@ -43,11 +37,12 @@ public:
           m_allocator(allocator),
           m_recorder(sink, device, m_allocator)
     {
+        m_setup.encoderBytes = 0; // It may come from a recorded run, along with its costs.
     }
 
     SearchResult run() &&
     {
-        announce();
+        m_recorder.add(runStartOf(m_device, m_allocator));
         try {
             m_result.outcome = computeWithinBudget();
         } catch (const DeviceError& error) {
@@ -68,20 +63,35 @@ private:
         return options;
     }
 
-    void announce()
+    /// The search's record holds its costs, so it waits for the encoder, however that ends.
+    void findCostsAndAnnounce()
     {
-        if (!m_recorder.isOn())
-            return;
-        m_recorder.add(runStartOf(m_device, m_allocator));
-        SearchStart setup = m_setup;
-        setup.options = options();
-        m_recorder.add(std::move(setup));
-        m_recorder.flush();
+        const auto announce = [&] {
+            m_setup.options = options();
+            m_recorder.addFirst(m_setup);
+            m_recorder.flush();
+        };
+        try {
+            if (m_job.model) {
+                m_setup.encoderBytes =
+                    encoderReserve(*m_job.model, m_setup.map.size, m_device, m_allocator.budget());
+                m_setup.cost = m_result.learnedCost =
+                    predictCosts(*m_job.model, m_setup, m_device, m_allocator);
+                checkCosts(m_setup.cost, m_setup.map.size);
+                m_allocator.emptyCache();
+                m_allocator.markStep(Phase::Setup, 0);
+            }
+        } catch (const OutOfMemory&) {
+            announce();
+            throw;
+        }
+        announce();
     }
 
     Outcome computeWithinBudget()
     {
         try {
+            findCostsAndAnnounce();
             setUp();
             return runForward() && (!hasBackward() || runBackward()) ? Outcome::Done : Outcome::Cancelled;
         } catch (const OutOfMemory& error) {
@@ -96,7 +106,6 @@ private:
 
     void setUp()
     {
-        const std::size_t cells = m_setup.map.cells.size();
         const std::vector<std::uint8_t> passable = m_setup.map.passableMask();
         std::vector<std::uint8_t> target;
         if (m_setup.loss == Loss::L1)
@@ -105,13 +114,10 @@ private:
 
         timed([&] {
             DeviceState& state = *m_state;
-            state.passable = toDevice(m_device, m_allocator, passable, Owner::Maps);
-            state.cost = toDevice(m_device, m_allocator, m_setup.cost, Owner::Maps);
-            state.history = {m_allocator, cells, Owner::Maps};
-            state.path = {m_allocator, cells, Owner::Maps};
-            state.target = toDevice(m_device, m_allocator, target, Owner::Maps);
-            state.upstream = {m_allocator, hasBackward() ? cells : 0, Owner::Maps};
-            state.gradient = {m_allocator, hasBackward() ? cells : 0, Owner::Maps};
+            state.allocate(m_allocator, shapeOf(m_setup));
+            m_device.upload(state.passable.data(), passable.data(), state.passable.bytes());
+            m_device.upload(state.cost.data(), m_setup.cost.data(), state.cost.bytes());
+            m_device.upload(state.target.data(), target.data(), state.target.bytes());
             if (m_setup.loss == Loss::Upstream)
                 m_device.upload(state.upstream.data(), m_job.upstream.data(), state.upstream.bytes());
             state.search.emplace(
@@ -238,7 +244,7 @@ private:
     }
 
     const SearchJob& m_job;
-    const SearchStart& m_setup;
+    SearchStart m_setup;
     Device& m_device;
     std::stop_token m_stop;
     std::int32_t m_allowedPosition = 0;

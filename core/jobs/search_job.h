@@ -9,6 +9,8 @@
 
 namespace astarscope {
 
+class Model;
+
 /// One search on one map, with a backward pass if it has a loss.
 struct SearchJob {
     SearchStart search;
@@ -18,6 +20,9 @@ struct SearchJob {
     /// steps count on from the forward ones. The sink has heard of everything by then, so waiting here holds
     /// the job on its device just as its records show it.
     std::function<std::int32_t(std::int32_t reached)> pace;
+
+    /// If set, the job first finds its costs with this, within its budget, and then empties the cache.
+    std::shared_ptr<const Model> model;
 };
 
 struct SearchResult {
@@ -38,6 +43,8 @@ struct SearchResult {
     /// On the device, from the first allocation to the end of the backward pass. It leaves out finding the
     /// target path, the sink, and copying the results back.
     double seconds = 0;
+
+    std::vector<float> learnedCost; ///< From the job's model.
 };
 
 /// Throws the InputError that running the job would, without doing any work.

@@ -11,10 +11,10 @@
 #include "core/training/provenance.h"
 #include "core/training/training_settings.h"
 
+#include <future>
+
 namespace astarscope {
 namespace {
-
-constexpr int validationStarts = 6;
 
 /// Shuffled batches, each of maps of one size.
 std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>& examples,
@@ -27,7 +27,8 @@ std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>&
     std::vector<std::vector<const Example*>> batches;
     std::map<std::pair<int, int>, std::size_t> filling;
     for (const Example* example : shuffled) {
-        const auto [entry, isNew] = filling.try_emplace({example->map.size.width, example->map.size.height});
+        const auto [entry, isNew] =
+            filling.try_emplace({example->grid().size.width, example->grid().size.height});
         if (isNew || batches[entry->second].size() == batchSize) {
             entry->second = batches.size();
             batches.emplace_back();
@@ -52,17 +53,21 @@ public:
 
     TrainingResult run() &&
     {
+        placeSearches();
         m_sink({runStartOf(m_device, m_allocator),
                 TrainingStart{m_job.data.name, std::ssize(m_job.data.train), m_settings.search.engine,
                               concat(m_settings.recipe(), m_settings.retainGraph ? " --retain-graph" : "",
                                      m_settings.emptyCache ? " --empty-cache" : ""),
-                              m_settings.epochs, valuesOf(m_settings)}});
+                              m_settings.epochs, valuesOf(m_settings), m_site.device().info().id,
+                              m_site.reason()}});
         try {
             m_result.outcome = train() ? Outcome::Done : Outcome::Cancelled;
         } catch (const OutOfMemory& error) {
             m_result.outcome = Outcome::OutOfMemory;
             OomEvent event = eventOf(error, m_allocator, m_device.info().memory);
-            event.remedy = adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
+            event.remedy = dynamic_cast<const HostOutOfMemory*>(&error)
+                               ? "To fit, free some host memory, or search on the GPU (--search-on gpu)."
+                               : adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
             m_sink(m_details.surround(event));
             m_result.oom = event;
         } catch (const Error& error) {
@@ -75,6 +80,20 @@ public:
     }
 
 private:
+    /// The trial draws from random numbers of its own, and so changes nothing in the training.
+    void placeSearches()
+    {
+        if (!m_job.searchOn || m_device.info().kind == DeviceKind::Cpu)
+            return;
+        Random random(0);
+        const std::vector<Task> tasks =
+            drawTrainingTasks(drawBatches(m_job.data.train, m_settings.batchSize, random).front(),
+                              m_settings.search.moves, random, m_threads);
+        m_site.place(*m_job.searchOn,
+                     sampleOf(tasks, m_settings.searchFor(tasks.front().example->grid().size)),
+                     m_allocator.budget());
+    }
+
     bool train()
     {
         const std::optional<Checkpoint>& resumed = m_job.resumeFrom;
@@ -90,21 +109,18 @@ private:
                 m_sink(m_details.surround(event));
             };
         };
-        const bool isCnn = m_settings.encoder == EncoderKind::Cnn;
-        m_trainer.emplace(m_device, m_allocator,
-                          resumed ? resumed->model
-                          : isCnn ? Model::cnn(m_settings.seed)
-                                  : Model::unet(m_settings.seed),
-                          m_settings,
-                          Splitter(resumed ? resumed->chunk : m_settings.batchSize, listener(isCnn)),
+        const Model model = resumed ? resumed->model : Model({m_settings.encoder}, m_settings.seed);
+        const bool hasBatchNorm = !model.statistics.empty();
+        m_trainer.emplace(m_site, model, m_settings,
+                          Splitter(resumed ? resumed->chunk : m_settings.batchSize, listener(hasBatchNorm)),
                           &m_details);
         if (resumed) {
             m_trainer->optimiser().restore(resumed->optimiser);
             m_result = {
                 .epochs = resumed->epoch, .bestEpoch = resumed->bestEpoch, .bestHmean = resumed->bestHmean};
         }
-        Evaluation validation(m_device, m_allocator, m_job.data.validation, m_settings.search.moves,
-                              validationStarts, listener(false));
+        Evaluation validation(m_site, m_job.data.validation, m_settings.search.moves, validationStarts,
+                              listener(false));
         while (m_result.epochs < m_settings.epochs) {
             try {
                 if (!runEpoch(m_result.epochs + 1, validation))
@@ -122,13 +138,23 @@ private:
         Random random(static_cast<std::uint64_t>(m_settings.seed) << 32 | number);
         const auto batches = drawBatches(m_job.data.train, m_settings.batchSize, random);
         BatchEnd batch{.epoch = number, .batches = static_cast<std::int32_t>(batches.size())};
-        for (const std::vector<const Example*>& examples : batches) {
+        // Beside a GPU the cores are free to draw the next batch's problems. Otherwise they have work enough.
+        const auto prepare = [&](std::size_t index) {
+            return std::async(
+                m_device.info().kind == DeviceKind::Cpu ? std::launch::deferred : std::launch::async,
+                [&, index] {
+                    return drawTrainingTasks(batches[index], m_settings.search.moves, random, m_threads);
+                });
+        };
+        for (auto next = prepare(0); next.valid();) {
             if (m_stop.stop_requested())
                 return false;
             const Stopwatch stopwatch; // For each batch, since the sink may pause the job.
-            ++batch.batch;
-            runBatch(examples, random, batch);
-            *epoch.loss += *batch.loss * static_cast<double>(examples.size()) /
+            const std::vector<Task> tasks = next.get();
+            if (++batch.batch < batch.batches)
+                next = prepare(batch.batch);
+            runBatch(tasks, batch);
+            *epoch.loss += *batch.loss * static_cast<double>(tasks.size()) /
                            static_cast<double>(m_job.data.train.size());
             epoch.seconds += stopwatch.seconds();
             m_sink({batch});
@@ -136,16 +162,14 @@ private:
 
         m_allocator.markBatch(number, 0);
         const std::optional<Scores> scores =
-            validation.score({&m_trainer->encoder(), m_settings.search.gRatio}, m_stop);
+            validation.score({&m_trainer->encoder(), m_settings.search.gRatio, m_settings.loss}, m_stop);
         if (scores)
             finishEpoch(epoch, *scores);
         return scores.has_value();
     }
 
-    void runBatch(std::span<const Example* const> examples, Random& random, BatchEnd& batch)
+    void runBatch(std::span<const Task> tasks, BatchEnd& batch)
     {
-        const std::vector<Task> tasks =
-            drawTrainingTasks(examples, m_settings.search.moves, random, m_threads);
         m_allocator.markBatch(batch.epoch, batch.batch);
         batch.loss = m_trainer->gather(tasks);
         m_trainer->optimiser().step();
@@ -221,6 +245,7 @@ private:
     {
         notePeak();
         m_trainer.reset();
+        m_result.searchDevice = m_site.device().info().id;
         m_result.ooms = m_allocator.stats().ooms;
         m_result.seconds = m_stopwatch.seconds();
         m_sink({RunEnd{outcome, message, m_result.seconds}});
@@ -235,6 +260,7 @@ private:
     Stopwatch m_stopwatch;
     Provenance m_provenance{m_settings, m_job.data};
     ThreadPool m_threads{usableCores()};
+    SearchSite m_site{m_device, m_allocator};
     DetailKeeper m_details{m_device, m_allocator, m_settings};
     std::optional<Trainer> m_trainer;
     std::int64_t m_epochPeak = 0;
@@ -264,6 +290,7 @@ TrainingResult runTrainingJob(const TrainingJob& job, Device& device, CachingAll
                               const RecordSink& sink, const std::stop_token& stop)
 {
     checkTrainingJob(job);
+    checkPlace(job.searchOn.value_or(SearchPlace::Auto), device.info(), job.settings.search.engine);
     return TrainingRunner(job, device, allocator, sink, stop).run();
 }
 

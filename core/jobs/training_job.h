@@ -18,6 +18,8 @@ struct TrainingJob {
     /// After each epoch's record. The model is the best so far if `epoch` equals `bestEpoch`.
     std::function<void(const Checkpoint&)> save;
 
+    std::optional<SearchPlace> searchOn; ///< Unset for the job's own device.
+
     /// The share of this job's epochs, without those before a resumption, that is done after a batch.
     double progressAt(const BatchEnd& batch) const;
 };
@@ -31,6 +33,7 @@ struct TrainingResult {
     std::int64_t ooms = 0;
     std::optional<OomEvent> oom; ///< The one that no split could cure.
     double seconds = 0;
+    std::string searchDevice;
 };
 
 /// Throws the InputError that starting the job would, without doing any work.

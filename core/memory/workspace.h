@@ -42,12 +42,21 @@ public:
         return Scratch<T>(carve(count * sizeof(T)));
     }
 
+    /// For a forecast: a convolution then only takes its scratch, and touches no memory.
+    bool isRehearsal() const { return m_isRehearsal; }
+    Workspace& asRehearsal()
+    {
+        m_isRehearsal = true;
+        return *this;
+    }
+
 private:
     struct Chunk;
     std::shared_ptr<void> carve(std::size_t bytes);
 
     Allocator& m_allocator;
     std::weak_ptr<Chunk> m_roomiest;
+    bool m_isRehearsal = false;
 };
 
 } // namespace astarscope

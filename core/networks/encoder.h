@@ -7,8 +7,8 @@
 
 namespace astarscope {
 
+class GraphPass;
 class NetworkKernels;
-struct LayerRecord;
 
 enum class EncoderMode {
     Inference,      ///< Batch norm uses its running statistics, and only the costs are kept.
@@ -24,18 +24,17 @@ public:
     EncoderPass& operator=(EncoderPass&&) noexcept;
     ~EncoderPass();
 
-    /// On the device: one for each map and cell, from 0 to 1.
-    const float* costs() const;
+    /// On the device: one for each map and cell, from 0 to 1 unless the model is scaled.
+    const float* costs() const { return m_pass ? output(0) : nullptr; }
+    /// Of a network that has several, the first of which is the costs. The channels vary fastest.
+    const float* output(std::size_t index) const;
     /// A layer's activations, with the channels varying fastest. Null once they have been released.
     const float* outputOf(std::size_t layer) const;
     GridSize sizeOf(std::size_t layer) const;
 
 private:
     friend class Encoder;
-    EncoderMode m_mode = EncoderMode::Inference;
-    Owner m_owner = Owner::Activations;
-    Buffer<float> m_input;
-    std::vector<LayerRecord> m_layers;
+    std::unique_ptr<GraphPass> m_pass;
 };
 
 /// A model on a device. Only updateStatistics() and an optimiser change it, so a pass that runs out of memory
@@ -50,11 +49,17 @@ public:
 
     /// The problems' own costs are not used. `owner` is the tag of the activations and of their gradients.
     EncoderPass forward(const Problems& problems, EncoderMode mode, Owner owner = Owner::Activations) const;
+    /// From any input: grids of `size`, one after another, with the architecture's channels in each cell.
+    EncoderPass forward(Buffer<float> input, GridSize size, EncoderMode mode,
+                        Owner owner = Owner::Activations) const;
 
     /// From the derivative by the costs, writes those by the parameters, laid out as Model::parameters, and
     /// by the input, with two values for each cell. Either may be null. All are device arrays.
     void backward(EncoderPass& pass, const float* byCost, float* byParameters, float* byInput = nullptr,
                   AfterBackward after = AfterBackward::Release) const;
+    /// The same, from a derivative by each of the outputs.
+    void backward(EncoderPass& pass, std::span<const float* const> byOutputs, float* byParameters,
+                  float* byInput = nullptr, AfterBackward after = AfterBackward::Release) const;
 
     /// Moves batch norm's running statistics towards those of a training pass.
     void updateStatistics(const EncoderPass& pass);
@@ -69,7 +74,6 @@ public:
 
 private:
     friend class Optimiser;
-    class LayerRunner;
 
     Device& m_device;
     Allocator& m_allocator;

@@ -3,7 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/memory/workspace.h"
-#include "core/networks/shared/values.h"
+#include "core/networks/tensor.h"
 #include "core/search/validation.h"
 
 namespace astarscope {

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/networks/shared/normalisation.h"
-#include "core/networks/shared/optimisation.h"
-#include "core/networks/shared/resampling.h"
+#include "core/networks/tensor.h"
 
 #include <memory>
-#include <variant>
+#include <stdexcept>
+#include <typeinfo>
 #include <vector>
 
 namespace astarscope {
@@ -14,12 +13,31 @@ class Device;
 class Workspace;
 struct KernelInfo;
 
-using ValueOperation =
-    std::variant<BuildInput, Shrink, Enlarge, AddUnpooled, CopyChannels, JoinRows, FindGains, FindCorrections,
-                 SumParameterGradients, UpdateRunningStatistics, Activate<false>, Activate<true>,
-                 Denormalise<false>, Denormalise<true>, AddScaled, AdaptiveStep>;
+template <class... Types>
+struct TypeList {
+    template <class... Others>
+    TypeList<Types..., Others...> operator+(TypeList<Others...>) const;
+};
 
-using SummedTerm = std::variant<Moments, GradientMoments<false>, GradientMoments<true>>;
+/// Refers to an operation or a term for the length of a call.
+class AnyOperation {
+public:
+    template <class Operation>
+    AnyOperation(const Operation& operation) : m_type(&typeid(Operation)), m_operation(&operation)
+    {
+    }
+
+    template <class... Known, class Visitor>
+    void visit(TypeList<Known...> /*known*/, Visitor visitor) const
+    {
+        if (!((*m_type == typeid(Known) && (visitor(*static_cast<const Known*>(m_operation)), true)) || ...))
+            throw std::logic_error("this operation's layer is not listed in all_layers.h");
+    }
+
+private:
+    const std::type_info* m_type;
+    const void* m_operation;
+};
 
 /// A 3x3 convolution with a border of zeros and no bias. Weights are shaped (out, in, 3, 3).
 struct Convolution {
@@ -40,10 +58,10 @@ public:
     NetworkKernels& operator=(const NetworkKernels&) = delete;
     virtual ~NetworkKernels() = default;
 
-    virtual void forEachValue(const TensorShape& shape, const ValueOperation& operation) = 0;
+    virtual void forEachValue(const TensorShape& shape, AnyOperation operation) = 0;
 
     /// Sums a term along each row, for each channel.
-    virtual void sumRows(const TensorShape& shape, const SummedTerm& term, Pair<float>* sums) = 0;
+    virtual void sumRows(const TensorShape& shape, AnyOperation term, Pair<float>* sums) = 0;
 
     virtual void convolve(const Convolution& convolution, const float* input, const float* weights,
                           float* output, Workspace& workspace) = 0;
@@ -62,8 +80,9 @@ std::unique_ptr<NetworkKernels> makeOneDnnNetworkKernels();
 /// For the CPU, with convolutions as plain loops: slow, and the reference for the others.
 std::unique_ptr<NetworkKernels> makePlainNetworkKernels();
 
-// These take only a CUDA device. The first loads cuBLAS.
-std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& device);
+// These take only a CUDA device. cuBLAS is loaded for the first wide layer, and is not needed.
+std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& device, bool mayUseCublas = true);
+bool startsCublas(Device& device);
 std::vector<KernelInfo> describeCudaNetworkKernels(Device& device);
 
 } // namespace astarscope

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ enum class Feed : std::uint8_t {
 
 enum class Norm : std::uint8_t { None, Batch, Group };
 
-/// A 3x3 convolution, a normalisation, and ReLU or, in the last layer, a sigmoid.
+/// Describes a 3x3 convolution with the normalisation and the activation that follow it.
 struct Layer {
     std::string name; ///< Of its convolution, as in a state dict.
     Feed feed = Feed::Previous;
@@ -52,10 +53,28 @@ struct NamedTensor {
 /// A PyTorch state dict.
 using NamedTensors = std::map<std::string, NamedTensor>;
 
+/// All that it takes to build a network, but for its weights.
+struct Architecture {
+    EncoderKind kind = EncoderKind::Cnn;
+    std::vector<int> widths; ///< The channels of its levels. Empty for the kind's usual ones.
+    int inputs = 2;          ///< Channels. A map gives its passable cells, and its start plus its goal.
+    bool isScaled = false;   ///< The first output is multiplied by a learned number, `const`.
+
+    friend bool operator==(const Architecture& a, const Architecture& b)
+    {
+        return a.kind == b.kind && a.widths == b.widths && a.inputs == b.inputs && a.isScaled == b.isScaled;
+    }
+};
+
+struct Graph;
+
 /// An encoder in host memory. It turns a map's walls and its start and goal into a cost for each cell.
 class Model {
 public:
-    /// The published encoder has depth 4; a lower one drops the widest layers. The seed draws the weights.
+    /// The seed draws the weights. Throws InputError for an architecture that cannot be built.
+    Model(Architecture architecture, std::uint64_t seed);
+
+    /// The published encoder has depth 4; a lower one drops the widest layers.
     static Model cnn(std::uint64_t seed, int depth = 4);
 
     /// For maps of any size. It normalises each map by itself, so splitting a batch changes nothing.
@@ -63,35 +82,24 @@ public:
 
     /// Works out the architecture from the names and shapes. Throws InputError if they fit none.
     static Model fromTensors(const NamedTensors& tensors);
+    static Model withTensors(Architecture architecture, const NamedTensors& tensors);
     NamedTensors tensors() const;
     /// The same architecture, with the weights that training with this seed starts from.
     Model untrained(std::uint64_t seed) const;
 
-    EncoderKind kind() const { return m_kind; }
-    const std::vector<Layer>& layers() const { return m_layers; }
+    EncoderKind kind() const { return m_architecture.kind; }
+    const Architecture& architecture() const { return m_architecture; }
+    const std::vector<Layer>& layers() const;
+    const std::shared_ptr<const Graph>& graph() const { return m_graph; }
 
     std::vector<float> parameters;
     std::vector<float> statistics;
 
 private:
-    struct Slot {
-        std::string name;
-        std::vector<std::int64_t> shape;
-        std::vector<float> Model::*store;
-        std::int64_t offset;
-        std::int64_t size;
-    };
+    explicit Model(Architecture architecture); ///< With no weights yet.
 
-    explicit Model(EncoderKind kind) : m_kind(kind) {}
-
-    void addLayer(Layer layer, const std::string& convolution, const std::string& normalisation);
-    std::int64_t addSlot(const std::string& name, const std::vector<std::int64_t>& shape, float value,
-                         std::vector<float> Model::*store = &Model::parameters);
-    void drawWeights(std::uint64_t seed);
-
-    EncoderKind m_kind;
-    std::vector<Layer> m_layers;
-    std::vector<Slot> m_slots;
+    Architecture m_architecture;
+    std::shared_ptr<const Graph> m_graph;
 };
 
 } // namespace astarscope

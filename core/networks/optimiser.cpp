@@ -2,6 +2,7 @@
 
 #include "core/base/errors.h"
 #include "core/networks/kernels.h"
+#include "core/networks/optimiser_steps.h"
 
 namespace astarscope {
 

@@ -6,9 +6,14 @@
 
 namespace astarscope {
 
-std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& /*device*/)
+std::unique_ptr<NetworkKernels> makeCudaNetworkKernels(Device& /*device*/, bool /*mayUseCublas*/)
 {
     throw DeviceError(DeviceFault::NotBuilt, "");
+}
+
+bool startsCublas(Device& /*device*/)
+{
+    return false;
 }
 
 std::vector<KernelInfo> describeCudaNetworkKernels(Device& /*device*/)

@@ -55,6 +55,7 @@ void fields(Is<SearchStart> auto& search, auto& field)
     field("loss", search.loss);
     field("map", search.map);
     field("cost", search.cost, Omissible{});
+    field("encoder_bytes", search.encoderBytes, Omissible{});
 }
 
 void fields(Is<SearchSteps> auto& steps, auto& field)
@@ -136,6 +137,8 @@ void fields(Is<TrainingStart> auto& training, auto& field)
     field("recipe", training.recipe);
     field("epochs", training.epochs);
     field("settings", training.settings, Omissible{});
+    field("search_device", training.searchDevice, Omissible{});
+    field("search_reason", training.searchReason, Omissible{});
 }
 
 void fields(Is<BatchEnd> auto& batch, auto& field)

@@ -40,7 +40,8 @@ struct SearchStart {
     Endpoints endpoints;
     SearchOptions options; ///< A job sets saveForBackward from `loss`.
     Loss loss = Loss::None;
-    std::vector<float> cost; ///< Empty for unit costs.
+    std::vector<float> cost;       ///< Empty for unit costs.
+    std::int64_t encoderBytes = 0; ///< What the job's encoder must reserve to find the costs, if it has one.
 };
 
 struct SearchSteps {
@@ -84,6 +85,8 @@ struct TrainingStart {
     std::string recipe;
     std::int32_t epochs = 0;
     std::map<std::string, std::string> settings; ///< By their flags' names. Empty for another program's loop.
+    std::string searchDevice; ///< Where the searches run. Only the run's own device counts in its memory.
+    std::string searchReason; ///< Why they do, if a trial chose that.
 };
 
 /// One step of the optimiser. The bytes are the allocator's.

@@ -149,6 +149,8 @@ void Run::add(OomEvent oom)
                         oom.splitInto > 0 ? EventKind::Split : EventKind::OutOfMemory,
                         concat(oom.message, " ", oom.remedy), m_training ? oom.report.stamp.epoch : 0,
                         m_openDetail.empty() ? std::nullopt : std::optional(m_details.size())});
+    if (oom.splitInto > 0 && oom.report.stamp.batch > 0)
+        m_batchSplit = oom;
     m_oom = std::move(oom);
 }
 

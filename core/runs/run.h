@@ -45,6 +45,8 @@ public:
     const std::vector<std::shared_ptr<const Run>>& details() const { return m_details; }
     const std::optional<DetailStart>& origin() const { return m_origin; } ///< Of a run that is such a detail.
     const std::optional<OomEvent>& oom() const { return m_oom; }          ///< The latest.
+    /// The latest that split a training batch. Validation has chunks of its own, in batch 0.
+    const std::optional<OomEvent>& batchSplit() const { return m_batchSplit; }
     const std::optional<RunEnd>& end() const { return m_end; }
     const MemoryTimeline& memory() const { return m_memory; }
     const std::vector<RunEvent>& events() const { return m_events; }
@@ -90,6 +92,7 @@ private:
     std::vector<std::shared_ptr<const Run>> m_details;
     std::vector<Run> m_openDetail; ///< At most one: a class cannot hold an optional of itself.
     std::optional<OomEvent> m_oom;
+    std::optional<OomEvent> m_batchSplit;
     std::optional<RunEnd> m_end;
     MemoryTimeline m_memory;
     std::vector<DeviceSample> m_deviceSamples;

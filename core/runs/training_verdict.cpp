@@ -61,9 +61,13 @@ std::string verdictOnTraining(const Run& run)
                                                : concat("Flat: ", formatBytes(epochs.back().allocated),
                                                         " is left at the end of each epoch. ");
     if (run.oom()) {
-        return concat(flat, "The peak is high, from ", describePeak(run.oom()->report), ".",
-                      run.oom()->splitInto == 0 ? ending
-                                                : concat(" Chunks of ", run.oom()->splitInto, " fit."));
+        const OomEvent& oom = run.oom()->splitInto > 0 && run.batchSplit() ? *run.batchSplit() : *run.oom();
+        const std::string fit =
+            run.batchSplit()
+                ? concat(" Chunks of ", oom.splitInto, " fit.")
+                : concat(" Whole batches fit, and validation does in chunks of ", oom.splitInto, ".");
+        return concat(flat, "The peak is high, from ", describePeak(oom.report), ".",
+                      oom.splitInto == 0 ? ending : fit);
     }
     if (epochs.empty())
         return "No epoch has ended yet.";

@@ -59,6 +59,7 @@ std::unique_ptr<SearchKernels> makeSearchKernels(Device& device);
 
 // Each of these takes only its own kind of device.
 std::unique_ptr<SearchKernels> makeCpuSearchKernels(Device& device);
+std::unique_ptr<SearchKernels> makePhantomSearchKernels(Device& device);
 std::unique_ptr<SearchKernels> makeCudaSearchKernels(Device& device);
 std::vector<KernelInfo> describeCudaSearchKernels(Device& device);
 

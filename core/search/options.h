@@ -41,6 +41,14 @@ constexpr Names<3> enumNames(Horizon)
     return {"off", "limit", "batch"};
 }
 
+/// Where the sparse searches of a job on a GPU run. They give the same bits in either place.
+enum class SearchPlace : std::uint8_t { Auto, Gpu, Cpu };
+
+constexpr Names<3> enumNames(SearchPlace)
+{
+    return {"auto", "gpu", "cpu"};
+}
+
 enum class SearchStatus : std::int32_t { Running, Found, NoPath, StepLimit };
 
 constexpr Names<4> enumNames(SearchStatus)

@@ -17,6 +17,7 @@ struct Checkpoint {
     float bestHmean = 0;
     /// Those that decide the weights, by their flags' names. If there are none, `recipe` speaks for them.
     std::map<std::string, std::string> settings;
+    std::map<std::string, std::string> digests; ///< Of each part of the data.
 };
 
 } // namespace astarscope

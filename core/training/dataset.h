@@ -3,6 +3,7 @@
 
 #include "core/maps/occupancy_map.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -18,6 +19,12 @@ struct Example {
     std::optional<Point> start;              ///< Drawn afresh for each problem if unset.
     std::vector<std::uint8_t> demonstration; ///< 1 on the path to imitate; empty for a shortest one.
     std::vector<std::uint8_t> bestMoves; ///< The data's own direction to the goal from each cell, or empty.
+
+    // Where many examples have one map, these may stand for `map` and `demonstration`.
+    std::shared_ptr<const OccupancyMap> sharedMap;
+    std::vector<std::int32_t> demonstratedCells; ///< In rising order.
+
+    const OccupancyMap& grid() const { return sharedMap ? *sharedMap : map; }
 };
 
 struct Dataset {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/training/losses/loss_plan.h"
+
 namespace astarscope {
 namespace {
 
@@ -26,26 +28,25 @@ Estimate estimate(const std::vector<double>& values)
     return {meanOf(values), means[resamples / 40], means[resamples - 1 - resamples / 40]};
 }
 
-double lossOf(const Task& task, const Trace& trace)
-{
-    std::vector<bool> differs(task.example->map.cells.size());
-    for (const auto* cells : {&task.target, &trace.order}) {
-        for (const std::int32_t cell : *cells)
-            differs[cell] = !differs[cell];
-    }
-    return static_cast<double>(std::count(differs.begin(), differs.end(), true)) /
-           static_cast<double>(differs.size());
-}
-
 } // namespace
 
-Evaluation::Evaluation(Device& device, Allocator& allocator, std::span<const Example> examples, Moves moves,
+Evaluation::Evaluation(const SearchSite& site, std::span<const Example> examples, Moves moves,
                        int startsPerMap, Splitter::Listener onSplit)
-    : m_device(device), m_allocator(allocator), m_moves(moves), m_splitter(startsPerMap, std::move(onSplit))
+    : m_site(site), m_moves(moves), m_splitter(startsPerMap, std::move(onSplit))
 {
     Random random(0);
-    for (const Example& example : examples)
-        m_tasks.push_back(drawEvaluationTasks(example, moves, startsPerMap, random));
+    std::map<const OccupancyMap*, std::size_t> numbers;
+    for (const Example& example : examples) {
+        const auto [entry, isNew] = numbers.try_emplace(&example.grid(), m_tasks.size());
+        std::ranges::move(drawEvaluationTasks(example, moves, startsPerMap, random),
+                          std::back_inserter(isNew ? m_tasks.emplace_back() : m_tasks[entry->second]));
+    }
+}
+
+SearchSample Evaluation::sample() const
+{
+    const std::span tasks(m_tasks.at(0));
+    return sampleOf(tasks.first(std::min(tasks.size(), m_splitter.chunk())), {.moves = m_moves});
 }
 
 std::optional<Scores> Evaluation::score(const Planner& planner, const std::stop_token& stop,
@@ -101,23 +102,26 @@ std::vector<Evaluation::Answer> Evaluation::solve(std::span<const Task> tasks, c
 std::vector<Evaluation::Answer> Evaluation::solveAtOnce(std::span<const Task> tasks,
                                                         const Planner& planner) const
 {
-    m_allocator.markStep(Phase::Setup, 0);
-    const auto passable = toDevice(m_device, m_allocator, passableOf(tasks), Owner::Maps);
-    Problems problems = problemsOf(tasks, passable.data());
-    m_allocator.markStep(Phase::EncoderForward, 0);
+    Allocator& allocator = m_site.jobAllocator();
+    allocator.markStep(Phase::Setup, 0);
+    const auto passable = toDevice(m_site.jobDevice(), allocator, passableOf(tasks), Owner::Maps);
+    allocator.markStep(Phase::EncoderForward, 0);
     const EncoderPass pass =
-        planner.encoder ? planner.encoder->forward(problems, EncoderMode::Inference) : EncoderPass();
-    problems.cost = pass.costs();
-    Search search(m_device, m_allocator, problems, {.moves = m_moves, .gRatio = planner.gRatio});
+        planner.encoder ? planner.encoder->forward(problemsOf(tasks, passable.data()), EncoderMode::Inference)
+                        : EncoderPass();
+    const PlacedProblems placed(m_site, tasks, passable.data(), pass.costs());
+    Search search(m_site.device(), m_site.allocator(), placed.problems,
+                  {.moves = m_moves, .gRatio = planner.gRatio});
     search.finish();
+    const double meanLoss = planFor(planner.loss).measure(m_site, tasks, search);
 
     std::vector<Answer> answers;
     for (int index = 0; index < std::ssize(tasks); ++index) {
         const Trace trace = search.trace(index);
-        const std::vector<Point> path = trace.pathAtStep(trace.steps(), problems.size);
+        const std::vector<Point> path = trace.pathAtStep(trace.steps(), placed.problems.size);
         const double length =
             m_moves == Moves::Moore ? static_cast<double>(path.size() - 1) : pathLength(path);
-        answers.push_back({static_cast<double>(trace.steps()), length, lossOf(tasks[index], trace)});
+        answers.push_back({static_cast<double>(trace.steps()), length, meanLoss});
     }
     return answers;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "core/networks/encoder.h"
+#include "core/training/settings.h"
 #include "core/training/splitter.h"
 #include "core/training/tasks.h"
 
 #include <stop_token>
 
 namespace astarscope {
+
+constexpr int validationStarts = 6;
 
 /// A mean over maps, with its 95% bootstrap interval.
 struct Estimate {
@@ -29,13 +32,19 @@ struct Scores {
 struct Planner {
     const Encoder* encoder = nullptr; ///< Null for unit costs.
     double gRatio = 0.5;
+    LossKind loss = LossKind::History;
 };
 
-/// Fixed problems on which planners are compared with plain A*. The examples must outlive it.
+/// Fixed problems on which planners are compared with plain A*. The site and the examples must outlive it.
+/// Examples that share a map count as one map.
 class Evaluation {
 public:
-    Evaluation(Device& device, Allocator& allocator, std::span<const Example> examples, Moves moves,
-               int startsPerMap, Splitter::Listener onSplit = {});
+    Evaluation(const SearchSite& site, std::span<const Example> examples, Moves moves, int startsPerMap,
+               Splitter::Listener onSplit = {});
+
+    std::size_t maps() const { return m_tasks.size(); }
+    /// The first chunk's problems.
+    SearchSample sample() const;
 
     /// Gives nothing if it is stopped.
     std::optional<Scores> score(const Planner& planner, const std::stop_token& stop = {},
@@ -51,8 +60,7 @@ private:
     std::vector<Answer> solve(std::span<const Task> tasks, const Planner& planner);
     std::vector<Answer> solveAtOnce(std::span<const Task> tasks, const Planner& planner) const;
 
-    Device& m_device;
-    Allocator& m_allocator;
+    const SearchSite& m_site;
     Moves m_moves;
     Splitter m_splitter;
     std::vector<std::vector<Task>> m_tasks;   ///< By map.

@@ -1,21 +1,67 @@
 #include "core/training/provenance.h"
 
 #include "core/base/errors.h"
+#include "core/training/tasks.h"
 #include "core/training/training_settings.h"
 
 namespace astarscope {
+namespace {
+
+/// FNV-1a, which gives the same on every machine and in every release, as std::hash does not.
+class Digest {
+public:
+    template <class T>
+    void add(std::span<const T> values)
+    {
+        addNumber(values.size());
+        for (const T value : values)
+            addNumber(static_cast<std::uint64_t>(value));
+    }
+
+    void addNumber(std::uint64_t number) { m_state = (m_state ^ number) * 0x100'0000'01b3; }
+    std::uint64_t value() const { return m_state; }
+
+private:
+    std::uint64_t m_state = 0xcbf2'9ce4'8422'2325;
+};
+
+/// Of the maps, and of the problems on them. Names do not count, so files may be moved.
+std::pair<std::string, std::string> digestsOf(const std::vector<Example>& examples)
+{
+    std::map<const OccupancyMap*, Digest> known;
+    Digest maps;
+    Digest problems;
+    for (const Example& example : examples) {
+        const auto [entry, isNew] = known.try_emplace(&example.grid());
+        if (isNew) {
+            entry->second.addNumber(example.grid().size.width);
+            entry->second.add<std::uint8_t>(example.grid().passableMask());
+        }
+        maps.addNumber(entry->second.value());
+        const Point start = example.start.value_or(Point{-1, -1});
+        problems.add<std::int32_t>(std::array{example.goal.x, example.goal.y, start.x, start.y});
+        problems.add<std::int32_t>(demonstrationOf(example));
+        problems.add<std::uint8_t>(example.bestMoves);
+    }
+    return {toText(maps.value()), toText(problems.value())};
+}
+
+} // namespace
 
 Provenance::Provenance(const TrainingSettings& settings, const Dataset& data) : m_settings(settings)
 {
     std::int64_t freeCells = 0;
     for (const Example& example : data.train)
-        freeCells += std::count_if(example.map.cells.begin(), example.map.cells.end(), isPassable);
+        freeCells += std::count_if(example.grid().cells.begin(), example.grid().cells.end(), isPassable);
     m_counts = concat(counted(std::ssize(data.train), "map"), " with ", counted(freeCells, "free cell"));
+    std::tie(m_digests["training maps"], m_digests["training problems"]) = digestsOf(data.train);
+    std::tie(m_digests["validation maps"], m_digests["validation problems"]) = digestsOf(data.validation);
 }
 
 void Provenance::stamp(Checkpoint& checkpoint) const
 {
     checkpoint.recipe = concat(m_settings.recipe(), " on ", m_counts);
+    checkpoint.digests = m_digests;
     checkpoint.settings = valuesOf(m_settings);
     // The rest may change on the way, and an unbroken training must end with the same file.
     for (const Setting& setting : trainingSettings().settings()) {
@@ -45,6 +91,16 @@ void Provenance::check(const Checkpoint& checkpoint) const
         checkpoint.recipe.substr(std::min(checkpoint.recipe.rfind(" on ") + 4, checkpoint.recipe.size()));
     if (counts != m_counts)
         differences.push_back(concat("the training set was ", counts, " and is now ", m_counts));
+    // Other maps bring other goals with them, which need not be said as well.
+    const auto differs = [&](const std::string& part) {
+        return checkpoint.digests.contains(part) && checkpoint.digests.at(part) != m_digests.at(part);
+    };
+    for (const std::string set : {"training", "validation"}) {
+        if (differs(set + " maps") && (set != "training" || counts == m_counts))
+            differences.push_back(concat("the ", set, " maps differ"));
+        else if (!differs(set + " maps") && differs(set + " problems"))
+            differences.push_back(concat("the goals, starts or targets on the ", set, " maps differ"));
+    }
     if (!differences.empty())
         throw InputError("the training cannot go on from its checkpoint: " + joined(differences, "; "));
 }

@@ -18,6 +18,7 @@ public:
 private:
     TrainingSettings m_settings;
     std::string m_counts; ///< All that a checkpoint of version 1 knows of its data.
+    std::map<std::string, std::string> m_digests;
 };
 
 } // namespace astarscope

@@ -11,7 +11,7 @@ int mostCells(const Dataset& data)
 {
     int cells = 1;
     for (const Example& example : data.train)
-        cells = std::max(cells, example.map.size.cells());
+        cells = std::max(cells, example.grid().size.cells());
     return cells;
 }
 

@@ -7,6 +7,13 @@
 
 namespace astarscope {
 
+enum class LossKind : std::uint8_t { History };
+
+constexpr Names<1> enumNames(LossKind)
+{
+    return {"history"};
+}
+
 /// The defaults are the published recipe, but for the horizon.
 struct TrainingSettings {
     EncoderKind encoder = EncoderKind::Cnn;
@@ -19,6 +26,7 @@ struct TrainingSettings {
     double tmax = 0.25; ///< Without search.maxSteps, the step limit is tmax * W * max(H, W).
     bool retainGraph = false;
     bool emptyCache = false;
+    LossKind loss = LossKind::History;
 
     /// With the step limit for maps of a size.
     SearchOptions searchFor(GridSize size) const;

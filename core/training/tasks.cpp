@@ -17,11 +17,11 @@ std::vector<Point> followBestMoves(const Example& example, Point start)
 {
     std::vector<Point> path{start};
     while (path.back() != example.goal) {
-        const std::uint8_t move = example.bestMoves[example.map.size.indexOf(path.back())];
-        if (move == Example::noMove || path.size() > example.map.cells.size())
+        const std::uint8_t move = example.bestMoves[example.grid().size.indexOf(path.back())];
+        if (move == Example::noMove || path.size() > example.grid().cells.size())
             return {};
         path.push_back(neighbourOf(path.back(), move));
-        if (!example.map.isPassableAt(path.back()))
+        if (!example.grid().isPassableAt(path.back()))
             return {};
     }
     return path;
@@ -29,12 +29,9 @@ std::vector<Point> followBestMoves(const Example& example, Point start)
 
 Task taskFrom(const Example& example, const DistanceField& field, Moves moves, Point start)
 {
-    const GridSize size = example.map.size;
-    Task task{&example, {start, example.goal}, {}, field.distances()[size.indexOf(start)]};
-    for (std::int32_t cell = 0; cell < std::ssize(example.demonstration); ++cell) {
-        if (example.demonstration[cell] != 0)
-            task.target.push_back(cell);
-    }
+    const GridSize size = example.grid().size;
+    Task task{
+        &example, {start, example.goal}, demonstrationOf(example), field.distances()[size.indexOf(start)]};
     if (task.target.empty()) {
         std::vector<Point> path = moves == Moves::Moore && !example.bestMoves.empty()
                                       ? followBestMoves(example, start)
@@ -71,9 +68,19 @@ Point drawStart(const DistanceField& field, GridSize size, double nearest, doubl
 
 } // namespace
 
+std::vector<std::int32_t> demonstrationOf(const Example& example)
+{
+    std::vector<std::int32_t> cells = example.demonstratedCells;
+    for (std::int32_t cell = 0; cell < std::ssize(example.demonstration); ++cell) {
+        if (example.demonstration[cell] != 0)
+            cells.push_back(cell);
+    }
+    return cells;
+}
+
 Task drawTrainingTask(const Example& example, Moves moves, Random& random)
 {
-    const DistanceField field(example.map, example.goal, moves, example.start);
+    const DistanceField field(example.grid(), example.goal, moves, example.start);
     if (example.start)
         return taskFrom(example, field, moves, *example.start);
 
@@ -86,8 +93,9 @@ Task drawTrainingTask(const Example& example, Moves moves, Random& random)
     };
     const int band = random.between(0, bands - 1);
     const double nearest = percentile(bandEdges.at(band));
-    return taskFrom(example, field, moves,
-                    drawStart(field, example.map.size, nearest, percentile(bandEdges.at(band + 1)), random));
+    return taskFrom(
+        example, field, moves,
+        drawStart(field, example.grid().size, nearest, percentile(bandEdges.at(band + 1)), random));
 }
 
 std::vector<Task> drawTrainingTasks(std::span<const Example* const> examples, Moves moves, Random& random,
@@ -104,7 +112,7 @@ std::vector<Task> drawTrainingTasks(std::span<const Example* const> examples, Mo
 
 std::vector<Task> drawEvaluationTasks(const Example& example, Moves moves, int count, Random& random)
 {
-    const DistanceField field(example.map, example.goal, moves, example.start);
+    const DistanceField field(example.grid(), example.goal, moves, example.start);
     if (example.start)
         return {taskFrom(example, field, moves, *example.start)};
 
@@ -114,7 +122,7 @@ std::vector<Task> drawEvaluationTasks(const Example& example, Moves moves, int c
     for (int index = 0; index < count; ++index) {
         const int band = index % bands;
         tasks.push_back(taskFrom(example, field, moves,
-                                 drawStart(field, example.map.size, bandEdges.at(band) * greatest,
+                                 drawStart(field, example.grid().size, bandEdges.at(band) * greatest,
                                            bandEdges.at(band + 1) * greatest, random)));
     }
     return tasks;
@@ -124,7 +132,7 @@ std::vector<std::uint8_t> passableOf(std::span<const Task> tasks)
 {
     std::vector<std::uint8_t> passable;
     for (const Task& task : tasks) {
-        const std::vector<std::uint8_t> mask = task.example->map.passableMask();
+        const std::vector<std::uint8_t> mask = task.example->grid().passableMask();
         passable.insert(passable.end(), mask.begin(), mask.end());
     }
     return passable;
@@ -132,7 +140,7 @@ std::vector<std::uint8_t> passableOf(std::span<const Task> tasks)
 
 std::vector<std::uint8_t> targetsOf(std::span<const Task> tasks)
 {
-    const std::size_t cells = tasks.front().example->map.cells.size();
+    const std::size_t cells = tasks.front().example->grid().cells.size();
     std::vector<std::uint8_t> targets(tasks.size() * cells);
     for (std::size_t index = 0; index < tasks.size(); ++index) {
         for (const std::int32_t cell : tasks[index].target)
@@ -143,10 +151,26 @@ std::vector<std::uint8_t> targetsOf(std::span<const Task> tasks)
 
 Problems problemsOf(std::span<const Task> tasks, const std::uint8_t* passable)
 {
-    Problems problems{.size = tasks.front().example->map.size, .passable = passable};
+    Problems problems{.size = tasks.front().example->grid().size, .passable = passable};
     for (const Task& task : tasks)
         problems.endpoints.push_back(task.ends);
     return problems;
+}
+
+SearchSample sampleOf(std::span<const Task> tasks, const SearchOptions& options)
+{
+    Problems problems = problemsOf(tasks, nullptr);
+    return {problems.size, std::move(problems.endpoints), passableOf(tasks), options};
+}
+
+PlacedProblems::PlacedProblems(const SearchSite& site, std::span<const Task> tasks, const std::uint8_t* walls,
+                               const float* costs)
+    : problems(problemsOf(tasks, nullptr)),
+      passable(site.fetch(walls, tasks.size() * problems.size.cells())),
+      cost(site.fetch(costs, tasks.size() * problems.size.cells()))
+{
+    problems.passable = passable.data;
+    problems.cost = cost.data;
 }
 
 } // namespace astarscope

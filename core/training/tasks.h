@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/search/search.h"
+#include "core/search/search_site.h"
 #include "core/training/dataset.h"
 
 namespace astarscope {
@@ -15,6 +15,9 @@ struct Task {
     std::vector<std::int32_t> target; ///< Cells: the start's, and not the goal's.
     double shortestLength = 0;        ///< As the kind of move counts it.
 };
+
+/// The cells of the path to imitate, in rising order; none if the example leaves that open.
+std::vector<std::int32_t> demonstrationOf(const Example& example);
 
 /// Its start is from the 55th to the 70th, the 85th or the 100th percentile of the distances to the goal.
 Task drawTrainingTask(const Example& example, Moves moves, Random& random);
@@ -31,5 +34,16 @@ std::vector<Task> drawEvaluationTasks(const Example& example, Moves moves, int c
 std::vector<std::uint8_t> passableOf(std::span<const Task> tasks);
 std::vector<std::uint8_t> targetsOf(std::span<const Task> tasks);
 Problems problemsOf(std::span<const Task> tasks, const std::uint8_t* passable);
+SearchSample sampleOf(std::span<const Task> tasks, const SearchOptions& options);
+
+/// The tasks as problems at the site of their search, from arrays on the job's device.
+struct PlacedProblems {
+    PlacedProblems(const SearchSite& site, std::span<const Task> tasks, const std::uint8_t* walls,
+                   const float* costs);
+
+    Problems problems;
+    SearchSite::Fetched<std::uint8_t> passable;
+    SearchSite::Fetched<float> cost;
+};
 
 } // namespace astarscope

@@ -1,14 +1,15 @@
 #include "core/training/trainer.h"
 
+#include "core/training/losses/loss_plan.h"
+
 namespace astarscope {
 
-Trainer::Trainer(Device& device, Allocator& allocator, Model model, const TrainingSettings& settings,
-                 Splitter splitter, ChunkObserver* observer)
-    : m_device(device),
-      m_allocator(allocator),
+Trainer::Trainer(const SearchSite& site, Model model, const TrainingSettings& settings, Splitter splitter,
+                 ChunkObserver* observer)
+    : m_site(site),
       m_settings(settings),
       m_splitter(std::move(splitter)),
-      m_encoder(device, allocator, std::move(model)),
+      m_encoder(site.jobDevice(), site.jobAllocator(), std::move(model)),
       m_optimiser(m_encoder, settings.optimiser, settings.rate),
       m_observer(observer)
 {
@@ -25,42 +26,33 @@ double Trainer::gather(std::span<const Task> batch)
 
 double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
 {
-    m_allocator.markStep(Phase::Setup, 0);
+    Allocator& allocator = m_encoder.allocator();
+    allocator.markStep(Phase::Setup, 0);
     if (m_observer)
         m_observer->beginChunk(tasks);
-    const auto passable = toDevice(m_device, m_allocator, passableOf(tasks), Owner::Maps);
-    const auto targets = toDevice(m_device, m_allocator, targetsOf(tasks), Owner::Maps);
-    const Buffer<std::uint8_t> histories(m_allocator, passable.size(), Owner::Maps);
-    const Buffer<float> byHistory(m_allocator, passable.size(), Owner::Maps);
-    const Buffer<float> byCost(m_allocator, passable.size(), Owner::Maps);
-    const Buffer<float> byParameters(m_allocator, m_encoder.parameterCount(), Owner::Parameters);
+    const auto passable = toDevice(m_encoder.device(), allocator, passableOf(tasks), Owner::Maps);
+    const Buffer<float> byParameters(allocator, m_encoder.parameterCount(), Owner::Parameters);
 
-    m_allocator.markStep(Phase::EncoderForward, 0);
-    Problems problems = problemsOf(tasks, passable.data());
-    Graph graph{m_encoder.forward(problems, EncoderMode::Training)};
-    problems.cost = graph.pass.costs();
-    Search search(m_device, m_allocator, problems, m_settings.searchFor(problems.size));
-    finish(search, problems.cost);
-    search.writeHistories(histories.data());
-    graph.search = std::move(search).save();
-    // Summing over the maps, and averaging only at the end, rounds each map's gradient alike in any chunk.
-    const auto maps = static_cast<double>(tasks.size());
-    const double loss = l1Loss(m_device, m_allocator, histories.data(), targets.data(), histories.size(),
-                               byHistory.data(), maps);
+    allocator.markStep(Phase::EncoderForward, 0);
+    EncoderPass pass = m_encoder.forward(problemsOf(tasks, passable.data()), EncoderMode::Training);
+    LossGradient gradient = planFor(m_settings.loss)
+                                .differentiate({m_site, tasks, passable.data(), pass, m_settings,
+                                                [&](Search& search) { finish(search, pass.costs()); }});
 
-    const AfterBackward after = m_settings.retainGraph ? AfterBackward::Retain : AfterBackward::Release;
-    BackwardPass(graph.search, byHistory.data(), byCost.data(), after).finish();
-    m_allocator.markStep(Phase::EncoderBackward, 0);
-    m_encoder.backward(graph.pass, byCost.data(), byParameters.data(), nullptr, after);
+    allocator.markStep(Phase::EncoderBackward, 0);
+    std::vector<const float*> byOutputs(gradient.byOutputs.size());
+    std::ranges::transform(gradient.byOutputs, byOutputs.begin(), &Buffer<float>::data);
+    m_encoder.backward(pass, byOutputs, byParameters.data(), nullptr,
+                       m_settings.retainGraph ? AfterBackward::Retain : AfterBackward::Release);
 
     // Nothing from here on allocates, so a chunk counts either wholly or not at all.
-    m_optimiser.add(byParameters.data(), weight / maps);
-    m_encoder.updateStatistics(graph.pass);
+    m_optimiser.add(byParameters.data(), weight / static_cast<double>(tasks.size()));
+    m_encoder.updateStatistics(pass);
     if (m_settings.retainGraph)
-        m_retained.push_back(std::move(graph));
+        m_retained.push_back({std::move(pass), std::move(gradient.retained)});
     if (m_observer)
-        m_observer->endChunk(byCost.data());
-    return loss;
+        m_observer->endChunk(byOutputs.front());
+    return gradient.loss;
 }
 
 void Trainer::finish(Search& search, const float* costs)

@@ -26,8 +26,9 @@ public:
 /// Steps an encoder through batches of tasks.
 class Trainer {
 public:
-    Trainer(Device& device, Allocator& allocator, Model model, const TrainingSettings& settings,
-            Splitter splitter, ChunkObserver* observer = nullptr);
+    /// The encoder goes on the job's device. The site must outlive the trainer.
+    Trainer(const SearchSite& site, Model model, const TrainingSettings& settings, Splitter splitter,
+            ChunkObserver* observer = nullptr);
 
     /// Gathers the batch's gradient in the optimiser, and returns its mean loss.
     double gather(std::span<const Task> batch);
@@ -46,8 +47,7 @@ private:
     double gatherChunk(std::span<const Task> tasks, double weight);
     void finish(Search& search, const float* costs);
 
-    Device& m_device;
-    Allocator& m_allocator;
+    const SearchSite& m_site;
     TrainingSettings m_settings;
     Splitter m_splitter;
     Encoder m_encoder;

@@ -107,7 +107,7 @@ private slots:
         const SearchOptions options{.gRatio = 0.9, .saveForBackward = true};
         QVERIFY(checkAgainstCpu(*openGpu(0), batch, options).passed);
         const standin::Activity unhurried = standin::activity();
-        VERIFY_AT_MOST(unhurried.launches, 6);
+        VERIFY_AT_MOST(unhurried.launches, 7);
 
         standin::reset(standin::jetsonTx2());
         QVERIFY(checkAgainstCpu(*openGpu(0), batch, options).passed);

@@ -97,7 +97,7 @@ private slots:
             std::vector<Endpoints> problems;
             for (std::size_t i = 0; i < part.rows.size(); i += stride)
                 problems.push_back(part.rows[i].endpoints);
-            const auto lengths = shortestLengths(*device, allocator, allocator.budget(), map, problems);
+            const auto lengths = shortestLengths({*device, allocator}, allocator.budget(), map, problems);
             for (std::size_t i = 0; i < problems.size(); ++i)
                 VERIFY_AT_MOST(std::abs(lengths.at(i).value() - part.rows[i * stride].length), 0.01);
         }

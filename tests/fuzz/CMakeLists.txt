@@ -12,12 +12,15 @@ add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-r
 add_link_options(-fsanitize=fuzzer,${sanitizers})
 
 file(GLOB_RECURSE parser_sources CONFIGURE_DEPENDS ${root}/core/base/*.cpp ${root}/core/formats/*.cpp
-    ${root}/core/maps/*.cpp ${root}/core/runs/*.cpp ${root}/core/storage/*.cpp)
+    ${root}/core/maps/*.cpp ${root}/core/runs/*.cpp ${root}/core/storage/*.cpp ${root}/core/settings/*.cpp
+    ${root}/core/networks/encoders/*.cpp ${root}/core/networks/graph*.cpp)
 add_library(parsers STATIC
     ${parser_sources}
     ${root}/core/memory/memory_stats.cpp
     ${root}/core/memory/out_of_memory.cpp
+    ${root}/core/memory/workspace.cpp
     ${root}/core/networks/model.cpp
+    ${root}/core/search/search_settings.cpp
     ${root}/core/search/trace.cpp
     ${root}/core/search/validation.cpp
     harness.cpp

@@ -94,6 +94,30 @@ private slots:
         QCOMPARE(refusalOf(stored, {{"seed", "3"}}), "");
     }
 
+    void otherDataIsRefusedThoughItsCountsAgree()
+    {
+        Dataset data{"one", {{"map", searchFromText({"S.#.", "...G"}).map, {3, 1}}}};
+        data.validation = data.train;
+        Checkpoint stored{Model::cnn(0, 1)};
+        Provenance({}, data).stamp(stored);
+        const auto refusalAfter = [&](const std::function<void(Dataset&)>& change) {
+            Dataset changed = data;
+            change(changed);
+            return messageOf<InputError>([&] { Provenance({}, changed).check(stored); }).section(": ", 1);
+        };
+        QCOMPARE(refusalAfter([](Dataset& other) { other.train[0].name = "renamed"; }), "");
+        QCOMPARE(refusalAfter([](Dataset& other) { std::ranges::reverse(other.train[0].map.cells); }),
+                 "the training maps differ");
+        QCOMPARE(refusalAfter([](Dataset& other) {
+                     other.train[0].goal = {0, 1};
+                 }),
+                 "the goals, starts or targets on the training maps differ");
+        QCOMPARE(refusalAfter([](Dataset& other) {
+                     other.validation[0].map[{1, 0}] = Cell::Occupied;
+                 }),
+                 "the validation maps differ");
+    }
+
     void storedSettingsAreData()
     {
         const SettingValues inRun =

@@ -44,7 +44,7 @@ Stored operand(const float* values, cublasOperation_t op, int rows, int columns,
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle)
 {
-    if (int count = 0; cudaGetDeviceCount(&count) != cudaSuccess)
+    if (int count = 0; cudaGetDeviceCount(&count) != cudaSuccess || !standin::profile().cublasStarts)
         return CUBLAS_STATUS_NOT_INITIALIZED;
     *handle = new cublasContext;
     return CUBLAS_STATUS_SUCCESS;
@@ -114,9 +114,9 @@ cublasStatus_t cublasSgemm(cublasHandle_t handle, cublasOperation_t opA, cublasO
 }
 // NOLINTEND(readability-non-const-parameter)
 
-const astarscope::cuda::CublasFunctions& astarscope::cuda::cublas()
+const astarscope::cuda::CublasFunctions* astarscope::cuda::cublas()
 {
     static const CublasFunctions functions{cublasCreate, cublasDestroy, cublasSetStream, cublasSetWorkspace,
                                            cublasSgemm};
-    return functions;
+    return standin::profile().hasCublas ? &functions : nullptr;
 }

@@ -209,6 +209,12 @@ void failLaunch(cudaError_t error, int launchesBefore)
     machine.plannedFailure = {machine.activity.launches + launchesBefore, error};
 }
 
+Profile profile()
+{
+    const std::scoped_lock lock(machineMutex);
+    return machine.profile;
+}
+
 Activity activity()
 {
     const std::scoped_lock lock(machineMutex);
@@ -225,7 +231,10 @@ bool isDeviceRange(const void* start, std::size_t bytes)
 cudaError_t enqueueAccess(const std::vector<const void*>& pointers, std::function<void()> work,
                           cudaStream_t stream)
 {
-    return call([&] { return queueHostWork(pointers, std::move(work), stream); });
+    return call([&] {
+        ++machine.activity.matrixProducts;
+        return queueHostWork(pointers, std::move(work), stream);
+    });
 }
 
 cudaError_t enqueue(Launch launch, cudaStream_t stream)

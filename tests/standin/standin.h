@@ -19,6 +19,8 @@ struct Profile {
     std::size_t memoryBytes = std::size_t{1} << 30;
     bool isIntegrated = false;
     bool hasKernelImage = true;
+    bool hasCublas = true;
+    bool cublasStarts = true;
 
     /// What every kernel claims to need.
     int registersPerThread = 64;
@@ -42,6 +44,7 @@ void failLaunch(cudaError_t error, int launchesBefore = 0);
 struct Activity {
     std::int64_t launches = 0;
     std::int64_t synchronisations = 0;
+    std::int64_t matrixProducts = 0;
     unsigned largestBlock = 0;
     std::size_t allocatedBytes = 0;
     std::string report; ///< What a kernel did wrong, if one did.

@@ -100,8 +100,8 @@ private slots:
     {
         const NpzArrays arrays = readNpz(referencePath("oracle/model/training_step.npz"));
         const std::vector<Example> examples = examplesIn(arrays);
-        Trainer trainer(*m_device, m_allocator, published(), {.search = {.horizon = Horizon::Batch}},
-                        Splitter(8));
+        const SearchSite site(*m_device, m_allocator);
+        Trainer trainer(site, published(), {.search = {.horizon = Horizon::Batch}}, Splitter(8));
         VERIFY_AT_MOST(std::abs(trainer.gather(tasksOf(examples)) - arrays.at("loss")[0]), 1e-9);
 
         Model stepped = trainer.encoder().model();

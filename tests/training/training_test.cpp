@@ -93,7 +93,8 @@ private slots:
         const auto gradientWithin = [&](std::int64_t budget) {
             const std::unique_ptr<Device> cpu = openCpu();
             CachingAllocator allocator(*cpu, budget);
-            Trainer trainer(*cpu, allocator, Model::unet(1), m_unet, Splitter(7));
+            const SearchSite site(*cpu, allocator);
+            Trainer trainer(site, Model::unet(1), m_unet, Splitter(7));
             trainer.gather(tasks);
             return std::pair{trainer.optimiser().gathered(), trainer.chunk()};
         };
@@ -229,6 +230,19 @@ private slots:
         VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "long searches");
     }
 
+    void theVerdictTellsTrainingsChunksFromValidations()
+    {
+        Run run;
+        run.append(RunStart{});
+        run.append(TrainingStart{});
+        run.append(OomEvent{.report = {.stamp = {.epoch = 1, .batch = 0}}, .splitInto = 3});
+        VERIFY_CONTAINS(verdictOnTraining(run).c_str(),
+                        "Whole batches fit, and validation does in chunks of 3.");
+        run.append(OomEvent{.report = {.stamp = {.epoch = 2, .batch = 1}}, .splitInto = 1});
+        run.append(OomEvent{.report = {.stamp = {.epoch = 2, .batch = 0}}, .splitInto = 2});
+        VERIFY_CONTAINS(verdictOnTraining(run).c_str(), "Chunks of 1 fit.");
+    }
+
     void aLossThatTurnsNanIsAnError()
     {
         TrainingSettings settings = m_unet;
@@ -240,7 +254,8 @@ private slots:
     {
         const std::unique_ptr<Device> cpu = openCpu();
         CachingAllocator allocator(*cpu, gibibyte);
-        Evaluation evaluation(*cpu, allocator, m_data.train, Moves::Octile, 15);
+        const SearchSite site(*cpu, allocator);
+        Evaluation evaluation(site, m_data.train, Moves::Octile, 15);
         const Scores plain = evaluation.score({}).value();
         QCOMPARE(plain.opt.mean, 100.0);
         QCOMPARE(plain.lengthRatio.mean, 1.0);

@@ -24,6 +24,20 @@ __device__ T reduceWarp(T value)
     return value;
 }
 
+/// The same for a minimum, which from Ampere on is one instruction.
+__device__ inline unsigned leastOfWarp(unsigned value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(wholeWarp, value);
+#else
+    for (int laneMask = warpLanes / 2; laneMask > 0; laneMask /= 2) {
+        const unsigned other = __shfl_xor_sync(wholeWarp, value, laneMask);
+        value = other < value ? other : value;
+    }
+    return value;
+#endif
+}
+
 /// Like reduceWarp, over an array. Lanes past its end contribute `identity`.
 template <class T>
 __device__ T reduceArray(const T* values, int count, T identity)

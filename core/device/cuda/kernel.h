@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/portable.h"
+
 #include <cuda_runtime.h>
 
 namespace astarscope::cuda {

@@ -148,13 +148,13 @@ std::vector<MapReading> ExampleReader::readNotingWarnings(const fs::path& file)
     return readings;
 }
 
-const MapReading& ExampleReader::mapOfProblem(const fs::path& file, std::int64_t index)
+std::shared_ptr<const MapReading> ExampleReader::mapOfProblem(const fs::path& file, std::int64_t index)
 {
-    if (!m_mapsOfProblems.contains(file))
-        m_mapsOfProblems.emplace(file, readNotingWarnings(file));
-    const std::vector<MapReading>& readings = m_mapsOfProblems.at(file);
-    namingFile(file, [&] { checkMapOptions({.index = index}, std::ssize(readings)); });
-    return readings[index];
+    std::shared_ptr<const std::vector<MapReading>>& readings = m_mapsOfProblems[file.lexically_normal()];
+    if (!readings)
+        readings = std::make_shared<std::vector<MapReading>>(readNotingWarnings(file));
+    namingFile(file, [&] { checkMapOptions({.index = index}, std::ssize(*readings)); });
+    return {readings, &(*readings)[index]};
 }
 
 Point ExampleReader::drawGoal(const OccupancyMap& map)
@@ -193,18 +193,23 @@ Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Move
     if (row.fields.contains("target"))
         noteAsNamed(folder / row.fields.at("target"));
     const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
-    const MapReading& reading = mapOfProblem(folder / file, index);
-    Example example{nameOfMap(file, reading, index), reading.map, pointIn(row, "goal"),
-                    pointIn(row, "start")};
-    checkEndpoints(example.map, {*example.start, example.goal});
-    if (shortestPath(example.map, {*example.start, example.goal}, moves).empty())
+    const std::shared_ptr<const MapReading> reading = mapOfProblem(folder / file, index);
+    Example example{.name = nameOfMap(file, *reading, index),
+                    .goal = pointIn(row, "goal"),
+                    .start = pointIn(row, "start"),
+                    .sharedMap = {reading, &reading->map}};
+    checkEndpoints(reading->map, {*example.start, example.goal});
+    if (shortestPath(reading->map, {*example.start, example.goal}, moves).empty())
         throw InputError("no path leads from its start to its goal");
     if (row.fields.contains("target")) {
         const OccupancyMap drawn = readMap(folder / row.fields.at("target")).map;
-        if (drawn.size != example.map.size || !drawn.isPassableAt(*example.start))
+        if (drawn.size != reading->map.size || !drawn.isPassableAt(*example.start))
             throw InputError(
                 "its target must be the size of its map, and bright along a path from the start");
-        example.demonstration = drawn.passableMask();
+        for (std::int32_t cell = 0; cell < drawn.size.cells(); ++cell) {
+            if (isPassable(drawn.cells[cell]))
+                example.demonstratedCells.push_back(cell);
+        }
     }
     return example;
 }

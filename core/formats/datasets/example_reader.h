@@ -42,7 +42,7 @@ private:
     void skipOnError(const std::string& place, Action action);
     std::vector<MapReading> readNotingWarnings(const std::filesystem::path& file);
     /// Many problems may share a file, which is read once.
-    const MapReading& mapOfProblem(const std::filesystem::path& file, std::int64_t index);
+    std::shared_ptr<const MapReading> mapOfProblem(const std::filesystem::path& file, std::int64_t index);
     Point drawGoal(const OccupancyMap& map);
     ExamplesByMap readProblems(const std::filesystem::path& table, Moves moves);
     Example exampleOf(const CsvRow& row, const std::filesystem::path& folder, Moves moves);
@@ -52,7 +52,7 @@ private:
     FileNotes m_passedOver;
     FileNotes m_warnings;
     std::set<std::filesystem::path> m_namedByProblems; ///< With the folders that lead to them.
-    std::map<std::filesystem::path, std::vector<MapReading>> m_mapsOfProblems;
+    std::map<std::filesystem::path, std::shared_ptr<const std::vector<MapReading>>> m_mapsOfProblems;
     Random m_random{0};
 };
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/formats/arrays/npy.h"
 #include "core/formats/io/text_file.h"
+#include "core/networks/encoders/encoder_plan.h"
 
 #include <optional>
 #include <set>
@@ -44,6 +45,16 @@ std::string withoutWrappers(std::string name)
     return name;
 }
 
+std::string describe(const NamedTensors& tensors)
+{
+    std::vector<std::string> names;
+    for (const auto& [name, tensor] : tensors)
+        names.push_back(concat(name, " ", toText(tensor.shape)));
+    return names.empty() ? "it holds no floating-point tensor" : concat("it holds ", listOf(names));
+}
+
+} // namespace
+
 NamedTensors stateDictAt(const NamedTensors& tensors, const std::string& prefix)
 {
     NamedTensors inside;
@@ -55,36 +66,14 @@ NamedTensors stateDictAt(const NamedTensors& tensors, const std::string& prefix)
     return inside;
 }
 
-std::string describe(const NamedTensors& tensors)
+Model findEncoder(const NamedTensors& tensors)
 {
-    std::vector<std::string> names;
-    for (const auto& [name, tensor] : tensors)
-        names.push_back(concat(name, " ", toText(tensor.shape)));
-    return names.empty() ? "it holds no floating-point tensor" : concat("it holds ", listOf(names));
-}
-
-/// What `build` says of tensors that resemble no encoder at all.
-std::string refusalOfStrangers(const std::function<Model(const NamedTensors&)>& build)
-{
-    try {
-        build({});
-    } catch (const InputError& error) {
-        return error.what();
-    }
-    return {};
-}
-
-} // namespace
-
-Model findEncoder(const NamedTensors& tensors, const std::function<Model(const NamedTensors&)>& build)
-{
-    const std::string refusal = refusalOfStrangers(build);
     const auto encoderAt = [&](const std::string& prefix) -> std::optional<Model> {
+        const NamedTensors inside = stateDictAt(tensors, prefix);
         try {
-            return build(stateDictAt(tensors, prefix));
+            const std::optional<Architecture> architecture = architectureOf(inside);
+            return architecture ? std::optional(Model::withTensors(*architecture, inside)) : std::nullopt;
         } catch (const InputError& error) {
-            if (error.what() == refusal)
-                return std::nullopt;
             // A spoilt encoder is reported, and never replaced in silence by a less likely one.
             throw InputError(concat(prefix.empty() ? "" : concat("under '", prefix, "', "), error.what()));
         }
@@ -105,7 +94,7 @@ Model findEncoder(const NamedTensors& tensors, const std::function<Model(const N
         }
     }
     if (!found)
-        throw InputError(concat(refusal, "; ", describe(tensors)));
+        throw InputError(concat(unknownTensors, "; ", describe(tensors)));
     return std::move(*found);
 }
 

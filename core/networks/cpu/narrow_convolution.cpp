@@ -107,6 +107,8 @@ void convolveWith(const Convolution& convolution, const float* input, WeightOf w
     const Blocks blocks{convolution.outChannels, lanes};
     const int count = blocks.count() * 9 * shape.channels * lanes;
     const Scratch<float> filters = workspace.take<float>(count);
+    if (workspace.isRehearsal())
+        return;
     for (int index = 0; index < count; ++index) {
         const int line = index / (3 * lanes); // A block's row and channel.
         const int out = blocks.firstOf(line / (3 * shape.channels)) + index % lanes;
@@ -167,6 +169,8 @@ void reduce(const Convolution& convolution, const float* input, const float* wei
 {
     const TensorShape& shape = convolution.input;
     const Scratch<float> filter = workspace.take<float>(9 * shape.channels);
+    if (workspace.isRehearsal())
+        return;
     for (int index = 0; index < 9 * shape.channels; ++index)
         filter.data()[index] =
             weights[convolution.indexOf(0, index % shape.channels, index / shape.channels)];
@@ -295,6 +299,8 @@ void findWeightGradient(const Convolution& convolution, const float* input, cons
     const int bands = pair.shape.samples * bandsInMap;
     const std::size_t sumsPerBand = 3 * pair.sumsPerRow();
     const Scratch<float> sums = workspace.take<float>(bands * sumsPerBand);
+    if (workspace.isRehearsal())
+        return;
     const auto correlate = pair.scalarBlocks().size == 1 ? correlateBand<1> : correlateBand<4>;
 #pragma omp parallel for schedule(dynamic)
     for (int band = 0; band < bands; ++band) {

@@ -1,7 +1,5 @@
 #include "core/memory/workspace.h"
-#include "core/networks/cpu/narrow_convolution.h"
 #include "core/networks/cpu/value_kernels.h"
-#include "core/networks/cpu/winograd_convolution.h"
 
 #include <oneapi/dnnl/dnnl.hpp>
 
@@ -80,7 +78,8 @@ public:
 
     dnnl::memory reordered(dnnl::memory source, dnnl::memory target)
     {
-        dnnl::reorder(source, target).execute(m_stream, source, target);
+        if (!m_workspace.isRehearsal())
+            dnnl::reorder(source, target).execute(m_stream, source, target);
         m_stream.wait();
         return target;
     }
@@ -89,7 +88,8 @@ public:
     void run(const typename Primitive::primitive_desc& plan, std::unordered_map<int, dnnl::memory> arguments)
     {
         arguments[DNNL_ARG_SCRATCHPAD] = scratch(plan.scratchpad_desc());
-        Primitive(plan).execute(m_stream, arguments);
+        if (!m_workspace.isRehearsal())
+            Primitive(plan).execute(m_stream, arguments);
         m_stream.wait();
     }
 
@@ -107,7 +107,7 @@ private:
     dnnl::stream m_stream{engine()};
 };
 
-class OneDnnKernels : public cpu::ValueKernels {
+class OneDnnKernels final : public cpu::ValueKernels {
 public:
     void convolve(const Convolution& convolution, const float* input, const float* weights, float* output,
                   Workspace& workspace) override
@@ -150,6 +150,8 @@ public:
             findWeightGradientAtOnce(single, input + sample * single.input.values(),
                                      byOutput + sample * single.output().values(),
                                      sample == 0 ? byWeights : share.data(), workspace);
+            if (workspace.isRehearsal())
+                return;
             if (sample > 0)
                 forEachValue(flat, AddScaled{share.data(), 1, byWeights});
         }
@@ -170,48 +172,7 @@ private:
     }
 };
 
-class FastestKernels final : public OneDnnKernels {
-public:
-    void convolve(const Convolution& convolution, const float* input, const float* weights, float* output,
-                  Workspace& workspace) override
-    {
-        if (cpu::winograd::suits(convolution))
-            cpu::winograd::convolve(convolution, input, weights, output, workspace);
-        else if (cpu::narrow::suits(convolution))
-            cpu::narrow::convolve(convolution, input, weights, output, workspace);
-        else
-            OneDnnKernels::convolve(convolution, input, weights, output, workspace);
-    }
-
-    void findInputGradient(const Convolution& convolution, const float* byOutput, const float* weights,
-                           float* byInput, Workspace& workspace) override
-    {
-        if (cpu::winograd::suits(convolution))
-            cpu::winograd::findInputGradient(convolution, byOutput, weights, byInput, workspace);
-        else if (cpu::narrow::suits(convolution))
-            cpu::narrow::findInputGradient(convolution, byOutput, weights, byInput, workspace);
-        else
-            OneDnnKernels::findInputGradient(convolution, byOutput, weights, byInput, workspace);
-    }
-
-    void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,
-                            float* byWeights, Workspace& workspace) override
-    {
-        if (cpu::winograd::suits(convolution))
-            cpu::winograd::findWeightGradient(convolution, input, byOutput, byWeights, workspace);
-        else if (cpu::narrow::suits(convolution))
-            cpu::narrow::findWeightGradient(convolution, input, byOutput, byWeights, workspace);
-        else
-            OneDnnKernels::findWeightGradient(convolution, input, byOutput, byWeights, workspace);
-    }
-};
-
 } // namespace
-
-std::unique_ptr<NetworkKernels> makeCpuNetworkKernels()
-{
-    return std::make_unique<FastestKernels>();
-}
 
 std::unique_ptr<NetworkKernels> makeOneDnnNetworkKernels()
 {

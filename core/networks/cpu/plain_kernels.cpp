@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/memory/workspace.h"
+
 namespace astarscope {
 namespace {
 
@@ -28,22 +30,28 @@ void forEachProduct(const Convolution& convolution, Visitor visit)
 class PlainKernels final : public cpu::ValueKernels {
 public:
     void convolve(const Convolution& convolution, const float* input, const float* weights, float* output,
-                  Workspace& /*workspace*/) override
+                  Workspace& workspace) override
     {
+        if (workspace.isRehearsal())
+            return;
         std::fill_n(output, convolution.output().values(), 0.0F);
         forEachProduct(convolution, [&](auto i, auto w, auto o) { output[o] += input[i] * weights[w]; });
     }
 
     void findInputGradient(const Convolution& convolution, const float* byOutput, const float* weights,
-                           float* byInput, Workspace& /*workspace*/) override
+                           float* byInput, Workspace& workspace) override
     {
+        if (workspace.isRehearsal())
+            return;
         std::fill_n(byInput, convolution.input.values(), 0.0F);
         forEachProduct(convolution, [&](auto i, auto w, auto o) { byInput[i] += byOutput[o] * weights[w]; });
     }
 
     void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,
-                            float* byWeights, Workspace& /*workspace*/) override
+                            float* byWeights, Workspace& workspace) override
     {
+        if (workspace.isRehearsal())
+            return;
         std::fill_n(byWeights, 9 * convolution.input.channels * convolution.outChannels, 0.0F);
         forEachProduct(convolution, [&](auto i, auto w, auto o) { byWeights[w] += byOutput[o] * input[i]; });
     }
@@ -55,12 +63,5 @@ std::unique_ptr<NetworkKernels> makePlainNetworkKernels()
 {
     return std::make_unique<PlainKernels>();
 }
-
-#ifdef ASTARSCOPE_WITHOUT_ONEDNN
-std::unique_ptr<NetworkKernels> makeCpuNetworkKernels()
-{
-    return makePlainNetworkKernels();
-}
-#endif
 
 } // namespace astarscope

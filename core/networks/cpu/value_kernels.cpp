@@ -1,6 +1,7 @@
 #include "core/networks/cpu/value_kernels.h"
 
 #include "core/base/vectorised.h"
+#include "core/networks/layers/all_layers.h"
 
 #include <algorithm>
 #include <array>
@@ -77,16 +78,14 @@ ASTARSCOPE_VECTORISED void sumRow(const TensorShape shape, const Term term, int 
 
 } // namespace
 
-void ValueKernels::forEachValue(const TensorShape& shape, const ValueOperation& operation)
+void ValueKernels::forEachValue(const TensorShape& shape, AnyOperation operation)
 {
-    std::visit(
-        [&](const auto& chosen) {
-            forEachRow(shape, [&](int sample, int y) { runRow(shape, chosen, sample, y); });
-        },
-        operation);
+    operation.visit(AllLayers::Operations(), [&](const auto& chosen) {
+        forEachRow(shape, [&](int sample, int y) { runRow(shape, chosen, sample, y); });
+    });
 }
 
-void ValueKernels::sumRows(const TensorShape& shape, const SummedTerm& term, Pair<float>* sums)
+void ValueKernels::sumRows(const TensorShape& shape, AnyOperation term, Pair<float>* sums)
 {
     const TensorShape rows{shape.samples, shape.height, 1, shape.channels};
     const auto sumEach = [&](const auto& chosen) {
@@ -94,7 +93,7 @@ void ValueKernels::sumRows(const TensorShape& shape, const SummedTerm& term, Pai
             sumRow(shape, chosen, sample, y, sums + rows.indexOf({sample, y, 0, 0}));
         });
     };
-    std::visit(sumEach, term);
+    term.visit(AllLayers::Terms(), sumEach);
 }
 
 } // namespace astarscope::cpu

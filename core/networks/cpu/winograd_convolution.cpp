@@ -209,6 +209,8 @@ void convolveWith(const Convolution& convolution, const float* input, WeightOf w
     const Filters filters(convolution, points, workspace);
     const Spectra inputs(convolution.input, workspace);
     const Spectra outputs(convolution.output(), workspace);
+    if (workspace.isRehearsal())
+        return;
     filters.forEachWeight([&](float& value, int out, int in, int tap) { value = weightOf(out, in, tap); });
     filters.transform<fromWeights>();
 
@@ -257,6 +259,8 @@ void findWeightGradient(const Convolution& convolution, const float* input, cons
     const Filters sums(convolution, tiling.shares() * points, workspace);
     const Spectra inputs(convolution.input, workspace);
     const Spectra outputs(convolution.output(), workspace);
+    if (workspace.isRehearsal())
+        return;
 
     tiling.forEachBlock([&](int share, Block block, bool isSharesFirst) {
         inputs.read<fromInput>(input, share, block);

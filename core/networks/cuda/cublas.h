@@ -12,7 +12,8 @@ struct CublasFunctions {
     decltype(&cublasSgemm) multiply;
 };
 
-/// Loads cuBLAS on the first call, so that the program starts without it. Throws DeviceError.
-const CublasFunctions& cublas();
+/// Loads cuBLAS on the first call, so that the program starts without it. Null if it is not installed:
+/// it comes with the toolkit, and not with the driver.
+const CublasFunctions* cublas();
 
 } // namespace astarscope::cuda

@@ -1,13 +1,16 @@
 // One kernel, instantiated for each operation on values.
 
 #include "core/device/cuda/cuda_device.h"
-#include "core/networks/cuda/values.h"
+#include "core/networks/cuda/launches.h"
+#include "core/networks/layers/all_layers.h"
 
 #include <algorithm>
 
-namespace astarscope {
-namespace cuda {
+namespace astarscope::cuda {
 namespace {
+
+using Operations =
+    decltype(AllLayers::Operations() + TypeList<Unfold, MarkTaps, ReorderWeights, AddShares>());
 
 /// A term's sum along a row, as an operation over rows and channels.
 template <class Term>
@@ -28,17 +31,34 @@ struct SumRow {
     }
 };
 
+__device__ Place placeOf(unsigned index, const TensorShape& shape)
+{
+    const unsigned pixel = index / shape.channels;
+    const unsigned row = pixel / shape.width;
+    return {static_cast<int>(row / shape.height), static_cast<int>(row % shape.height),
+            static_cast<int>(pixel % shape.width), static_cast<int>(index % shape.channels)};
+}
+
+/// Adds to one digit of a place, and returns what it carries to the next.
+__device__ int addTo(int& digit, int amount, int base)
+{
+    digit += amount;
+    const int carry = digit >= base ? 1 : 0;
+    digit -= carry * base;
+    return carry;
+}
+
+/// A thread divides only to find its first place and its stride, and goes on from there by adding.
 /// Two blocks to a multiprocessor allow each thread the 128 registers that small boards can give.
 template <class Operation>
 __global__ void __launch_bounds__(largestBlock, 2) runOperation(TensorShape shape, Operation operation)
 {
-    const std::size_t stride = static_cast<std::size_t>(gridDim.x) * blockDim.x;
-    for (std::size_t index = static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-         index < shape.values(); index += stride) {
-        const std::size_t pixel = index / shape.channels;
-        const std::size_t row = pixel / shape.width;
-        operation(shape, {static_cast<int>(row / shape.height), static_cast<int>(row % shape.height),
-                          static_cast<int>(pixel % shape.width), static_cast<int>(index % shape.channels)});
+    const Place stride = placeOf(gridDim.x * blockDim.x, shape);
+    for (Place at = placeOf(blockIdx.x * blockDim.x + threadIdx.x, shape); at.sample < shape.samples;) {
+        operation(shape, at);
+        const int pixels = stride.x + addTo(at.channel, stride.channel, shape.channels);
+        const int rows = stride.y + addTo(at.x, pixels, shape.width);
+        at.sample += stride.sample + addTo(at.y, rows, shape.height);
     }
 }
 
@@ -58,51 +78,34 @@ void launch(CudaDevice& device, const TensorShape& shape, const Operation& opera
     device.launch(kernelOf<Operation>(), dim3(static_cast<unsigned>(blocks)), shape, operation);
 }
 
-template <class... Operations, class... Terms>
-std::vector<KernelInfo> describeAll(CudaDevice& device, const std::variant<Operations...>& /*all*/,
-                                    const std::variant<Terms...>& /*all*/)
+template <class... Each, class... Terms>
+std::vector<KernelInfo> describeAll(CudaDevice& device, TypeList<Each...> /*all*/, TypeList<Terms...> /*all*/)
 {
-    return {device.describe(kernelOf<Operations>())..., device.describe(kernelOf<SumRow<Terms>>())...,
-            device.describe(kernelOf<Unfold>()), device.describe(kernelOf<TurnWeights>())};
+    return {device.describe(kernelOf<Each>())..., device.describe(kernelOf<SumRow<Terms>>())...};
 }
 
 } // namespace
 
-void forEachValue(CudaDevice& device, const TensorShape& shape, const ValueOperation& operation)
+void forEachValue(CudaDevice& device, const TensorShape& shape, AnyOperation operation)
 {
-    std::visit([&](const auto& chosen) { launch(device, shape, chosen); }, operation);
+    operation.visit(Operations(), [&](const auto& chosen) { launch(device, shape, chosen); });
 }
 
-void forEachValue(CudaDevice& device, const TensorShape& shape, const Unfold& operation)
+void sumRows(CudaDevice& device, const TensorShape& shape, AnyOperation term, Pair<float>* sums)
 {
-    launch(device, shape, operation);
+    term.visit(AllLayers::Terms(), [&](const auto& chosen) {
+        launch(device, {shape.samples, shape.height, 1, shape.channels},
+               SumRow<std::decay_t<decltype(chosen)>>{chosen, shape.width, sums});
+    });
 }
 
-void forEachValue(CudaDevice& device, const TensorShape& shape, const TurnWeights& operation)
-{
-    launch(device, shape, operation);
-}
-
-void sumRows(CudaDevice& device, const TensorShape& shape, const SummedTerm& term, Pair<float>* sums)
-{
-    const TensorShape rows{shape.samples, shape.height, 1, shape.channels};
-    std::visit(
-        [&](const auto& chosen) {
-            launch(device, rows, SumRow<std::decay_t<decltype(chosen)>>{chosen, shape.width, sums});
-        },
-        term);
-}
-
-} // namespace cuda
-
-std::vector<KernelInfo> describeCudaNetworkKernels(Device& device)
+KernelInfo describeValueKernel(CudaDevice& device)
 {
     // The instances share a name, so the hungriest speaks for all.
-    const std::vector<KernelInfo> all =
-        cuda::describeAll(dynamic_cast<cuda::CudaDevice&>(device), ValueOperation(), SummedTerm());
-    return {*std::max_element(all.begin(), all.end(), [](const KernelInfo& a, const KernelInfo& b) {
+    const std::vector<KernelInfo> all = describeAll(device, Operations(), AllLayers::Terms());
+    return *std::max_element(all.begin(), all.end(), [](const KernelInfo& a, const KernelInfo& b) {
         return a.registers < b.registers;
-    })};
+    });
 }
 
-} // namespace astarscope
+} // namespace astarscope::cuda

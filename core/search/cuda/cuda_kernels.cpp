@@ -38,6 +38,8 @@ public:
         for (std::int32_t step = fromStep; step < untilStep; step += stride)
             m_device.launch(replaySparseKernel, warpPerMap(batch), batch, ledgers, gradients, step,
                             std::min(step + stride, untilStep));
+        m_device.launch(settleSparseKernel, tiled(batch.count, ledgers.capacity), batch, ledgers, gradients,
+                        fromStep, untilStep);
     }
 
     void stepDense(const Batch& batch, const Frontier& frontier, float* frame, Workspace& workspace) override
@@ -140,9 +142,9 @@ std::vector<KernelInfo> describeCudaSearchKernels(Device& device)
     const auto describe = [&](const auto&... kernels) {
         return std::vector<KernelInfo>{dynamic_cast<CudaDevice&>(device).describe(kernels)...};
     };
-    return describe(advanceSparseKernel, replaySparseKernel, findLowestKernel, writeWeightsKernel,
-                    expandDenseKernel, sumFrameKernel, addFrameKernel, settleDenseKernel, markWallsKernel,
-                    openStartsKernel, markHistoriesKernel, markPathsKernel, compareKernel);
+    return describe(advanceSparseKernel, replaySparseKernel, settleSparseKernel, findLowestKernel,
+                    writeWeightsKernel, expandDenseKernel, sumFrameKernel, addFrameKernel, settleDenseKernel,
+                    markWallsKernel, openStartsKernel, markHistoriesKernel, markPathsKernel, compareKernel);
 }
 
 } // namespace astarscope

@@ -31,6 +31,7 @@ extern const Kernel<const std::uint8_t*, const std::uint8_t*, std::size_t, float
 // sparse.cu
 extern const Kernel<Batch, Frontier, std::int32_t, std::int32_t> advanceSparseKernel;
 extern const Kernel<Batch, Ledgers, Gradients, std::int32_t, std::int32_t> replaySparseKernel;
+extern const Kernel<Batch, Ledgers, Gradients, std::int32_t, std::int32_t> settleSparseKernel;
 
 // dense.cu
 extern const Kernel<Batch, Frontier, SearchStatus, Lowest*> findLowestKernel;

@@ -77,13 +77,24 @@ __global__ void __launch_bounds__(warpLanes, residentWarps)
         }
     }
 
-    if (untilStep >= steps) {
-        if (lane == 0)
+    if (lane == 0) {
+        if (untilStep >= steps)
             replay.idle(relaxed[steps - 1]);
-        __syncwarp();
-        replay.settleOpenCells(lane, warpLanes);
-    } else if (lane == 0) {
         ledgers.states[map] = ledger;
+    }
+}
+
+/// For the maps whose last step was just replayed. An open list can hold most of a map, which is too much for
+/// one warp under a watchdog.
+__global__ void __launch_bounds__(largestBlock)
+    settleSparse(Batch batch, Ledgers ledgers, Gradients gradients, std::int32_t fromStep,
+                 std::int32_t untilStep)
+{
+    const int map = mapIndex();
+    if (const std::int32_t steps = batch.states[map].steps; fromStep < steps && steps <= untilStep) {
+        MapReplay(batch, ledgers, gradients, map, ledgers.states[map])
+            .settleOpenCells(static_cast<int>(blockIdx.y * blockDim.x + threadIdx.x),
+                             static_cast<int>(gridDim.y * blockDim.x));
     }
 }
 
@@ -91,5 +102,6 @@ __global__ void __launch_bounds__(warpLanes, residentWarps)
 
 decltype(advanceSparseKernel) advanceSparseKernel{"advanceSparse", advanceSparse, warpLanes};
 decltype(replaySparseKernel) replaySparseKernel{"replaySparse", replaySparse, warpLanes};
+decltype(settleSparseKernel) settleSparseKernel{"settleSparse", settleSparse, largestBlock};
 
 } // namespace astarscope::cuda

@@ -54,8 +54,7 @@ private:
         const auto key = static_cast<std::uint64_t>(entry.key);
         candidates = keepLowest(candidates, static_cast<unsigned>(key >> 32));
         candidates = keepLowest(candidates, static_cast<unsigned>(key));
-        candidates = keepLowest(candidates, static_cast<unsigned>(entry.place >> 32));
-        candidates = keepLowest(candidates, static_cast<unsigned>(entry.place));
+        candidates = keepLowest(candidates, entry.index()); // No two entries have the same.
         return __ffs(static_cast<int>(candidates)) - 1;
     }
 
@@ -63,11 +62,7 @@ private:
     {
         if (__popc(candidates) == 1)
             return candidates;
-        unsigned least = (candidates >> laneIndex() & 1) != 0 ? word : ~0U;
-        for (int laneMask = warpLanes / 2; laneMask > 0; laneMask /= 2) {
-            const unsigned other = __shfl_xor_sync(wholeWarp, least, laneMask);
-            least = other < least ? other : least;
-        }
+        const unsigned least = leastOfWarp((candidates >> laneIndex() & 1) != 0 ? word : ~0U);
         return candidates & __ballot_sync(wholeWarp, word == least);
     }
 };

@@ -27,6 +27,9 @@ struct LevelScale {
     double width = 0; ///< The largest power of two that is at most 8 temperatures.
     double perWidth = 0;
     double perTemperature = 0;
+    /// A level's scale, by its distance from the lowest. The host works these out, since a GPU's exp rounds
+    /// differently, and nothing else keeps its gradient from equalling the CPU's to the bit.
+    double damping[windowLevels] = {}; // NOLINT(*-c-arrays): device code cannot call std::array's members.
 
     LevelScale() = default;
 
@@ -35,6 +38,8 @@ struct LevelScale {
           perWidth(1 / width),
           perTemperature(1 / temperature)
     {
+        for (int distance = 0; distance < windowLevels; ++distance)
+            damping[distance] = std::exp(-distance * width * perTemperature);
     }
 
     ASTARSCOPE_SHARED double rankOf(double f) const
@@ -77,7 +82,7 @@ struct LevelTableState {
     std::int64_t windowSize;
     // Device code cannot call the members of std::array.
     std::int32_t window[windowLevels + 1]; // NOLINT(*-c-arrays): the levels near the lowest.
-    double damping[windowLevels];          // NOLINT(*-c-arrays): a level's scale, by its distance.
+    double damping[windowLevels];          // NOLINT(*-c-arrays): a copy, in faster memory.
 };
 
 /// Finds levels by rank in constant time, and keeps a list of those near enough to the lowest to matter.
@@ -93,7 +98,7 @@ public:
     {
         m_state = {0, noSlot, -windowLevels, 0, {}, {}};
         for (int distance = 0; distance < windowLevels; ++distance)
-            m_state.damping[distance] = exp(-distance * scale.width * scale.perTemperature);
+            m_state.damping[distance] = scale.damping[distance];
     }
 
     ASTARSCOPE_SHARED Level& operator[](std::int32_t slot) const { return m_levels[slot]; }
@@ -126,6 +131,7 @@ public:
         m_levels[slot].next = m_state.firstUnused;
         m_state.firstUnused = slot;
 
+        ASTARSCOPE_KEEP_LOOP
         for (int i = 0; i < m_state.windowSize; ++i) {
             if (m_state.window[i] == slot)
                 m_state.window[i] = m_state.window[--m_state.windowSize];
@@ -140,6 +146,7 @@ public:
 
         double weight = 0;
         double weightedPull = 0;
+        ASTARSCOPE_KEEP_LOOP
         for (int i = 0; i < m_state.windowSize; ++i) {
             const Level& level = m_levels[m_state.window[i]];
             weight += dampingOf(level) * level.weight;
@@ -147,6 +154,7 @@ public:
         }
         const double perWeight = 1 / weight;
         const double meanPull = weightedPull * perWeight;
+        ASTARSCOPE_KEEP_LOOP
         for (int i = 0; i < m_state.windowSize; ++i) {
             Level& level = m_levels[m_state.window[i]];
             const double share = steps * dampingOf(level) * perWeight;
@@ -187,6 +195,7 @@ private:
         m_state.lowestRank = lowestRank;
         m_state.windowSize = 0;
         const std::int64_t lowestId = LevelScale::idOf(lowestRank);
+        ASTARSCOPE_KEEP_LOOP
         for (int distance = 0; distance < windowLevels; ++distance) {
             if (const std::int32_t slot = find(lowestId + distance); slot != noSlot)
                 addToWindowIfNear(slot);

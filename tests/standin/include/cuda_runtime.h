@@ -4,6 +4,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -76,6 +77,10 @@ struct dim3 {
         : x(width), y(height), z(depth)
     {
     }
+};
+
+struct __attribute__((aligned(16), may_alias)) float4 {
+    float x, y, z, w;
 };
 
 using cudaStream_t = struct CUstream_st*;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/networks/shared/values.h"
+#include "core/networks/tensor.h"
 
 // Batch norm, group norm and a plain bias differ only in which samples and channels share their statistics.
 // All three become activation(x * gain + offset), with a gain and an offset for each sample and channel.

@@ -1,23 +1,11 @@
 #pragma once
 
-#include "core/networks/shared/values.h"
-
-// Operations over a flat array of parameters, whose index is the channel.
+#include "core/networks/tensor.h"
 
 namespace astarscope {
 
-struct AddScaled {
-    const float* source;
-    float weight;
-    float* target;
-
-    ASTARSCOPE_SHARED void operator()(const TensorShape& /*shape*/, const Place& at) const
-    {
-        target[at.channel] += weight * source[at.channel];
-    }
-};
-
-/// Adam, as in PyTorch. With no momentum and no corrections it is RMSprop.
+/// Adam, as in PyTorch. With no momentum and no corrections it is RMSprop. The channel numbers the
+/// parameters.
 struct AdaptiveStep {
     const float* gradient;
     float* mean;

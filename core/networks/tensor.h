@@ -61,4 +61,31 @@ struct Pair {
     Real second;
 };
 
+struct AddScaled {
+    const float* source;
+    float weight;
+    float* target;
+
+    ASTARSCOPE_SHARED void operator()(const TensorShape& shape, const Place& at) const
+    {
+        target[shape.indexOf(at)] += weight * source[shape.indexOf(at)];
+    }
+};
+
+/// A map's passable cells, and its start plus its goal.
+struct BuildInput {
+    const std::uint8_t* passable;
+    const Point* ends; ///< Each sample's start, then its goal.
+    float* input;
+
+    ASTARSCOPE_SHARED void operator()(const TensorShape& shape, const Place& at) const
+    {
+        const Point cell{at.x, at.y};
+        const Point* const pair = ends + 2 * at.sample;
+        const int marks = (cell == pair[0] ? 1 : 0) + (cell == pair[1] ? 1 : 0);
+        const bool isFree = passable[shape.withChannels(1).indexOf({at.sample, at.y, at.x, 0})] != 0;
+        input[shape.indexOf(at)] = static_cast<float>(at.channel == 1 ? marks : isFree ? 1 : 0);
+    }
+};
+
 } // namespace astarscope

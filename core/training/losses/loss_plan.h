@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/networks/encoder.h"
+#include "core/search/search_site.h"
+#include "core/training/settings.h"
+#include "core/training/tasks.h"
+
+#include <functional>
+
+namespace astarscope {
+
+/// Some tasks of one size that the encoder has been through. The arrays are on the encoder's device.
+struct LossChunk {
+    const SearchSite& site;
+    std::span<const Task> tasks;
+    const std::uint8_t* passable;
+    const EncoderPass& pass;
+    const TrainingSettings& settings;
+    /// Finishes a search, in a way that lets the training record it.
+    std::function<void(Search&)> finish;
+};
+
+struct LossGradient {
+    double loss = 0; ///< The mean over the tasks.
+    /// For each of the encoder's outputs, the derivative of the tasks' sum. Averaging only later rounds each
+    /// map's gradient alike in any chunk.
+    std::vector<Buffer<float>> byOutputs;
+    SavedSearch retained; ///< What PyTorch would keep of the search, if graphs are retained.
+};
+
+struct LossPlan {
+    LossGradient (*differentiate)(const LossChunk& chunk);
+    /// For validation: the mean loss of a finished search of the tasks.
+    double (*measure)(const SearchSite& site, std::span<const Task> tasks, const Search& search);
+};
+
+/// Each LossKind has a file in this folder that defines it. Without one, the program does not link.
+template <LossKind Kind>
+LossPlan planOf();
+
+LossPlan planFor(LossKind kind);
+
+} // namespace astarscope

@@ -1,0 +1,122 @@
+#include "core/formats/dataset_file.h"
+#include "core/formats/model_file.h"
+#include "core/maps/endpoints.h"
+#include "core/memory/size_rules.h"
+#include "core/runs/run_reader.h"
+#include "tests/app/program.h"
+#include "tests/support/suite.h"
+
+#include <QJsonObject>
+
+namespace astarscope::test {
+
+/// The figures of jobs that have an encoder, as the program prints them.
+class EncoderForecastTest : public QObject {
+    Q_OBJECT
+
+    Sandbox m_folder;
+
+    Finished run(const QString& arguments) { return runProgram(m_folder, arguments + " --json"); }
+
+private slots:
+    void initTestCase()
+    {
+        QCOMPARE(run("generate rooms --size 120x80 --count 7 --out data").code, 0);
+        writeModel(m_folder / "cnn.safetensors", Model::cnn(1));
+        writeModel(m_folder / "unet.safetensors", Model::unet(1));
+    }
+
+    void aSearchCountsItsEncoder_data()
+    {
+        QTest::addColumn<QString>("encoder");
+        QTest::newRow("cnn") << "cnn";
+        QTest::newRow("unet") << "unet";
+    }
+
+    void aSearchCountsItsEncoder()
+    {
+        QFETCH(const QString, encoder);
+        copy_file(sourcePath("maps/rooms.png"), m_folder / "rooms.png",
+                  std::filesystem::copy_options::skip_existing);
+        const QString search =
+            "search rooms.png --backward --run run.jsonl --model " + encoder + ".safetensors";
+        const Finished fitting = run(search + " --budget 1GiB");
+        const double reserved = fitting["memory_stats"]["reserved_bytes.all.peak"].toDouble();
+        QCOMPARE(fitting["forecast"]["reserved_bytes"].toDouble(), reserved);
+        QVERIFY(reserved >
+                3 * run("search rooms.png --backward")["memory_stats"]["reserved_bytes.all.peak"].toDouble());
+        const Run recorded = readRun(m_folder / "run.jsonl");
+        QCOMPARE(recorded.memory().sampleAt(0).peakReserved, reserved);
+        QCOMPARE(recorded.search()->start().cost.size(), 80'000);
+
+        const Finished tight = run(search + " --engine dense --budget 8MiB");
+        QCOMPARE(tight.code, 3);
+        QCOMPARE(tight["oom"]["phase"], "encoder_forward");
+        QCOMPARE(tight["forecast"]["oom_step"], 0);
+        QCOMPARE(tight["oom"]["remedy"].toString().section(", or", 0, 0).remove('.'),
+                 QString("To fit, raise the budget: this search needs %1 MiB").arg(reserved / mebibyte));
+        QCOMPARE(readRun(m_folder / "run.jsonl").end()->outcome, Outcome::OutOfMemory);
+    }
+
+    void aTrainingIsForecast_data()
+    {
+        QTest::addColumn<QString>("options");
+        QTest::addColumn<bool>("splits");
+        QTest::newRow("cnn") << "--encoder cnn --budget 1GiB" << false;
+        QTest::newRow("unet") << "--encoder unet --budget 1GiB" << false;
+        QTest::newRow("cnn, split") << "--encoder cnn --budget 160MiB" << true;
+        QTest::newRow("dense") << "--encoder unet --engine dense --max-steps 90 --budget 1GiB" << false;
+    }
+
+    void aTrainingIsForecast()
+    {
+        QFETCH(const QString, options);
+        QFETCH(const bool, splits);
+        const QString train = "train data --batch-size 4 --epochs 2 " + options;
+        const QJsonValue projected = run(train + " --forecast")["forecast"];
+        remove_all(m_folder / "out");
+        QCOMPARE(run(train + " --out out").code, 0);
+
+        const Run recorded = readRun(m_folder / "out/run.jsonl");
+        std::int64_t reserved = recorded.epochs().back().reserved;
+        for (const BatchEnd& batch : recorded.batches())
+            reserved = std::max(reserved, batch.reserved);
+        VERIFY_AT_MOST(std::abs(projected["reserved_bytes"].toDouble() - reserved), 0.1 * reserved);
+        QCOMPARE(projected["chunk"].toInt(), readCheckpoint(m_folder / "out/last.safetensors").chunk);
+        QCOMPARE(projected["largest_batch"].toInt() < 4, splits);
+    }
+
+    void theLargestBatchOfASearchWithAModelIsTrainings()
+    {
+        const Finished projected =
+            run("search data/rooms_0000.png --model cnn.safetensors --budget 160MiB --forecast");
+        QCOMPARE(projected["forecast"]["largest_batch"],
+                 run("train data --encoder cnn --budget 160MiB --forecast")["forecast"]["largest_batch"]);
+        VERIFY_CONTAINS(runProgram(m_folder, "train data --encoder cnn --budget 8MiB --forecast").out,
+                        "does not fit 8 MiB: one map needs");
+    }
+
+    void rowsShareTheirMapAndCountAsOne()
+    {
+        std::string table = "map,start_x,start_y,goal_x,goal_y\n";
+        for (const char* split : {"rows/train", "rows/test"}) {
+            create_directories(m_folder / split);
+            writeMapImage(m_folder / split / "open.png", OccupancyMap({30, 20}, Cell::Free));
+            for (int row = 0; row < 10; ++row)
+                table += "open.png," + std::to_string(row) + ",0,29,19\n";
+            m_folder.write(std::string(split) + "/problems.csv", table);
+        }
+        const Dataset shared = readSharedDataset(m_folder / "rows", Moves::Moore);
+        QCOMPARE(shared.test.size(), 20);
+        QCOMPARE(&shared.test.front().grid(), &shared.test.back().grid());
+        QVERIFY(shared.test.front().map.cells.empty());
+        QCOMPARE(readDataset(m_folder / "rows", Moves::Moore).test.back().map, shared.test.back().grid());
+        QCOMPARE(run("eval rows --model unet.safetensors")["maps"], 1);
+    }
+};
+
+static const bool registered = registerSuite<EncoderForecastTest>();
+
+} // namespace astarscope::test
+
+#include "encoder_forecast_test.moc"

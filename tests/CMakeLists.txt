@@ -1,5 +1,19 @@
-add_executable(gpu_check gpu_check/gpu_check.cpp)
-target_link_libraries(gpu_check PRIVATE astarscope_diagnostics)
+# It needs no library but CUDA. Writing run files takes one header, which `./dev gpu-pack` gathers.
+add_library(gpu_checks OBJECT)
+add_sources_in(gpu_checks gpu_check)
+target_link_libraries(gpu_checks PUBLIC astarscope_diagnostics astarscope_jobs)
+find_path(NLOHMANN_JSON_INCLUDE_DIR nlohmann/json.hpp)
+if(NLOHMANN_JSON_INCLUDE_DIR)
+    target_compile_definitions(gpu_checks PRIVATE ASTARSCOPE_WRITES_RUNS)
+    if(ASTARSCOPE_ENGINE_ONLY)
+        target_sources(gpu_checks PRIVATE ../core/runs/json_object.cpp ../core/runs/record_json.cpp)
+        target_include_directories(gpu_checks SYSTEM PRIVATE ${NLOHMANN_JSON_INCLUDE_DIR})
+    else()
+        target_link_libraries(gpu_checks PUBLIC astarscope_runs)
+    endif()
+endif()
+add_executable(gpu_check)
+target_link_libraries(gpu_check PRIVATE gpu_checks)
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
 endif()
@@ -16,6 +30,12 @@ target_link_libraries(benchmarks PRIVATE astarscope_diagnostics astarscope_ui Qt
 target_compile_definitions(benchmarks PRIVATE ASTARSCOPE_EXECUTABLE="$<TARGET_FILE:astarscope>")
 
 add_subdirectory(standin)
+
+add_executable(standin_gpu_check)
+target_link_libraries(standin_gpu_check PRIVATE gpu_checks standin)
+foreach(part IN ITEMS runs searches encoders)
+    add_test(NAME standin/gpu_check/${part} COMMAND standin_gpu_check ${part} ${CMAKE_CURRENT_BINARY_DIR} --rehearse)
+endforeach()
 
 # Never built here: this only tells clang-tidy and editors how to read two projects of their own.
 add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL)

@@ -1,114 +1,84 @@
-// Checks the CUDA code on real hardware, with no library but CUDA. `./dev gpu-check` builds and runs it.
-// With --quick it runs only the small cases, which suits compute-sanitizer.
+// Checks the CUDA code on real hardware. run.sh builds it, and runs each part in a process of its own, since
+// a kernel that crashes takes the GPU away from its process.
 
 #include "core/base/text.h"
 #include "core/diagnostics/doctor.h"
-#include "core/diagnostics/training_step.h"
-#include "core/memory/buffer.h"
-#include "core/memory/caching_allocator.h"
-#include "core/memory/out_of_memory.h"
-#include "core/memory/size_rules.h"
+#include "tests/gpu_check/checks.h"
 
+#ifdef ASTARSCOPE_WRITES_RUNS
+#include "core/runs/record_json.h"
+#endif
+
+#include <fstream>
 #include <iostream>
 
-namespace astarscope {
-namespace {
+namespace astarscope::check {
 
-struct Case {
-    std::string name;
-    HostBatch batch;
-    SearchOptions options;
-};
-
-std::vector<Case> fullSizeCases()
+void Bench::report(const CheckResult& result)
 {
-    constexpr GridSize usual{400, 200};
-    const SearchOptions sparse{.horizon = Horizon::Limit, .saveForBackward = true};
-    const SearchOptions dense{.engine = Engine::Dense, .maxSteps = 300, .saveForBackward = true};
-    return {
-        {"unit costs", sampleBatch(MapKind::Rooms, usual, 1, 0, 1), sparse},
-        {"costs to 1", sampleBatch(MapKind::Traps, usual, 100, 1, 1), sparse},
-        {"costs to 1e6", sampleBatch(MapKind::Blocks, usual, 4, 1e6, 1), sparse},
-        {"small maps", sampleBatch(MapKind::Maze, {32, 32}, 4000, 1, 1), sparse},
-        {"one map", sampleBatch(MapKind::Rooms, usual, 1, 1, 1), dense},
-        {"small maps", sampleBatch(MapKind::Maze, {32, 32}, 100, 1, 1), dense},
-    };
+    isHealthy = isHealthy && result.passed;
+    std::cout << toText(result) << '\n' << std::flush;
 }
 
-/// Lets a dense search really exhaust the GPU, under a budget larger than the card.
-CheckResult checkRealOom(Device& gpu)
+void Bench::attempt(const std::string& name, const std::function<void()>& work)
 {
-    const std::string name = "running the GPU itself out of memory";
-    CachingAllocator allocator(gpu, 2 * gpu.memory().total);
-    // Ballast keeps the search short on a large card. An integrated GPU's memory is the system's too, and
-    // filling that would have the kernel kill something, so there a request that can never fit must do.
-    const bool isShared = gpu.info().memory == MemoryKind::Shared;
-    const HostBatch batch = sampleBatch(MapKind::Maze, {2000, 1000}, 1, 0, 1);
     try {
-        const Buffer<char> ballast(allocator,
-                                   isShared
-                                       ? gpu.memory().total * 3 / 2
-                                       : std::max<std::int64_t>(0, gpu.memory().available - 2 * gibibyte),
-                                   Owner::Activations);
-        if (!isShared)
-            solve(gpu, allocator, batch, {.engine = Engine::Dense, .saveForBackward = true});
-        return {name, false, "it never ran out"};
-    } catch (const OutOfMemory& error) {
-        allocator.emptyCache();
-        const bool isClean = (isShared || error.report().stamp.step > 0) &&
-                             error.report().cause == OomCause::Device &&
-                             allocator.stats().reservedBytes.all.current == 0;
-        const CheckResult next =
-            checkAgainstCpu(gpu, sampleBatch(MapKind::Rooms, {64, 64}, 2, 1, 1), {.saveForBackward = true});
-        return {name, isClean && next.passed, concat(error.what(), " Afterwards: ", next.detail)};
+        work();
+    } catch (const std::exception& error) {
+        report({name, false, error.what()});
     }
 }
 
-std::string timeOn(Device& device, const Case& test)
+void Bench::note(const std::string& line)
 {
-    CachingAllocator allocator(device, defaultBudget(device));
-    solve(device, allocator, test.batch, test.options); // Fills the cache and loads the kernels.
-    const Solution solution = solve(device, allocator, test.batch, test.options);
-    const double seconds = solution.forwardSeconds + solution.backwardSeconds;
-    return concat(device.info().id, " ", withDecimals(1e3 * solution.forwardSeconds, 2), " + ",
-                  withDecimals(1e3 * solution.backwardSeconds, 2), " ms (",
-                  withDecimals(1e6 * seconds / static_cast<double>(solution.totalSteps()), 3), " us a step)");
+    std::cout << "        " << line << '\n' << std::flush;
 }
 
-bool checkAtFullSize(Device& gpu)
+RecordSink Bench::recorder(const std::string& name)
 {
-    bool isHealthy = true;
-    const auto report = [&](const CheckResult& result) {
-        isHealthy &= result.passed;
-        std::cout << toText(result) << '\n' << std::flush;
+#ifdef ASTARSCOPE_WRITES_RUNS
+    const auto file = std::make_shared<std::ofstream>(folder / name);
+    file->exceptions(std::ios::failbit | std::ios::badbit);
+    return [file](const std::vector<Record>& records) {
+        for (const Record& record : records)
+            *file << toJson(record).oneLine() << '\n';
+        file->flush();
     };
-    for (const Case& test : fullSizeCases()) {
-        report(checkAgainstCpu(gpu, test.batch, test.options));
-        std::cout << concat("        ", test.name, ", forward + backward: ", timeOn(gpu, test), "; ",
-                            timeOn(*openCpu(), test), "\n");
-    }
-    report(checkConvolution(gpu, convolutionOfTwoBands));
-    report(checkRealOom(gpu));
-    return isHealthy;
+#else
+    report({name, false, "it is not written, for want of nlohmann/json; see ./dev gpu-pack"});
+    return [](const std::vector<Record>& /*records*/) {};
+#endif
 }
 
-} // namespace
-} // namespace astarscope
+std::string inMilliseconds(double seconds)
+{
+    return withDecimals(1e3 * seconds, 2) + " ms";
+}
+
+} // namespace astarscope::check
 
 int main(int argc, char** argv)
 {
     using namespace astarscope;
+    const std::map<std::string, void (*)(check::Bench&)> parts{
+        {"small", check::checkSmallCases},  {"searches", check::checkSearches},
+        {"runs", check::recordSearches},    {"oom", check::checkRealOom},
+        {"encoders", check::checkEncoders}, {"training", check::checkTraining}};
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (arguments.size() < 2 || !parts.contains(arguments[0])) {
+        std::cerr << "usage: gpu_check small|searches|runs|oom|encoders|training FOLDER [--rehearse]\n";
+        return 2;
+    }
     try {
+        // Only this GPU is checked, so that another one that cannot be used fails nothing.
         const std::unique_ptr<Device> gpu = chooseDevice("cuda").device;
-        const Diagnosis diagnosis = diagnose();
-        std::cout << toText(diagnosis) << '\n';
-        const bool isQuick = argc > 1 && std::string_view(argv[1]) == "--quick";
-        const bool passed = diagnosis.isHealthy() && (isQuick || checkAtFullSize(*gpu));
-        std::cout << (passed ? "The GPU check passed on " : "The GPU check FAILED on ") << gpu->info().name
-                  << ".\n";
-        return passed ? 0 : 1;
+        check::Bench bench{*gpu, arguments[1], arguments.back() == "--rehearse"};
+        check::Bench::note(concat("On ", gpu->info().id, ", ", gpu->info().name, ", with ",
+                                  formatBytes(gpu->memory().total), ", beside ", openCpu()->info().name));
+        parts.at(arguments[0])(bench);
+        return bench.isHealthy ? 0 : 1;
     } catch (const std::exception& error) {
-        std::cerr << "The GPU check FAILED: " << error.what() << '\n';
+        std::cout << "FAILED  " << error.what() << '\n';
         return 1;
     }
 }

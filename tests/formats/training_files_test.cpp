@@ -109,7 +109,7 @@ private slots:
                         "needs 32x2x3x3");
         VERIFY_CONTAINS(errorAfter([](auto& tensors) { tensors["model.0.bias"].values[3] = NAN; }), "NaN");
         VERIFY_CONTAINS(errorAfter([](auto& tensors) {
-                            tensors["const"] = {{1}, {10}};
+                            tensors["gain"] = {{1}, {10}};
                         }),
                         "no use for the tensor const");
 

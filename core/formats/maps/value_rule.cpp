@@ -34,7 +34,7 @@ ValueRule byProbability(bool isOfWall, double certain)
                 return value < 0 ? Cell::Unknown : ros.trinary(isOfWall ? share : 1 - share);
             },
             concat("the probability of ", isOfWall ? "a wall" : "free space", ", from 0 to ", certain,
-                   ": a wall that is at least ", ros.occupied, " likely is one, at most ", ros.free,
+                   ": an occupancy of at least ", ros.occupied, " is a wall, at most ", ros.free,
                    " is free, and between is unknown")};
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path& checkedRunPath(const fs::path& path)
+fs::path checkedRunPath(fs::path path)
 {
     if (!startsAsRun(path))
         checkOnlyItsKindIsReplaced(path, ".jsonl");
@@ -103,7 +103,7 @@ void RunFile::setAside(const RunProgress& earlier)
     rename(m_file.target(), place, error);
     if (error)
         throw WriteError(place, error.value());
-    m_toPutBack = place;
+    m_toPutBack = std::move(place);
 }
 
 void RunFile::finish()

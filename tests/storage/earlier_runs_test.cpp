@@ -5,7 +5,7 @@
 namespace astarscope::test {
 namespace {
 
-const std::string start = "{\"type\":\"run\",\"format\":\"astarscope-run\"}\n{\"type\":\"training\"}\n";
+constexpr const char* start = "{\"type\":\"run\",\"format\":\"astarscope-run\"}\n{\"type\":\"training\"}\n";
 
 /// The seconds tell one run from another.
 std::string epochs(int first, int last, int seconds)

@@ -134,7 +134,7 @@ private slots:
         const std::int64_t withHistory = peakBytesOf(m_folder, train(2));
         QVERIFY(withHistory > 0);
         QVERIFY(file_size(m_folder / "run/run.jsonl") > historyBytes);
-        VERIFY_AT_MOST(withHistory - usual, historyBytes / 5);
+        VERIFY_AT_MOST(withHistory - usual, 0.2 * historyBytes);
     }
 };
 

@@ -50,8 +50,8 @@ Verdict judge(const fs::path& path, bool needsRoom)
 
 bool fails(Verdict verdict)
 {
-    if (const int number = std::atoi(setting("FAULT").c_str()); verdict == Verdict::Strike && number > 0) {
-        std::raise(number);
+    if (verdict == Verdict::Strike && setting("FAULT") != "fail" && setting("FAULT") != "full") {
+        std::raise(std::stoi(setting("FAULT")));
         return false;
     }
     if (verdict != Verdict::Pass)

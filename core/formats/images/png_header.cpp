@@ -52,7 +52,8 @@ ImageHeader readPngHeader(std::string_view bytes)
 
     const std::size_t expected =
         bytesOfRows(header.size, depth * channelsOfColourType.at(colourType), fields.at(28, 1) != 0);
-    const auto rows = std::make_unique_for_overwrite<Bytef[]>(expected); // Untouched pages cost nothing.
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): unlike a vector, this costs nothing if the header lies.
+    const auto rows = std::make_unique_for_overwrite<Bytef[]>(expected);
     uLongf length = expected;
     const int status =
         uncompress(rows.get(), &length, reinterpret_cast<const Bytef*>(deflated.data()), deflated.size());

@@ -36,6 +36,7 @@ void readPieces(TIFF* tiff, ImageHeader& header)
     if (pieceBytes <= 0 || pieces > mostBytes / pieceBytes)
         throw InputError("the TIFF image is damaged: its strips or tiles do not fit its size");
 
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): unlike a vector, this costs nothing if the header lies.
     const auto buffer = std::make_unique_for_overwrite<char[]>(pieceBytes);
     for (std::uint32_t piece = 0; piece < pieces; ++piece) {
         const tmsize_t length =

@@ -58,7 +58,9 @@ MapStack::MapStack(NpyArray array, MapReading origin)
 bool MapStack::isInDoubt(const MapOptions& options) const
 {
     const ValuesGuess guess = guessValues(m_survey);
-    return !guess.isCertain && !options.values && !(options.threshold && guess.values == Values::Mask);
+    const bool isSettled =
+        guess.isCertain || options.values || (options.threshold && guess.values == Values::Mask);
+    return !isSettled;
 }
 
 MapReading MapStack::read(const MapOptions& options) const

@@ -111,7 +111,7 @@ private slots:
         VERIFY_CONTAINS(errorAfter([](auto& tensors) {
                             tensors["gain"] = {{1}, {10}};
                         }),
-                        "no use for the tensor const");
+                        "no use for the tensor gain");
 
         const std::string whole = encodeSafetensors({Model::cnn(1, 1).tensors()});
         VERIFY_CONTAINS(errorOf(whole.substr(0, whole.size() - 1)), "cut off");

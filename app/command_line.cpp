@@ -217,8 +217,31 @@ void defineExport(CLI::App& command, ExportArguments& arguments)
     command.add_option("-o,--out", arguments.output, "Ends in .png, .pdf, .svg, .csv or .gif")
         ->required()
         ->type_name("FILE");
-    addChoice(command, "--plot", figure.panel,
-              "What to draw (default: steps; epochs for training; map for a GIF)");
+    command
+        .add_option("--plot", figure.plot,
+                    "What to draw (default: steps; epochs for training; map for a GIF)")
+        ->check(CLI::IsMember(ui::plotNames()))
+        ->type_name("NAME");
+    command.add_option("--name", arguments.names, "What a run is called; give it once for each")
+        ->allow_extra_args(false)
+        ->type_name("TEXT");
+    command.add_option("--title", figure.title, "It stands above the figure")->type_name("TEXT");
+    command.add_option("--series", figure.series, "Draw only these, like allocated,budget")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("NAMES");
+    const auto addLimit = [&](const std::string& name, std::optional<double>& limit,
+                              const std::string& help) {
+        command
+            .add_option_function<std::string>(
+                name, [&limit](const std::string& text) { limit = ui::parseLimit(text); }, help)
+            ->type_name("V");
+    };
+    addLimit("--x-min", figure.scales.xMin, "The first step or epoch");
+    addLimit("--x-max", figure.scales.xMax, "The last step or epoch");
+    addLimit("--y-min", figure.scales.yMin, "A size like 100MiB for memory, or else a number");
+    addLimit("--y-max", figure.scales.yMax, "Likewise");
+    addReal(command, "--font-size", figure.fontSizePt, "PT", "(default: 7 for one column, 8 for two)");
     command.add_option("--width", figure.widthMm, "89 for one column, 183 for two (default: 183)")
         ->type_name("MM");
     addReal(command, "--height", figure.heightMm, "MM", "(default: follows the width)");
@@ -232,10 +255,10 @@ void defineExport(CLI::App& command, ExportArguments& arguments)
     addInteger(command, "--dpi", figure.dotsPerInch, 48, 600, "Of bitmaps (default: 300)");
     CLI::Option* const log = command.add_flag_callback(
         "--log-steps", [&] { figure.scales.logSteps = true; },
-        "(default: if one run is over ten times as long as another)");
+        "A log scale of steps (default: linear, with a break if need be)");
     command
         .add_flag_callback(
-            "--linear-steps", [&] { figure.scales.logSteps = false; }, "Never a log scale of steps")
+            "--linear-steps", [&] { figure.scales.logSteps = false; }, "Linear steps, and never a break")
         ->excludes(log);
     command.add_flag("--log-memory", figure.scales.logMemory, "A log scale of memory");
     addJsonFlag(command, arguments.json);
@@ -253,7 +276,8 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     program.require_subcommand(0, 1);
 
     InfoArguments infoArguments;
-    CLI::App* const infoCommand = program.add_subcommand("info", "Say how a map is read");
+    CLI::App* const infoCommand =
+        program.add_subcommand("info", "Say how a map, or a folder of data, is read");
     addOneMap(*infoCommand, infoArguments.map, infoArguments.mapOptions);
     addJsonFlag(*infoCommand, infoArguments.json);
 

@@ -95,11 +95,13 @@ struct ExportArguments {
     std::vector<std::string> runs;
     std::string output;
     ui::FigureOptions figure;
+    std::vector<std::string> names;
     std::optional<std::int32_t> epoch;
     bool json = false;
 };
 
 ExitCode showInfo(const InfoArguments& arguments);
+ExitCode showInfoOnData(const InfoArguments& arguments); ///< For a folder.
 ExitCode search(const SearchArguments& arguments);
 ExitCode solveScenario(const ScenArguments& arguments);
 ExitCode train(const TrainArguments& arguments);

@@ -63,6 +63,8 @@ std::string infoAsText(const std::string& file, const MapReading& reading)
 
 ExitCode showInfo(const InfoArguments& arguments)
 {
+    if (std::error_code ignored; std::filesystem::is_directory(arguments.map, ignored))
+        return showInfoOnData(arguments);
     MapReading reading = readMap(arguments.map, arguments.mapOptions);
     try {
         requireFreeCell(reading.map);

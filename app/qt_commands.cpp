@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/runs/json_object.h"
 #include "core/runs/run_reader.h"
+#include "ui/common/wording.h"
 #include "ui/export/export.h"
-#include "ui/model/examples.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -43,10 +43,16 @@ bool hasDisplay()
 
 ExitCode exportRuns(const ExportArguments& arguments)
 {
-    std::vector<std::shared_ptr<const Run>> runs;
+    const std::vector<std::string>& names = arguments.names;
+    if (!names.empty() && names.size() != arguments.runs.size())
+        throw InputError(concat("--name must be given once for each run, and there are ",
+                                counted(std::ssize(names), "name"), " for ",
+                                counted(std::ssize(arguments.runs), "run")));
+    ui::NamedRuns runs;
     for (const std::string& path : arguments.runs) {
-        runs.push_back(std::make_shared<Run>(readRun(path)));
-        if (!runs.back()->end())
+        runs.push_back({std::make_shared<Run>(readRun(path)),
+                        names.empty() ? QString() : ui::plainText(names[runs.size()])});
+        if (!runs.back().run->end())
             std::cerr << "astarscope: warning: " << path
                       << " has no end, so it is still being written or was cut off\n";
     }
@@ -54,7 +60,7 @@ ExitCode exportRuns(const ExportArguments& arguments)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.
     const Application application;
-    ui::prepareExport(ui::FigureRuns::of(runs, arguments.epoch), arguments.output, arguments.figure)();
+    ui::exportFigure(ui::FigureRuns::of(runs, arguments.epoch), arguments.output, arguments.figure);
 
     JsonObject json;
     json.set("out", arguments.output);
@@ -81,7 +87,7 @@ ExitCode openWindow(const std::vector<std::string>& paths)
         QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/astarscope/window.ini",
         QSize(1440, 960).boundedTo(QApplication::primaryScreen()->availableSize().shrunkBy(frame)));
     if (names.isEmpty())
-        ui::openSearchExample(window.workbench());
+        window.workbench().examples.openSearch();
     else
         window.workbench().files.open(names);
     window.show();

@@ -42,6 +42,15 @@ std::string describe(const EpochEnd& epoch)
                   withDecimals(epoch.seconds, 1), " s");
 }
 
+std::optional<std::int64_t> retainedPerEpoch(const Run& run)
+{
+    const std::vector<EpochEnd>& epochs = run.epochs();
+    if (epochs.size() < 2 || !floorRises(epochs[epochs.size() - 2], epochs.back()) ||
+        !floorRises(epochs.front(), epochs.back()))
+        return std::nullopt;
+    return (epochs.back().allocated - epochs.front().allocated) / (std::ssize(epochs) - 1);
+}
+
 std::string verdictOnTraining(const Run& run)
 {
     const std::vector<EpochEnd>& epochs = run.epochs();
@@ -49,11 +58,8 @@ std::string verdictOnTraining(const Run& run)
     const std::string ending =
         ranOut ? concat(" It ran out in epoch ", run.oom()->report.stamp.epoch, ".") : "";
 
-    if (epochs.size() >= 2 && floorRises(epochs[epochs.size() - 2], epochs.back()) &&
-        floorRises(epochs.front(), epochs.back())) {
-        const std::int64_t growth =
-            (epochs.back().allocated - epochs.front().allocated) / (std::ssize(epochs) - 1);
-        return concat("Retention: what is left at an epoch's end grows by ", formatBytes(growth),
+    if (const std::optional<std::int64_t> growth = retainedPerEpoch(run)) {
+        return concat("Retention: what is left at an epoch's end grows by ", formatBytes(*growth),
                       " an epoch, so something keeps each batch's graph. Smaller batches will not help.",
                       ending);
     }

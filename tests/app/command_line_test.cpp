@@ -84,6 +84,14 @@ private slots:
             QVERIFY2(m_folder.read(name).starts_with(start), name);
         }
         VERIFY_CONTAINS(QString::fromStdString(m_folder.read("a.csv")), "cache_release retry oom");
+
+        const QString options =
+            " --title Memory --series allocated,budget --x-max 800 --y-max 1GiB --font-size 9 -o b.svg";
+        QCOMPARE(run("export --name Theirs dense.jsonl" + options).code, 0);
+        for (const char* text : {"Theirs: out of memory", ">Memory<", "1,000"})
+            VERIFY_CONTAINS(QString::fromStdString(m_folder.read("b.svg")), text);
+        VERIFY_CONTAINS(run("export dense.jsonl dense.jsonl --name Theirs" + options).err,
+                        "once for each run");
     }
 
     void takesCostsAndAnUpstreamGradient()

@@ -28,6 +28,17 @@ private slots:
         m_folder.write("zeros.npy", npy("|u1", "(2, 2)", "\0\0\0\0"s));
     }
 
+    void infoSaysWhatTrainingWouldMakeOfAFolder()
+    {
+        QCOMPARE(run("generate traps --size 32x24 --count 10 --out overview").code, 0);
+        m_folder.write("overview/broken.png", "not a picture");
+        const Finished json = run("info overview --json");
+        QCOMPARE(json["train"].toInt() + json["validation"].toInt() + json["test"].toInt(), 10);
+        QCOMPARE(json["samples"].toArray().size(), 6);
+        VERIFY_CONTAINS(json["skipped"][0].toString(), "broken.png");
+        VERIFY_CONTAINS(run("info overview").out, "10 maps of 32x24");
+    }
+
     void infoSaysHowAMapWasRead()
     {
         const Finished ros = run("info hall.yaml --json");

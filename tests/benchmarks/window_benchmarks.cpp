@@ -7,9 +7,9 @@
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/process.h"
 #include "ui/common/wording.h"
+#include "ui/export/export.h"
 #include "ui/map/map_list_view.h"
-#include "ui/model/examples.h"
-#include "ui/plot/step_plot.h"
+#include "ui/plot/views/step_plot.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -24,7 +24,7 @@ class WindowBench {
 public:
     WindowBench()
     {
-        workbench().player.setPrefersLive(false); // Seeks are timed on finished runs.
+        workbench().search.player().setPrefersLive(false); // Seeks are timed on finished runs.
         m_window.show();
         QTest::qWait(50);
     }
@@ -47,8 +47,7 @@ public:
         for (int idleRounds = 0; idleRounds < 5;) {
             QTimer::singleShot(50, &loop, &QEventLoop::quit);
             loop.exec();
-            idleRounds =
-                workbench().jobs.isRunning() || workbench().document.isReading() ? 0 : idleRounds + 1;
+            idleRounds = workbench().isBusy() ? 0 : idleRounds + 1;
         }
         rows.push_back({"longest stall, " + name, longest});
     }
@@ -56,9 +55,9 @@ public:
     /// Every view is redrawn. The first seeks go forwards, so that each also uncovers more of the plot.
     void timeSeeks(const std::string& name)
     {
-        ui::Session& session = workbench().session;
+        ui::Session& session = workbench().jobsInFront().session();
         const auto seek = [&](std::int32_t position) {
-            workbench().player.seek(position);
+            workbench().jobsInFront().player().seek(position);
             drawAll();
         };
         const std::int32_t first = session.cursor();
@@ -149,9 +148,19 @@ void writeLongRun(const std::filesystem::path& path, int samples)
 std::vector<Row> timeExamples()
 {
     WindowBench bench;
-    bench.timeStalls("running both engines", [&] { ui::openSearchExample(bench.workbench()); });
+    bench.timeStalls("running both engines", [&] { bench.workbench().examples.openSearch(); });
     bench.timeSeeksWithEachField();
-    bench.timeStalls("training the retention example", [&] { ui::openRetentionExample(bench.workbench()); });
+    const QTemporaryDir folder;
+    for (const char* name : {"all.png", "all.pdf", "all.gif"}) {
+        bench.timeStalls(concat("exporting ", name), [&] {
+            const auto runs = ui::FigureRuns::of(bench.workbench().search.session());
+            bench.workbench().saver.save(
+                name, [=, path = ui::toPath(folder.filePath(name))](const ui::TaskLink& link) {
+                    ui::exportFigure(runs, path, {.plot = "all"}, link);
+                });
+        });
+    }
+    bench.timeStalls("training the retention example", [&] { bench.workbench().examples.openRetention(); });
     return bench.rows;
 }
 
@@ -174,7 +183,7 @@ std::vector<Row> timeFolder()
                       generateMap(MapKind::Traps, {400, 200}, index));
     WindowBench bench;
     bench.timeStalls("opening", [&] { bench.workbench().files.open({folder.path()}); });
-    bench.workbench().player.pause();
+    bench.workbench().jobsInFront().player().pause();
     bench.timeScrolling();
     return bench.rows;
 }

@@ -5,14 +5,19 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_view.h"
-#include "ui/plot/step_plot.h"
+#include "ui/plot/views/step_plot.h"
+#include "ui/widgets/fold.h"
 #include "ui/window/preferences.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
 #include <QComboBox>
+#include <QDialog>
 #include <QDockWidget>
 #include <QLineEdit>
+#include <QToolButton>
+
+#include <cmath>
 
 namespace astarscope::test {
 
@@ -20,6 +25,80 @@ class DesktopTest : public QObject {
     Q_OBJECT
 
     Sandbox m_folder;
+
+    /// With a search that ran out of memory, a training, and every fold open.
+    static void visitEveryPanel(WindowDriver& user, const std::function<void()>& check)
+    {
+        user.workbench().settings.set({.engines = ui::Engines::Both, .budget = 16 * mebibyte});
+        QVERIFY(user.open(sourcePath("maps/rooms.png")));
+        const auto visit = [&](std::initializer_list<const char*> panels) {
+            for (const char* panel : panels) {
+                user.showPanel(panel);
+                for (ui::Fold* fold : user.window.findChildren<ui::Fold*>())
+                    fold->setOpen(true);
+                QTest::qWait(5);
+                check();
+            }
+        };
+        visit({"Maps", "Settings", "Model"});
+        user.drop(sourcePath("tests/data/run-v1-training.jsonl").c_str());
+        QTRY_VERIFY(!user.session().trainings().empty());
+        QVERIFY(user.waitForTraining());
+        visit({"Training", "At the cursor", "Events", "Data"});
+    }
+
+    static void verifyTabReachesAll(QWidget& window)
+    {
+        QSet<QWidget*> reached;
+        for (int press = 0; press < 130; ++press) {
+            QTest::keyClick(window.focusWidget() ? window.focusWidget() : &window, Qt::Key_Tab);
+            QWidget* const control = window.focusWidget();
+            reached << control;
+            const QString name = QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name);
+            QVERIFY2(!(name + control->accessibleName()).isEmpty(), control->metaObject()->className());
+        }
+        for (QWidget* control : window.findChildren<QWidget*>()) {
+            const auto isA = [&](const char* type) { return control->inherits(type); };
+            const bool isControl = isA("QAbstractButton") || isA("QComboBox") || isA("QLineEdit") ||
+                                   isA("QSlider") || isA("QTabBar") || isA("QAbstractSpinBox");
+            const QWidget* const whole = control->parentWidget();
+            const bool isPartOfOne = whole->inherits("QTabBar") || whole->inherits("QComboBox") ||
+                                     whole->inherits("QAbstractSpinBox") ||
+                                     control->objectName().startsWith("qt_");
+            if (isControl && !isPartOfOne && !control->visibleRegion().isEmpty() && control->isEnabled())
+                QVERIFY2(reached.contains(control),
+                         qPrintable(control->accessibleName() + control->property("text").toString() +
+                                    control->objectName()));
+        }
+    }
+
+    /// As the Web Content Accessibility Guidelines define it.
+    static double contrastOf(const QColor& a, const QColor& b)
+    {
+        const auto luminance = [](const QColor& colour) {
+            const auto linear = [](double value) {
+                return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+            };
+            return 0.2126 * linear(colour.redF()) + 0.7152 * linear(colour.greenF()) +
+                   0.0722 * linear(colour.blueF()) + 0.05;
+        };
+        return std::max(luminance(a) / luminance(b), luminance(b) / luminance(a));
+    }
+
+    /// Between the commonest colour of a picture, which is its ground, and the one that stands out most.
+    static double contrastIn(const QImage& image)
+    {
+        std::map<QRgb, int> counts;
+        for (int index = 0; index < image.width() * image.height(); ++index)
+            ++counts[image.pixel(index % image.width(), index / image.width())];
+        const QRgb ground = std::max_element(counts.begin(), counts.end(), [](auto a, auto b) {
+                                return a.second < b.second;
+                            })->first;
+        double best = 1;
+        for (const auto& [colour, count] : counts)
+            best = std::max(best, contrastOf(colour, ground));
+        return best;
+    }
 
 private slots:
     void init() { standin::reset({.driverVersion = 0}); }
@@ -34,25 +113,26 @@ private slots:
             user.type("Budget", "20 MiB");
             user.choose("Moves", "Octile");
             user.press(Qt::Key_2);
-            user.find<QDockWidget>("Events dock")->close();
+            user.find<QDockWidget>("At the cursor dock")->close();
             user.press(Qt::Key_V, Qt::AltModifier);
             QVERIFY(user.pick("Theme"));
             QVERIFY(user.pick("Dark"));
             auto* const plot = user.find<ui::StepPlot>();
             QTRY_VERIFY(plot->grab().toImage().pixelColor(2, 2).lightness() < 60);
-            ui::openSearchExample(user.workbench()); // Its settings are its own.
+            user.workbench().examples.openSearch(); // Its settings are its own.
             QVERIFY(user.window.close());
         }
         ui::applyTheme(ui::Theme::Light);
         WindowDriver user(file);
         QVERIFY(user.workbench().settings.get() ==
                 (ui::Settings{.search = {{"moves", "octile"}}, .budget = 20 * mebibyte}));
-        QVERIFY(user.find<QDockWidget>("Events dock")->isHidden());
         QVERIFY(user.window.palette().color(QPalette::Window).lightness() < 80);
         user.press(Qt::Key_F, Qt::AltModifier);
         QVERIFY(user.pick("Open Recent"));
         QVERIFY(user.pick(sourcePath("maps/maze-32x32.png").c_str()));
         QVERIFY(user.waitForRuns("maze-32x32.png"));
+        QVERIFY(user.find<QDockWidget>("At the cursor dock")->isHidden());
+        QVERIFY(user.find<QDockWidget>("Memory per step dock")->isVisible());
         QCOMPARE(user.map()->scene()->layers.field, ui::Field::G);
     }
 
@@ -108,48 +188,77 @@ private slots:
     void tabReachesEveryControlAndEachHasAName()
     {
         WindowDriver user;
-        QVERIFY(user.open(sourcePath("maps/maze-32x32.png")));
-        for (const char* panel : {"Maps", "Settings", "Train", "Model"}) {
-            user.showPanel(panel);
-            QSet<QWidget*> reached;
-            for (int press = 0; press < 120; ++press) {
-                QTest::keyClick(user.window.focusWidget(), Qt::Key_Tab);
-                QWidget* const control = user.window.focusWidget();
-                reached << control;
-                QVERIFY2(!QAccessible::queryAccessibleInterface(control)->text(QAccessible::Name).isEmpty() ||
-                             !control->accessibleName().isEmpty(),
-                         control->metaObject()->className());
-            }
-            for (QWidget* control : user.window.findChildren<QWidget*>()) {
-                const bool isControl =
-                    qobject_cast<QAbstractButton*>(control) || qobject_cast<QComboBox*>(control);
-                const bool isInSight = !control->visibleRegion().isEmpty() && control->isEnabled();
-                if (isControl && isInSight && !control->objectName().startsWith("qt_") &&
-                    !control->parentWidget()->inherits("QTabBar"))
-                    QVERIFY2(reached.contains(control),
-                             qPrintable(control->property("text").toString() + control->objectName()));
-            }
-        }
+        visitEveryPanel(user, [&] { verifyTabReachesAll(user.window); });
+        user.click("Search");
+        user.press(Qt::Key_E, Qt::ControlModifier);
+        user.unfold("Series and axes");
+        verifyTabReachesAll(*user.find<QDialog>());
+        user.click("Close");
+
         auto* const logMemory = user.find<QAbstractButton>("Log y");
         logMemory->setFocus(Qt::TabFocusReason);
         QTest::keyClick(logMemory, Qt::Key_Space);
         QVERIFY(logMemory->isChecked());
-        QVERIFY(!user.workbench().player.isPlaying());
+        QVERIFY(!user.workbench().jobsInFront().player().isPlaying());
+    }
+
+    void everyInkIsLegibleOnEveryGround()
+    {
+        for (const ui::Colours* theme : {&ui::lightColours, &ui::darkColours}) {
+            std::vector<QRgb> inks{theme->text,    theme->muted,   theme->accent,
+                                   theme->success, theme->warning, theme->failure};
+            inks.insert(inks.end(), theme->series.begin(), theme->series.end());
+            std::vector<QColor> grounds{theme->window, theme->panel, theme->hover, theme->selection};
+            for (const QRgb ink : inks)
+                grounds.push_back(theme->tinted(ink));
+            for (const QColor ink : inks) {
+                for (const QColor& ground : grounds)
+                    QVERIFY2(contrastOf(ink, ground) >= 4.5, qPrintable(ink.name() + " on " + ground.name()));
+            }
+        }
+    }
+
+    void theStyleSheetLeavesEveryTextLegible()
+    {
+        for (const ui::Theme theme : {ui::Theme::Light, ui::Theme::Dark}) {
+            WindowDriver user;
+            ui::applyTheme(theme);
+            visitEveryPanel(user, [&] {
+                const QImage screen = user.window.grab().toImage();
+                for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
+                    const auto* const tool = qobject_cast<const QToolButton*>(widget);
+                    const QString text = tool && tool->toolButtonStyle() == Qt::ToolButtonIconOnly
+                                             ? QString()
+                                             : widget->property("text").toString() +
+                                                   widget->property("placeholderText").toString();
+                    if (text.size() > 2 && widget->isEnabled() &&
+                        widget->visibleRegion() == QRegion(widget->rect()) && !widget->rect().isEmpty())
+                        QVERIFY2(contrastIn(screen.copy(
+                                     {widget->mapTo(&user.window, QPoint()), widget->size()})) >= 4.5,
+                                 qPrintable(text));
+                }
+            });
+        }
+    }
+
+    void theExampleKeepsItsSettingsToItsOwnScreen()
+    {
+        WindowDriver user;
+        user.workbench().examples.openSearch();
+        QVERIFY(user.waitForRuns("rooms.png"));
+        user.click("Train");
+        QVERIFY(user.workbench().settings.get() == ui::Settings{});
+        user.click("Search");
+        QVERIFY(!user.workbench().search.hasPendingSettings());
     }
 
     void fitsASmallScreenInBothModes()
     {
         WindowDriver user({}, {1280, 720});
         QVERIFY(user.open(sourcePath("maps/rooms.png")));
-        for (const char* mode : {"Search", "Train"}) {
-            user.click(mode);
-            QTest::qWait(20);
-            QCOMPARE(user.window.size(), QSize(1280, 720));
-            QVERIFY(user.map()->placement()->cellWidth >= 1);
-            for (const QAbstractButton* overflow :
-                 user.window.findChildren<QAbstractButton*>("qt_toolbar_ext_button"))
-                QVERIFY(!overflow->isVisible());
-        }
+        QCOMPARE(user.window.size(), QSize(1280, 720));
+        QVERIFY(user.map()->placement()->cellWidth >= 1);
+        visitEveryPanel(user, [&] { QCOMPARE(user.window.size(), QSize(1280, 720)); });
     }
 
     /// Worth most under the `address` and `thread` presets.
@@ -175,9 +284,9 @@ private slots:
                 user.drop(sourcePath(oneOf(std::array{"maps/maze.png", "maps/maze-32x32.png"})).c_str());
             },
             [&] { user.drop(sourcePath("tests/data/run-v1-found.jsonl").c_str()); },
-            [&] { workbench.jobs.train(false); },
+            [&] { workbench.training.run(); },
             [&] {
-                workbench.jobs.setMode(ui::Mode::Search);
+                workbench.mode.set(ui::Mode::Search);
                 workbench.document.paint({9, 9}, {20, 12}, 1, oneOf(std::array{Cell::Occupied, Cell::Free}));
             }};
         for (int round = 0; round < 200; ++round) {
@@ -189,6 +298,7 @@ private slots:
             if (random.between(0, 1) == 0)
                 user.press(Qt::Key_Escape);
         }
+        workbench.training.stop();
         workbench.settings.set({});
         QVERIFY(user.open(sourcePath("maps/traps.png")));
         QCOMPARE(user.search().status(), SearchStatus::Found);

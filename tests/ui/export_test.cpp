@@ -4,8 +4,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/export.h"
-#include "ui/plot/step_series.h"
-#include "ui/widgets/palette.h"
+#include "ui/plot/charts/step_series.h"
 
 #include <QImageReader>
 #include <QXmlStreamReader>
@@ -13,11 +12,11 @@
 namespace astarscope::test {
 namespace {
 
-std::shared_ptr<const Run> runOf(Engine engine, const std::string& mapName)
+ui::NamedRun runOf(Engine engine, const std::string& mapName)
 {
     SearchJob job = roomsJob({120, 80}, engine);
     job.search.mapName = mapName;
-    return std::make_shared<Run>(record(job, *openCpu(), 4 * mebibyte).run);
+    return {std::make_shared<Run>(record(job, *openCpu(), 4 * mebibyte).run)};
 }
 
 bool hasColour(const QImage& image, QRgb colour)
@@ -31,12 +30,11 @@ class ExportTest : public QObject {
     Q_OBJECT
 
     Sandbox m_folder;
-    std::vector<std::shared_ptr<const Run>> m_runs{runOf(Engine::Dense, "<b>&\1.png"),
-                                                   runOf(Engine::Sparse, "<b>&\1.png")};
+    ui::NamedRuns m_runs{runOf(Engine::Dense, "<b>&\1.png"), runOf(Engine::Sparse, "<b>&\1.png")};
 
     QString exportTo(const std::string& name, const ui::FigureOptions& options = {})
     {
-        ui::prepareExport(ui::FigureRuns::of(m_runs), m_folder / name, options)();
+        ui::exportFigure(ui::FigureRuns::of(m_runs), m_folder / name, options);
         return (m_folder / name).c_str();
     }
 
@@ -46,24 +44,23 @@ private slots:
         const QImage image(exportTo("plot.png", {.widthMm = 89}));
         VERIFY_AT_MOST(std::abs(image.width() * 1000.0 / image.dotsPerMeterX() - 89), 0.2);
         QCOMPARE(image.pixelColor(0, 0), QColor(Qt::white));
-        QVERIFY(hasColour(image, ui::colours::alarm));
-        QVERIFY(hasColour(image, ui::colours::of(Owner::SavedSteps).rgb()));
-        QVERIFY(!hasColour(image, ui::colours::history));
-        QVERIFY(hasColour(QImage(exportTo("all.png", {.panel = ui::Panel::All})), ui::colours::history));
+        QVERIFY(hasColour(image, light.failure));
+        QVERIFY(hasColour(image, light.ofRun(1).rgb()));
+        QVERIFY(!hasColour(image, light.history));
+        QVERIFY(hasColour(QImage(exportTo("all.png", {.plot = "all"})), light.history));
     }
 
     void anSvgIsLabelledAndKeepsNamesAsText()
     {
-        exportTo("all.svg", {.panel = ui::Panel::All});
+        exportTo("all.svg", {.plot = "all"});
         QXmlStreamReader reader(QByteArray::fromStdString(m_folder.read("all.svg")));
         QString text;
         while (!reader.atEnd())
             text += reader.readNext() == QXmlStreamReader::Characters ? reader.text().trimmed().toString()
                                                                       : QString();
         QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
-        for (const char* label :
-             {"<b>& .png", "Host memory (MiB)", "budget 4 MiB", "dense: out of memory at step",
-              "sparse reserved", "saved steps", "backward", "published code, projected"})
+        for (const char* label : {"<b>& .png", "Host memory (MiB)", "budget 4 MiB", "Dense: out of memory",
+                                  "Sparse: peak", "reserved", "backward", "published code"})
             VERIFY_CONTAINS(text, label);
     }
 
@@ -75,26 +72,24 @@ private slots:
 
     void aGifShowsTheSearchGrow()
     {
-        QImageReader frames(exportTo("map.gif", {.panel = ui::Panel::Map}));
+        QImageReader frames(exportTo("map.gif", {.plot = "map"}));
         QCOMPARE(frames.imageCount(), 60);
         const QImage first = frames.read();
-        QVERIFY(hasColour(first, ui::colours::frontier));
-        QVERIFY(!hasColour(first, ui::colours::alarm));
-        QVERIFY(countPixels(frames.read(), ui::colours::history) > countPixels(first, ui::colours::history));
+        QVERIFY(hasColour(first, light.frontier));
+        QVERIFY(!hasColour(first, light.failure));
+        QVERIFY(countPixels(frames.read(), light.history) > countPixels(first, light.history));
     }
 
     void theLineWidthTheStepAndTheFieldAreAsAsked()
     {
         const auto pixelsOfLine = [&](double points) {
-            return countPixels(QImage(exportTo("line.png", {.lineWidthPt = points})),
-                               ui::colours::ofSeries(1, Qt::white));
+            return countPixels(QImage(exportTo("line.png", {.lineWidthPt = points})), light.ofRun(1));
         };
         QVERIFY(pixelsOfLine(3) > 2 * pixelsOfLine(1));
         const auto pixelsOfHistory = [&](ui::Field field, std::int32_t step) {
             return countPixels(
-                QImage(
-                    exportTo("map.png", {.panel = ui::Panel::Map, .layers = {.field = field}, .step = step})),
-                ui::colours::history);
+                QImage(exportTo("map.png", {.plot = "map", .layers = {.field = field}, .step = step})),
+                light.history);
         };
         QVERIFY(pixelsOfHistory(ui::Field::None, 1000) > 5 * pixelsOfHistory(ui::Field::None, 100));
         QCOMPARE(pixelsOfHistory(ui::Field::G, 1000), 0);
@@ -102,8 +97,7 @@ private slots:
 
     void refusesWhatItCannotDraw()
     {
-        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.panel = ui::Panel::Epochs}); }),
-                        "no epochs");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.plot = "epochs"}); }), "no epochs");
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.lineWidthPt = 0}); }), "line width");
         VERIFY_CONTAINS(messageOf<InputError>([&] { ui::FigureRuns::of(m_runs, 3); }), "epoch 3");
         VERIFY_CONTAINS(messageOf<InputError>([&] { exportTo("a.png", {.widthMm = 1e9}); }), "600 mm");
@@ -120,7 +114,7 @@ private slots:
                               {.action = action, .bytes = position == 123'457 ? gibibyte : position % 1000});
         }
         for (const bool isLogarithmic : {false, true}) {
-            const auto kept = ui::reduceForPlot(memory, {1, 200'000, isLogarithmic, 300}, 200'000);
+            const auto kept = ui::reduceForPlot(memory, {1, 200'000, isLogarithmic}, 300, 200'000);
             VERIFY_AT_MOST(kept.size(), 4 * 300 + 2);
             QVERIFY(std::any_of(kept.begin(), kept.end(),
                                 [](const MemorySample& sample) { return sample.peakAllocated == gibibyte; }));

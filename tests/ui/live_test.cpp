@@ -20,9 +20,10 @@ class LiveTest : public QObject {
     {
         const auto pause = [&user](bool isPlaying) {
             if (isPlaying)
-                user.workbench().player.pause();
+                user.workbench().jobsInFront().player().pause();
         };
-        const auto pausing = connect(&user.workbench().player, &ui::Player::playingChanged, pause);
+        const auto pausing =
+            connect(&user.workbench().jobsInFront().player(), &ui::Player::playingChanged, pause);
         user.drop(map.c_str());
         const bool isSetUp = QTest::qWaitFor(
             [&] { return user.session().focusedRun() && plotted(user).reserved > 0; }, 60'000);
@@ -119,7 +120,7 @@ private slots:
         QCOMPARE(user.session().lastPosition(), 20'000);
 
         user.click("Live");
-        QTRY_VERIFY(!user.workbench().jobs.isRunning());
+        QTRY_VERIFY(!user.workbench().jobsInFront().isRunning());
         QCOMPARE(user.search().status(), SearchStatus::Found);
         QCOMPARE(user.session().cursor(), 20'000);
         user.click("Live");

@@ -6,14 +6,11 @@
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_list_view.h"
 #include "ui/map/map_view.h"
-#include "ui/widgets/palette.h"
 
 #include <QScrollBar>
 #include <QSlider>
 
 namespace astarscope::test {
-
-namespace colours = ui::colours;
 
 class MapViewTest : public QObject {
     Q_OBJECT
@@ -39,7 +36,7 @@ private slots:
         turnWheel(map, anchor, 6);
         QVERIFY(map->placement()->rect().width() > 7 * fitted.width());
         VERIFY_AT_MOST(QLineF(map->positionOf({120, 80}), anchor).length(), 1);
-        QCOMPARE(user.colourOfCell({120, 80}), QColor(colours::history));
+        QCOMPARE(user.colourOfCell({120, 80}), QColor(light.history));
 
         drag(map, anchor, anchor + QPointF(60, -40));
         VERIFY_AT_MOST(QLineF(map->positionOf({120, 80}), anchor + QPointF(60, -40)).length(), 2);
@@ -52,15 +49,15 @@ private slots:
     {
         OccupancyMap small({8, 8}, Cell::Free);
         small[{3, 3}] = Cell::Occupied;
-        const QImage large = ui::rasterise({.map = &small}, {0, 0, 8, 8}, {400, 400}).image;
-        QCOMPARE(countPixels(large, colours::wall), 50 * 50);
-        QCOMPARE(countPixels(large, colours::freeCell), 63 * 50 * 50);
+        const QImage large = ui::rasterise({.map = &small}, {0, 0, 8, 8}, {400, 400});
+        QCOMPARE(countPixels(large, light.wall), 50 * 50);
+        QCOMPARE(countPixels(large, light.freeCell), 63 * 50 * 50);
 
         OccupancyMap huge({4000, 4000}, Cell::Free);
         for (int y = 0; y < 4000; ++y)
             huge[{1237, y}] = Cell::Occupied;
-        const QImage shrunk = ui::rasterise({.map = &huge}, {0, 0, 4000, 4000}, {500, 500}).image;
-        QCOMPARE(countPixels(shrunk, colours::freeCell), 499 * 500);
+        const QImage shrunk = ui::rasterise({.map = &huge}, {0, 0, 4000, 4000}, {500, 500});
+        QCOMPARE(countPixels(shrunk, light.freeCell), 499 * 500);
         VERIFY_AT_MOST(shrunk.pixelColor(1237 / 8, 250).lightness(), 220);
     }
 
@@ -71,17 +68,17 @@ private slots:
         user.dragCells({8, 4}, {8, 0});
         QVERIFY(user.waitForRuns("door.png"));
         QVERIFY(user.search().start().endpoints.goal == (Point{8, 0}));
-        QCOMPARE(user.colourAtCentre({4, 3}), QColor(colours::path));
+        QCOMPARE(user.colourAtCentre({4, 3}), QColor(light.path));
 
         user.click("Wall");
         user.dragCells({2, 0}, {2, 4});
-        QCOMPARE(user.colourOfCell({2, 2}), QColor(colours::wall)); // Before the search has followed.
+        QCOMPARE(user.colourOfCell({2, 2}), QColor(light.wall)); // Before the search has followed.
         QVERIFY(user.waitForRuns("door.png"));
         VERIFY_CONTAINS(user.verdict(), "there is no path");
         user.press(Qt::Key_E);
         user.clickCell({2, 0});
         QVERIFY(user.waitForRuns("door.png"));
-        QCOMPARE(user.colourAtCentre({2, 0}), QColor(colours::path));
+        QCOMPARE(user.colourAtCentre({2, 0}), QColor(light.path));
         QVERIFY(user.window.isWindowModified());
 
         QVERIFY(user.chooseFile(Qt::Key_S, (m_folder / "edited.png").c_str(), Qt::ShiftModifier));
@@ -96,7 +93,7 @@ private slots:
         QVERIFY(user.search().start().map == readMap(m_folder / "door.png").map);
         QVERIFY(user.search().start().endpoints.goal == (Point{8, 4}));
         user.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
-        QCOMPARE(user.colourAtCentre({8, 0}), QColor(colours::goal));
+        QCOMPARE(user.colourAtCentre({8, 0}), QColor(light.goal));
     }
 
     void theKeyboardAloneEditsAndInspects()
@@ -109,7 +106,7 @@ private slots:
         QCOMPARE(user.session().cursor(), user.search().selectedAt()[9 + 1]);
         user.press(Qt::Key_W);
         user.press(Qt::Key_Return);
-        QCOMPARE(user.colourOfCell({1, 1}), QColor(colours::wall));
+        QCOMPARE(user.colourOfCell({1, 1}), QColor(light.wall));
     }
 
     void tellsOfACellAndGoesToItsStep()
@@ -126,8 +123,8 @@ private slots:
 
         user.openMenuAt({4, 3});
         QVERIFY(user.pick("Play Until"));
-        QVERIFY(user.workbench().player.isPlaying());
-        QTRY_VERIFY(!user.workbench().player.isPlaying());
+        QVERIFY(user.workbench().jobsInFront().player().isPlaying());
+        QTRY_VERIFY(!user.workbench().jobsInFront().player().isPlaying());
         QCOMPARE(user.session().cursor(), step);
     }
 
@@ -152,7 +149,7 @@ private slots:
         user.clickCell(third);
         user.press(Qt::Key_5);
         QCOMPARE(user.colourOfCell(third), QColor(viridis.colourAt(1))); // The likeliest was taken.
-        QCOMPARE(user.colourOfCell({0, 0}), QColor(colours::history));
+        QCOMPARE(user.colourOfCell({0, 0}), QColor(light.history));
         user.press(Qt::Key_6);
         const std::span gradient = user.search().gradient();
         const auto lowest =
@@ -163,7 +160,7 @@ private slots:
 
         user.press(Qt::Key_4);
         const QColor plain = user.colourOfCell({7, 0});
-        user.choose("Costs", "Learned");
+        user.choose("Planner", "Learned");
         QVERIFY(user.waitForRuns("door.png"));
         QVERIFY(user.colourOfCell({7, 0}) != plain);
 
@@ -172,17 +169,17 @@ private slots:
         user.press(Qt::Key_V, Qt::AltModifier);
         QVERIFY(user.pick("Layers"));
         QVERIFY(user.pick("History"));
-        QCOMPARE(countPixels(user.map(), colours::history), 0);
+        QCOMPARE(countPixels(user.map(), light.history), 0);
     }
 
     void showsTwoRunsUnderOneCursor()
     {
         WindowDriver user;
         QVERIFY(user.open(sourcePath("maps/traps.png")));
-        user.choose("Costs", "Both");
+        user.choose("Planner", "Both");
         QVERIFY(user.waitForRuns("traps.png"));
         QVERIFY(user.map(1)->isVisible());
-        const auto explored = [&](int side) { return countPixels(user.map(side), colours::history); };
+        const auto explored = [&](int side) { return countPixels(user.map(side), light.history); };
         user.press(Qt::Key_Home);
         const int legend = explored(0);
         QCOMPARE(explored(1), legend);
@@ -218,16 +215,42 @@ private slots:
         QVERIFY(user.waitForRuns("1999.pgm"));
     }
 
+    void listsFilesAsPeopleCount()
+    {
+        const Sandbox folder;
+        for (const char* name : {"map10.pgm", "map2.pgm", "map1.pgm"})
+            folder.write(name, "P2 3 1 1 1 1 1\n");
+        WindowDriver user;
+        user.drop(folder.path());
+        QTRY_COMPARE(user.workbench().maps.rowCount(), 3);
+        VERIFY_CONTAINS(user.workbench().maps.index(1).data().toString(), "map2.pgm");
+    }
+
+    void shadesGradedCellsAndKeepsAFewLargeGradientsFromBlankingTheRest()
+    {
+        OccupancyMap map({2, 1}, Cell::Free);
+        map[{1, 0}] = Cell::Graded;
+        QCOMPARE(ui::rasterise({.map = &map}, {0, 0, 2, 1}, {2, 1}).pixelColor(1, 0),
+                 QColor(light.gradedCell));
+
+        SearchReplay search(roomsJob({40, 30}, Engine::Sparse).search);
+        std::vector<float> gradient(1200, 0.001F);
+        gradient[7] = 1000;
+        search.setGradient(gradient);
+        QCOMPARE(ui::SearchShader(search).shade(ui::Field::Gradient, 0)->scale.highest, 0.001F);
+    }
+
     void previewsEachWayOfReading()
     {
         WindowDriver user;
         QVERIFY(user.open(m_folder.write("greys.pgm", "P2 4 2 255 255 255 150 0 255 255 255 255\n")));
         user.showPanel("Settings");
+        user.unfold("How the map is read");
         VERIFY_CONTAINS(user.label("reading"), "greys.pgm: 4x2, PGM");
         const auto shows = [&](Cell kind) {
             return user.waitForRuns("greys.pgm") && user.search().start().map[{2, 0}] == kind;
         };
-        QCOMPARE(user.colourOfCell({2, 0}), QColor(colours::unknownCell));
+        QCOMPARE(user.colourOfCell({2, 0}), QColor(light.unknownCell));
         user.choose("Unknown cells", "Free");
         QVERIFY(shows(Cell::Free));
         QTest::keyClick(user.find<QWidget>("Threshold")->parentWidget()->findChild<QSlider*>(),
@@ -259,7 +282,7 @@ private slots:
         WindowDriver user;
         user.drop(m_folder.write("zeros.csv", "0,0,0\n0,0,0\n").c_str());
         QTRY_VERIFY(user.error().contains("No cell of zeros.csv is free"));
-        QCOMPARE(user.colourOfCell({2, 1}), QColor(colours::wall));
+        QCOMPARE(user.colourOfCell({2, 1}), QColor(light.wall));
         user.click("offer");
         QVERIFY(user.waitForRuns("zeros.csv"));
     }

@@ -6,16 +6,14 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/plot/step_plot.h"
-#include "ui/widgets/palette.h"
+#include "ui/export/export.h"
+#include "ui/map/map_view.h"
+#include "ui/plot/views/step_plot.h"
 
 #include <QClipboard>
 #include <QImageReader>
-#include <QTabBar>
 
 namespace astarscope::test {
-
-namespace colours = ui::colours;
 
 class PlotTest : public QObject {
     Q_OBJECT
@@ -42,12 +40,12 @@ private slots:
     {
         WindowDriver user;
         ui::StepPlot* const plot = runOutOfMemory(user);
-        const int exploredAtEnd = countPixels(user.window.centralWidget(), colours::history);
+        const int exploredAtEnd = countPixels(user.map(), light.history);
         QTest::mouseClick(plot, Qt::LeftButton, {}, placeOf(plot, 100).toPoint());
 
         QCOMPARE(user.session().cursor(), 100);
         QTRY_COMPARE(user.summary("saved steps"), "30.5 MiB");
-        QVERIFY(countPixels(user.window.centralWidget(), colours::history) < exploredAtEnd);
+        QVERIFY(countPixels(user.map(), light.history) < exploredAtEnd);
         drag(plot, placeOf(plot, 100), placeOf(plot, 60));
         QCOMPARE(user.session().cursor(), 60);
         hover(plot, placeOf(plot, 20));
@@ -73,7 +71,7 @@ private slots:
         ui::StepPlot* const plot = runOutOfMemory(user);
         const double whole = plot->axis().last;
         turnWheel(plot, placeOf(plot, 50), 4);
-        const ui::StepAxis zoomed = plot->axis();
+        const ui::Axis zoomed = plot->axis();
         QVERIFY(zoomed.contains(50));
         QVERIFY(zoomed.last - zoomed.first < whole / 3.9);
         QVERIFY(!plot->isFollowing());
@@ -104,7 +102,7 @@ private slots:
         QCOMPARE(user.search().start().mapName, "traps.png");
     }
 
-    void aPinnedRunStaysBesideTheNextOnALogScale()
+    void aPinnedRunStaysBesideTheNextWithRoomForBoth()
     {
         WindowDriver user;
         ui::StepPlot* const plot = runOutOfMemory(user);
@@ -113,15 +111,21 @@ private slots:
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForRuns("rooms.png"));
         user.press(Qt::Key_End);
-        QCOMPARE(user.find<QTabBar>("runs")->tabText(0), "Dense (pinned)");
-        QVERIFY(countPixels(plot, colours::of(Owner::SavedSteps)) > 1000);
-        QVERIFY(countPixels(plot, colours::alarm) > 10);
+        const QColor denseFill = light.tinted(light.ofRun(1), 0.18F);
+        QVERIFY(countPixels(plot, light.failure) > 5);
+        QVERIFY(plot->axis().breakAt.has_value());
+        VERIFY_AT_MOST(countPixels(plot, denseFill), 100);
+        user.click("Dense"); // Only the run in focus is filled.
+        QVERIFY(countPixels(plot, denseFill) > 1000);
 
-        const int linear = countPixels(plot, colours::of(Owner::SearchState));
         user.click("Log y");
-        QVERIFY(countPixels(plot, colours::of(Owner::SearchState)) > 2 * linear);
+        QVERIFY(plot->chart().y.isLogarithmic);
+        QVERIFY(plot->axis().isLogarithmic);
+        user.click("Log y");
+        QVERIFY(!plot->axis().isLogarithmic);
         user.press(Qt::Key_P, Qt::ShiftModifier);
-        QCOMPARE(countPixels(plot, colours::of(Owner::SavedSteps)), 0);
+        QVERIFY(!plot->axis().breakAt);
+        QVERIFY(countPixels(plot, light.of(Owner::SearchState)) > 1000);
     }
 
     void clickingAnOomRetriesWithSettingsThatFit_data()
@@ -178,20 +182,38 @@ private slots:
         WindowDriver user;
         QVERIFY(runOutOfMemory(user));
         user.press(Qt::Key_E, Qt::ControlModifier);
-        user.choose("Panel", "All panels");
-        user.click("One column: 89 mm");
+        user.choose("Plot", "All panels");
+        user.click("One column");
         user.type("Resolution", "254");
+        user.type("Name 1", "Neural A*");
         user.click("Copy");
+        QTRY_VERIFY(!QGuiApplication::clipboard()->image().isNull());
+        VERIFY_CONTAINS(user.headline(0), "Neural A*");
         const QImage copied = QGuiApplication::clipboard()->image();
         VERIFY_AT_MOST(std::abs(copied.width() - 890), 2);
-        QVERIFY(countPixels(copied, colours::frontier) > 0);
-        QVERIFY(countPixels(copied, colours::alarm) > 0);
+        QVERIFY(countPixels(copied, light.frontier) > 0);
+        QVERIFY(countPixels(copied, light.failure) > 0);
 
         user.click("Save…");
         QVERIFY(user.chooseFile((m_folder / "all.gif").c_str()));
         QTRY_COMPARE_WITH_TIMEOUT(QImageReader((m_folder / "all.gif").c_str()).imageCount(), 60, 60'000);
         user.press(Qt::Key_M, Qt::ControlModifier | Qt::ShiftModifier);
-        QCOMPARE(countPixels(QGuiApplication::clipboard()->image(), colours::alarm), 0);
+        QTRY_COMPARE(countPixels(QGuiApplication::clipboard()->image(), light.failure), 0);
+    }
+
+    void stopEndsAnExportAndLeavesTheOldFile()
+    {
+        WindowDriver user;
+        QVERIFY(runOutOfMemory(user));
+        const std::filesystem::path path = m_folder.write("kept.gif", "earlier");
+        const ui::FigureRuns runs = ui::FigureRuns::of(user.session());
+        user.workbench().saver.save("kept.gif", [&](const ui::TaskLink& link) {
+            ui::exportFigure(runs, path, {.plot = "all"}, link);
+        });
+        user.press(Qt::Key_Escape);
+        QTRY_VERIFY(!user.workbench().isBusy());
+        QCOMPARE(m_folder.read("kept.gif"), "earlier");
+        QCOMPARE(user.error(), "");
     }
 };
 

@@ -6,18 +6,15 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_view.h"
-#include "ui/plot/epoch_plot.h"
+#include "ui/plot/views/epoch_plot.h"
 #include "ui/runs/event_list.h"
-#include "ui/widgets/palette.h"
 
 #include <QLineEdit>
-#include <QProgressBar>
+#include <QListWidget>
 
 #include <fstream>
 
 namespace astarscope::test {
-
-namespace colours = ui::colours;
 
 class TrainModeTest : public QObject {
     Q_OBJECT
@@ -50,34 +47,68 @@ private slots:
     {
         WindowDriver user;
         setUpTraining(user, "run", 100'000);
-        user.click("Start training");
-        QTRY_VERIFY_WITH_TIMEOUT(user.label("scores").contains("Hmean"), 60'000);
+        user.click("Start");
+        QTRY_VERIFY_WITH_TIMEOUT(user.headline(0).contains("Hmean"), 60'000);
         VERIFY_CONTAINS(user.error(), "broken.png");
         const Run& run = *user.session().trainings().front();
 
-        user.click("Pause training");
+        user.click("Pause");
         std::size_t batches = 0;
         const auto standsStill = [&] {
             QTest::qWait(300);
             return std::exchange(batches, run.batches().size()) == run.batches().size();
         };
         QVERIFY(QTest::qWaitFor(standsStill, 60'000));
-        VERIFY_CONTAINS(user.find<QProgressBar>()->text(), "paused");
-        user.click("Pause training");
+        VERIFY_CONTAINS(user.headline(0), "Paused");
+        user.click("Pause");
         QTRY_VERIFY_WITH_TIMEOUT(run.batches().size() > batches + 1, 60'000);
-        user.click("Stop training");
+        user.click("Stop");
         QVERIFY(user.waitForTraining());
         QCOMPARE(run.end()->outcome, Outcome::Cancelled);
 
         const int epochs = run.epochs().back().epoch + 2;
-        user.click("Start training");
+        user.click("Start");
         QTRY_VERIFY(user.error().contains("holds an earlier run"));
         user.type("Epochs", QString::number(epochs));
-        user.click("Resume training");
+        user.click("Resume");
         QVERIFY(user.waitForTraining());
         QCOMPARE(std::ssize(user.session().trainings().front()->epochs()), epochs);
         QCOMPARE(std::ssize(readRun(m_folder / "run/run.jsonl").details()), epochs);
         VERIFY_CONTAINS(user.workbench().model.get()->name.c_str(), "of the training");
+    }
+
+    void takesUpTheOpenFolderAndShowsItsData()
+    {
+        WindowDriver user;
+        user.drop((m_folder / "maps").c_str());
+        QVERIFY(user.waitForRuns("0.png"));
+        user.click("Train");
+        QTRY_COMPARE(user.label("dataSummary"), "8 maps of 32x24");
+        QTRY_VERIFY(countPixels(user.find<QWidget>("samples"), light.path) > 100);
+        VERIFY_CONTAINS(user.find<QListWidget>("skipped")->item(0)->text(), "broken.png");
+
+        user.type("Data", (m_folder / "nowhere").c_str());
+        QTRY_VERIFY(user.label("dataSummary").contains("nowhere"));
+    }
+
+    void anOpenedTrainingFillsTheFormAndGoesOn()
+    {
+        {
+            WindowDriver first;
+            setUpTraining(first, "earlier", 2);
+            first.type("Seed", "5");
+            first.click("Start");
+            QVERIFY(first.waitForTraining());
+        }
+        WindowDriver user;
+        user.drop((m_folder / "earlier").c_str());
+        QTRY_COMPARE(user.find<QLineEdit>("Seed")->text(), "5");
+        QVERIFY(user.waitForTraining());
+        user.type("Epochs", "3");
+        user.click("Resume");
+        QVERIFY(user.waitForTraining());
+        QCOMPARE(user.error().section(':', 0, 0), "Warning"); // Of the broken map alone.
+        QCOMPARE(readRun(m_folder / "earlier/run.jsonl").epochs().size(), 3U);
     }
 
     void clickingAnEpochStepsThroughItsHardestSearch()
@@ -87,24 +118,26 @@ private slots:
         user.type("Resize", "40x30");
         QVERIFY(user.waitForRuns("0.png"));
         setUpTraining(user, "short", 3);
+        user.unfold("How the maps are read");
         user.click("Read like the open map");
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForTraining());
         for (ui::EpochPlot* plot : user.window.findChildren<ui::EpochPlot*>()) {
             QVERIFY(plot->isVisible());
-            QVERIFY(countPixels(plot, colours::ofSeries(0, Qt::white)) > 10);
+            QVERIFY(countPixels(plot, light.ofRun(0)) > 10);
         }
 
         auto* const plot = user.find<ui::EpochPlot>("Memory per epoch");
         QTest::mouseClick(plot, Qt::LeftButton, {}, {qRound(plot->pixelOf({2, 1}).x()), plot->height() / 2});
         QCOMPARE(user.session().focusedRun()->origin()->epoch, 2);
-        QVERIFY(user.workbench().player.isPlaying());
+        QVERIFY(user.workbench().jobsInFront().player().isPlaying());
         QVERIFY(user.search().start().map.size == (GridSize{40, 30}));
         user.press(Qt::Key_Home);
-        const int atStart = countPixels(user.map(), colours::history);
+        const int atStart = countPixels(user.map(), light.history);
+        user.showPanel("At the cursor");
         QVERIFY(!user.summary("activations").isEmpty());
         user.press(Qt::Key_End);
-        QVERIFY(countPixels(user.map(), colours::history) > atStart);
+        QVERIFY(countPixels(user.map(), light.history) > atStart);
         QCOMPARE(user.label("position"), "encoder backward");
         user.press(Qt::Key_PageUp, Qt::ControlModifier);
         QCOMPARE(user.session().focusedRun()->origin()->epoch, 1);
@@ -120,17 +153,19 @@ private slots:
         QVERIFY(retaining.epochs().size() >= 5);
         QVERIFY(retaining.end()->outcome == Outcome::OutOfMemory);
         VERIFY_CONTAINS(user.verdict(), "Retention");
-        QVERIFY(countPixels(user.find<ui::EpochPlot>("Memory per epoch"), colours::alarm) > 10);
+        QVERIFY(countPixels(user.find<ui::EpochPlot>("Memory per epoch"), light.failure) > 10);
         auto* const events = user.find<ui::EventList>();
-        VERIFY_CONTAINS(events->item(0)->text(), "Split 4 maps into chunks of 2");
+        QCOMPARE(events->topLevelItem(0)->text(1), "Batch split");
+        emit events->itemActivated(events->topLevelItem(0), 0);
+        VERIFY_CONTAINS(user.label("eventDetail"), "Split 4 maps into chunks of 2");
 
         user.click("Train without retaining");
         QVERIFY(user.waitForTraining());
         VERIFY_CONTAINS(user.verdict(), "Flat");
         QCOMPARE(user.session().trainings().size(), 2U);
         QVERIFY(user.exportTo((m_folder / "epochs.svg").c_str()));
-        QTRY_VERIFY(m_folder.read("epochs.svg").find("retain-graph: held at the end") != std::string::npos);
-        QVERIFY(m_folder.read("epochs.svg").find("plain: held at the end") != std::string::npos);
+        QTRY_VERIFY(m_folder.read("epochs.svg").find("Retain-graph: peak") != std::string::npos);
+        QVERIFY(m_folder.read("epochs.svg").find("Plain: peak") != std::string::npos);
 
         user.drop(sourcePath("maps/maze-32x32.png").c_str());
         QVERIFY(user.waitForRuns("maze-32x32.png"));
@@ -146,7 +181,7 @@ private slots:
         epochs->setFocus();
         QTest::keyClick(epochs, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(epochs, "2");
-        user.click("Start training");
+        user.click("Start");
         QVERIFY(user.waitForTraining());
         QCOMPARE(readRun(m_folder / "maps-run/run.jsonl").epochs().size(), 2U);
     }
@@ -176,30 +211,33 @@ private slots:
         user.drop((m_folder / "recorded.jsonl").c_str());
         QTRY_VERIFY(!user.session().trainings().empty());
         QTRY_VERIFY(user.session().trainings().front()->epochs().size() == 1);
-        QVERIFY(user.workbench().jobs.isRunning());
-        QTRY_VERIFY(countPixels(user.map(), colours::history) > 0);
+        QVERIFY(user.workbench().jobsInFront().isRunning());
+        QTRY_VERIFY(countPixels(user.map(), light.history) > 0);
 
         copyThrough("end");
         QVERIFY(user.waitForTraining());
         QVERIFY(user.session().trainings().front()->epochs().size() > 1);
-        QTRY_VERIFY(user.find<ui::EventList>()->count() > 0);
+        QTRY_VERIFY(user.find<ui::EventList>()->topLevelItemCount() > 0);
     }
 
     void asksBeforeATrainingIsLost()
     {
         WindowDriver user;
         setUpTraining(user, "endless", 100'000);
-        user.click("Start training");
+        user.click("Start");
         QTRY_VERIFY(!user.session().trainings().empty());
         QVERIFY(!user.window.close());
         VERIFY_CONTAINS(user.question(), "The training will stop");
         user.click("Cancel");
         QVERIFY(user.window.isVisible());
-        QVERIFY(user.workbench().jobs.isRunning());
+        QVERIFY(user.workbench().jobsInFront().isRunning());
 
-        user.drop(sourcePath("maps/maze-32x32.png").c_str());
+        QVERIFY(
+            user.open(sourcePath("maps/maze-32x32.png"))); // On its own screen, while the training goes on.
+        QVERIFY(user.workbench().training.isRunning());
+        user.drop(sourcePath("tests/data/run-v1-training.jsonl").c_str());
+        QTRY_VERIFY(!user.question().isEmpty());
         user.click("Go On");
-        QVERIFY(user.waitForRuns("maze-32x32.png"));
         QTRY_VERIFY_WITH_TIMEOUT(readRun(m_folder / "endless/run.jsonl").end().has_value(), 60'000);
     }
 
@@ -207,7 +245,7 @@ private slots:
     {
         WindowDriver user;
         QVERIFY(user.open(m_folder / "maps/0.png"));
-        const ui::Inspector& inspector = user.workbench().inspector;
+        const ui::Inspector& inspector = user.workbench().searchInspector;
         const auto waitFor = [&](const std::string& title) {
             return QTest::qWaitFor([&] { return inspector.finding() && inspector.finding()->title == title; },
                                    60'000);
@@ -219,7 +257,7 @@ private slots:
         user.type("Channel", "3");
         QVERIFY(waitFor(layer + ", channel 3"));
         QVERIFY(inspector.finding()->plane.size == (GridSize{16, 12}));
-        QCOMPARE(countPixels(user.map(), colours::history), 0);
+        QCOMPARE(countPixels(user.map(), light.history), 0);
         VERIFY_CONTAINS(user.label("workspace"), "gave it all back");
 
         user.choose("Show", "Gradient by free cells");
@@ -229,7 +267,7 @@ private slots:
                         "cost at 9,7, by free cells: ");
         VERIFY_CONTAINS(user.label("workspace"), "gave it all back");
         user.choose("Show", "Nothing");
-        QVERIFY(countPixels(user.map(), colours::history) > 0);
+        QVERIFY(countPixels(user.map(), light.history) > 0);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "tests/ui/window_driver.h"
 
 #include "ui/map/map_view.h"
-#include "ui/runs/verdict_bar.h"
+#include "ui/widgets/headline_board.h"
 #include "ui/window/error_bar.h"
 
 #include <QAbstractButton>
@@ -13,6 +13,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -32,7 +33,7 @@ WindowDriver::WindowDriver(const QString& preferencesFile, QSize size) : window(
 
 ui::MapView* WindowDriver::map(int side) const
 {
-    return window.findChildren<ui::MapView*>().at(side);
+    return window.screenInFront().findChildren<ui::MapView*>().at(side);
 }
 
 bool WindowDriver::waitForRuns(const std::string& mapName)
@@ -41,7 +42,8 @@ bool WindowDriver::waitForRuns(const std::string& mapName)
         if (session().isLive())
             session().endLive();
         const auto& entries = session().entries();
-        return !entries.empty() && !workbench().jobs.isRunning() && !workbench().document.isReading() &&
+        return !entries.empty() && !workbench().jobsInFront().isRunning() &&
+               !workbench().document.isReading() &&
                std::all_of(entries.begin(), entries.end(), [&](const ui::Session::Entry& entry) {
                    return entry.isPinned || (entry.run->end() && entry.run->search() &&
                                              entry.run->search()->start().mapName == mapName);
@@ -56,7 +58,7 @@ bool WindowDriver::waitForRuns(const std::string& mapName)
 bool WindowDriver::waitForTraining()
 {
     const bool ended =
-        QTest::qWaitFor([this] { return !workbench().jobs.isRunning(); }, patienceMilliseconds);
+        QTest::qWaitFor([this] { return !workbench().jobsInFront().isRunning(); }, patienceMilliseconds);
     QTest::qWait(1);
     return ended && !session().trainings().empty() && session().trainings().back()->end();
 }
@@ -80,14 +82,28 @@ void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 void WindowDriver::click(const QString& buttonName) const
 {
     for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
-        if (!button->visibleRegion().isEmpty() &&
+        if (button->isVisible() &&
             (button->objectName() == buttonName || button->text().remove('&') == buttonName)) {
-            QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
+            for (QScrollArea* area : window.findChildren<QScrollArea*>()) {
+                if (area->isAncestorOf(button))
+                    area->ensureWidgetVisible(button);
+            }
+            if (button->visibleRegion().isEmpty())
+                continue;
+            QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(10, button->height() / 2));
             QTest::qWait(1);
             return;
         }
     }
     qFatal("No button %s is on show", qPrintable(buttonName));
+}
+
+void WindowDriver::unfold(const QString& title) const
+{
+    for (const QAbstractButton* heading : window.findChildren<QAbstractButton*>()) {
+        if (heading->isVisible() && heading->text() == title && !heading->isChecked())
+            return click(title);
+    }
 }
 
 void WindowDriver::showPanel(const QString& title) const
@@ -215,7 +231,21 @@ QString WindowDriver::cardOfCell(Point cell) const
 
 QString WindowDriver::verdict() const
 {
-    return find<ui::VerdictBar>()->text();
+    QStringList sentences;
+    for (const ui::HeadlineBoard::Row& row : find<ui::HeadlineBoard>()->rows())
+        sentences << row.headline.sentence;
+    return sentences.join(' ');
+}
+
+QString WindowDriver::headline(int row) const
+{
+    const auto& rows = find<ui::HeadlineBoard>()->rows();
+    if (row >= std::ssize(rows))
+        return {};
+    QStringList parts{rows[row].name, rows[row].headline.outcome};
+    for (const ui::KeyFigure& figure : rows[row].headline.figures)
+        parts << figure.value + ' ' + figure.caption;
+    return parts.join(" | ");
 }
 
 QString WindowDriver::error() const
@@ -232,11 +262,12 @@ QString WindowDriver::question() const
 
 QString WindowDriver::label(const QString& name) const
 {
-    return find<QLabel>(name)->text();
+    return find<QWidget>(name)->property("text").toString();
 }
 
 QString WindowDriver::summary(const QString& name) const
 {
+    unfold("All figures");
     const QList<QTreeWidgetItem*> rows = find<QTreeWidget>("summary")->findItems(name, Qt::MatchExactly);
     return rows.isEmpty() ? QString() : rows.front()->text(1);
 }

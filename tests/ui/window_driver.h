@@ -1,13 +1,16 @@
 #pragma once
 
-#include "ui/model/examples.h"
+#include "ui/widgets/colours.h"
 #include "ui/window/main_window.h"
+#include "ui/window/screen.h"
 
 namespace astarscope::ui {
 class MapView;
 }
 
 namespace astarscope::test {
+
+inline const ui::Colours& light = ui::lightColours;
 
 /// A shown main window, worked through mouse and key events and read through its widgets.
 class WindowDriver {
@@ -17,13 +20,15 @@ public:
     ui::MainWindow window;
 
     ui::Workbench& workbench() { return window.workbench(); }
-    ui::Session& session() { return workbench().session; }
+    ui::Session& session() { return workbench().jobsInFront().session(); }
     const SearchReplay& search() { return session().focusedRun()->search().value(); }
 
+    /// On the screen in front, or else in the rest of the window.
     template <class Widget>
     Widget* find(const QString& name = {}) const
     {
-        return window.findChild<Widget*>(name);
+        Widget* const inFront = window.screenInFront().findChild<Widget*>(name);
+        return inFront ? inFront : window.findChild<Widget*>(name);
     }
 
     ui::MapView* map(int side = 0) const;
@@ -37,6 +42,7 @@ public:
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void click(const QString& buttonName) const;
+    void unfold(const QString& title) const;
     /// Raises a dock by its tab.
     void showPanel(const QString& title) const;
     /// Steps a combo box to an entry with the arrow keys.
@@ -60,7 +66,9 @@ public:
     QColor colourOfCell(Point cell, int side = 0) const;
     QColor colourAtCentre(Point cell) const;
     QString cardOfCell(Point cell) const;
-    QString verdict() const;
+    QString verdict() const; ///< The sentences behind the headlines.
+    /// Like "Sparse | Found | 5 steps | …".
+    QString headline(int row) const;
     QString error() const;    ///< Empty unless one is on show.
     QString question() const; ///< Likewise.
     QString label(const QString& name) const;

@@ -8,22 +8,21 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/wording.h"
+#include "ui/map/map_view.h"
 #include "ui/memory/segment_map.h"
-#include "ui/plot/step_plot.h"
+#include "ui/plot/views/step_plot.h"
 #include "ui/runs/event_list.h"
-#include "ui/widgets/palette.h"
 
 #include <QAction>
 #include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSignalSpy>
 #include <QSlider>
 #include <QTreeWidget>
 
 namespace astarscope::test {
-
-namespace colours = ui::colours;
 
 class WindowTest : public QObject {
     Q_OBJECT
@@ -56,16 +55,16 @@ private slots:
         QVERIFY(run.search()->start().endpoints.start == (Point{1, 1}));
         QVERIFY(run.search()->start().endpoints.goal == (Point{7, 0}));
 
-        user.click("first");
-        QCOMPARE(user.colourAtCentre({1, 1}), QColor(colours::start));
-        QCOMPARE(user.colourAtCentre({7, 0}), QColor(colours::goal));
-        QCOMPARE(user.colourAtCentre({4, 0}), QColor(colours::wall));
-        QCOMPARE(user.colourAtCentre({0, 0}), QColor(colours::freeCell));
-        user.click("forward");
-        QCOMPARE(user.colourAtCentre({0, 0}), QColor(colours::frontier));
+        user.click("First Step");
+        QCOMPARE(user.colourAtCentre({1, 1}), QColor(light.start));
+        QCOMPARE(user.colourAtCentre({7, 0}), QColor(light.goal));
+        QCOMPARE(user.colourAtCentre({4, 0}), QColor(light.wall));
+        QCOMPARE(user.colourAtCentre({0, 0}), QColor(light.freeCell));
+        user.click("Step Forward");
+        QCOMPARE(user.colourAtCentre({0, 0}), QColor(light.frontier));
         user.press(Qt::Key_End);
-        QCOMPARE(user.colourAtCentre({3, 0}), QColor(colours::history));
-        QCOMPARE(user.colourAtCentre({4, 3}), QColor(colours::path));
+        QCOMPARE(user.colourAtCentre({3, 0}), QColor(light.history));
+        QCOMPARE(user.colourAtCentre({4, 3}), QColor(light.path));
         VERIFY_CONTAINS(user.verdict(), "found the path");
 
         for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"}, std::pair{"a.pdf", "%PDF"},
@@ -82,8 +81,8 @@ private slots:
     void theFirstScreenTellsBothStories()
     {
         WindowDriver user;
-        const QSignalSpy playing(&user.workbench().player, &ui::Player::playingChanged);
-        ui::openSearchExample(user.workbench());
+        const QSignalSpy playing(&user.workbench().jobsInFront().player(), &ui::Player::playingChanged);
+        user.workbench().examples.openSearch();
         QVERIFY(user.waitForRuns("rooms.png"));
         QVERIFY(playing.contains(QVariantList{true}));
         VERIFY_CONTAINS(user.find<QLabel>("deviceBadge")->text(), "CPU, host memory (no NVIDIA driver");
@@ -92,24 +91,45 @@ private slots:
         const QString oomStep = QString("step %1").arg(user.session().runs().front()->lastPosition());
         VERIFY_CONTAINS(user.verdict(), "Dense kept 313 KiB a step and ran out of 256 MiB at " + oomStep);
         VERIFY_CONTAINS(user.verdict(), "Sparse found the path");
-        QVERIFY(countPixels(user.find<ui::StepPlot>(), colours::of(Owner::SavedSteps)) > 1000);
-        QVERIFY(countPixels(user.find<ui::StepPlot>(), colours::alarm) > 10);
+        QCOMPARE(user.headline(0), "Dense | Out of memory | 761 steps | 234 MiB peak | +313 KiB a step");
+        QCOMPARE(user.headline(1), "Sparse | Found | 31,004 steps | 2.3 MiB peak | flat memory | 468 moves");
+
+        // The climb is one straight line across a good part of the plot, and the rest is flat.
+        const ui::ChartLayout& chart = user.find<ui::StepPlot>()->chart();
+        const auto lineIn = [&](const QColor& colour) {
+            return std::find_if(chart.curves.begin(), chart.curves.end(),
+                                [&](const ui::Curve& curve) {
+                                    return curve.stroke.colour == colour && curve.stroke.weight == 1;
+                                })
+                ->points;
+        };
+        const QPolygonF dense = lineIn(light.ofRun(1));
+        QVERIFY(dense.boundingRect().width() > 0.4 * chart.frame.width());
+        const QLineF climb(dense.front(), dense.back());
+        for (const QPointF point : dense)
+            VERIFY_AT_MOST(std::abs(climb.pointAt((point.x() - climb.x1()) / climb.dx()).y() - point.y()), 2);
+        VERIFY_AT_MOST(lineIn(light.ofRun(0)).boundingRect().height(), 2);
+        QVERIFY(countPixels(user.find<ui::StepPlot>(), light.failure) > 10);
         QCOMPARE(user.summary("Budget runs out"), "never");
 
         auto* const events = user.find<ui::EventList>();
-        QCOMPARE(events->count(), 3);
+        QCOMPARE(events->topLevelItemCount(), 3);
         QTest::mouseClick(events->viewport(), Qt::LeftButton, {},
-                          events->visualItemRect(events->item(2)).center());
+                          events->visualItemRect(events->topLevelItem(2)).center());
         QTRY_COMPARE(user.summary("Reserved"), "256 MiB");
-        VERIFY_CONTAINS(user.find<QLabel>("position")->text(), oomStep);
+        VERIFY_CONTAINS(user.label("position"), oomStep);
+        VERIFY_CONTAINS(user.label("eventDetail"), "313 KiB was requested");
+        QVERIFY(!user.label("eventDetail").contains("--"));
+        QCOMPARE(events->findChildren<QPushButton*>().size(), 3);
+        VERIFY_CONTAINS(user.find<QWidget>("holders")->accessibleDescription(), "Saved steps 232 MiB");
         QCOMPARE(user.summary("Budget runs out"), oomStep);
         QVERIFY(!user.summary("Resident").isEmpty());
         auto* const segments = user.find<ui::SegmentMap>();
-        QVERIFY(countPixels(segments, colours::of(Owner::SavedSteps)) > 1000);
-        VERIFY_CONTAINS(segments->describeAt({7, 15.0 + segments->fontMetrics().height()}),
+        QVERIFY(countPixels(segments, light.of(Owner::SavedSteps)) > 1000);
+        VERIFY_CONTAINS(segments->describeAt({1, 9.0 + segments->fontMetrics().height()}),
                         "of maps in segment 0");
 
-        user.showPanel("Statistics");
+        user.unfold("Allocator statistics");
         QCOMPARE(user.find<QTreeWidget>("statistics")->findItems("OOMs", Qt::MatchExactly).front()->text(1),
                  "1");
 
@@ -142,7 +162,7 @@ private slots:
 
         user.press(Qt::Key_Home);
         auto* const slider = user.find<QSlider>("step");
-        QTest::mousePress(slider, Qt::LeftButton, {}, {5, slider->height() / 2});
+        QTest::mousePress(slider, Qt::LeftButton, {}, {6, slider->height() / 2});
         QTest::mouseMove(slider, slider->rect().center());
         QTest::mouseRelease(slider, Qt::LeftButton, {}, slider->rect().center());
         VERIFY_AT_MOST(std::abs(1.0 * user.session().cursor() / user.session().lastPosition() - 0.5), 0.05);
@@ -158,7 +178,7 @@ private slots:
         VERIFY_CONTAINS(user.error(), "'plenty' is not a memory size");
         user.type("Budget", "20 MiB");
         QTRY_VERIFY(user.verdict().contains("Dense keeps 313 KiB a step; 20 MiB runs out near step"));
-        const QString step = user.verdict().section("near ", 1);
+        const QString step = user.verdict().section("runs out near ", 1);
 
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForRuns("rooms.png"));
@@ -172,7 +192,7 @@ private slots:
         user.drop(sourcePath("maps/traps.png").c_str());
         QVERIFY(user.waitForRuns("traps.png"));
         const std::int32_t plainSteps = user.session().focusedRun()->forwardSteps();
-        user.choose("Costs", "Learned");
+        user.choose("Planner", "Learned");
         QVERIFY(user.waitForRuns("traps.png"));
         QVERIFY(user.session().focusedRun()->forwardSteps() < plainSteps);
 
@@ -181,6 +201,42 @@ private slots:
         QTRY_COMPARE(user.workbench().model.get()->name, "checkpoint-v1.safetensors");
         QVERIFY(user.waitForRuns("traps.png"));
         QVERIFY(user.search().start().cost != bundled);
+    }
+
+    void comparesThreePlannersWhichKeepTheirColours()
+    {
+        WindowDriver user;
+        QVERIFY(user.open(sourcePath("maps/traps.png")));
+        user.press(Qt::Key_P);
+        user.type("g-ratio", "0.2");
+        user.click("Run with these settings");
+        QVERIFY(user.waitForRuns("traps.png"));
+        user.press(Qt::Key_P);
+        user.type("g-ratio", "0.5");
+        user.choose("Planner", "Learned");
+        QVERIFY(user.waitForRuns("traps.png"));
+        user.press(Qt::Key_End);
+        user.press(Qt::Key_B);
+        for (const auto& [row, name] :
+             {std::pair{0, "A*"}, std::pair{1, "Weighted A*"}, std::pair{2, "Learned"}}) {
+            QCOMPARE(user.headline(row).section(" | ", 0, 0), name);
+            QVERIFY(user.map(row)->isVisible());
+        }
+        const std::optional<int> colour = user.session().namedRuns()[1].colour;
+        user.click("A*");
+        user.press(Qt::Key_P); // Which removes it.
+        QCOMPARE(user.session().namedRuns()[0].colour, colour);
+    }
+
+    void takesTypedEnds()
+    {
+        WindowDriver user;
+        QVERIFY(user.open(m_folder / "door.png"));
+        user.type("Goal cell", "4,0");
+        VERIFY_CONTAINS(user.error(), "goal 4,0 is in a wall");
+        user.type("Goal cell", "7,1");
+        QVERIFY(user.waitForRuns("door.png"));
+        QVERIFY(user.search().start().endpoints.goal == (Point{7, 1}));
     }
 
     void stopsAndReplacesRunsMidway()
@@ -194,7 +250,7 @@ private slots:
         QCOMPARE(user.session().focusedRun()->end()->outcome, Outcome::Cancelled);
 
         user.press(Qt::Key_R, Qt::ControlModifier);
-        QVERIFY(user.workbench().jobs.isRunning());
+        QVERIFY(user.workbench().jobsInFront().isRunning());
         user.drop(pathOf("door.png"));
         QVERIFY(user.waitForRuns("door.png"));
         QCOMPARE(user.error(), "");
@@ -217,7 +273,7 @@ private slots:
                 .c_str());
         QTRY_VERIFY(user.error().contains("version 7"));
         QVERIFY(user.exportTo(pathOf("plot.bmp")));
-        VERIFY_CONTAINS(user.error(), "cannot tell the format");
+        QTRY_VERIFY(user.error().contains("cannot tell the format"));
         QCOMPARE(user.session().focusedRun(), run);
     }
 
@@ -231,7 +287,7 @@ private slots:
         WindowDriver user;
         user.drop(pathOf("live.jsonl"));
         QTRY_VERIFY(user.session().cursor() > 0);
-        QVERIFY(user.workbench().jobs.isRunning());
+        QVERIFY(user.workbench().jobsInFront().isRunning());
         QVERIFY(user.session().cursor() < job.run.forwardSteps());
         writer.append(records.subspan(40));
         QVERIFY(user.waitForRuns("rooms"));
@@ -267,7 +323,10 @@ private slots:
         QTRY_COMPARE(user.summary("Held at the end"), "2 MiB");
         writer.append(std::vector<Record>{epoch(2), epoch(3)});
         QTRY_VERIFY(user.verdict().contains("Retention: what is left at an epoch's end grows by 2 MiB"));
-        QVERIFY(user.find<QWidget>("Memory per epoch dock")->isVisible());
+        QVERIFY(user.find<QWidget>("Memory per epoch")->isVisible());
+        QCOMPARE(user.headline(0), "Run | Retention | 3 of 9 epochs | 90 MiB peak | +2 MiB an epoch");
+        for (const char* empty : {"Scores", "Memory per step dock", "Hardest search dock", "Events dock"})
+            QVERIFY2(!user.find<QWidget>(empty)->isVisible(), empty);
     }
 
     void offersTheCpuAfterAStickyError()

@@ -10,6 +10,17 @@ namespace astarscope::ui {
 class Notices : public QObject {
     Q_OBJECT
 
+public:
+    /// Calls `proceed` at once if there is nothing to lose, and otherwise leaves that to whoever hears
+    /// asked().
+    void confirm(const QString& whatIsLost, const std::function<void()>& proceed)
+    {
+        if (whatIsLost.isEmpty())
+            proceed();
+        else
+            emit asked(whatIsLost, proceed);
+    }
+
 signals:
     void failed(const QString& message);
     void saved(const QString& path);

@@ -6,6 +6,7 @@
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 
+#include <condition_variable>
 #include <utility>
 
 namespace astarscope::ui {
@@ -24,6 +25,35 @@ void TaskLink::post(std::function<void()> deliver) const
     });
 }
 
+void TaskLink::call(const std::function<void()>& work) const
+{
+    if (!m_group)
+        return work();
+    struct Call {
+        std::mutex mutex; ///< Held during the work, so that the caller cannot leave and free what it uses.
+        std::condition_variable_any changed;
+        bool isOver = false;
+    };
+    const auto call = std::make_shared<Call>();
+    post([call, &work] {
+        const std::scoped_lock lock(call->mutex);
+        if (!call->isOver)
+            work();
+        call->isOver = true;
+        call->changed.notify_all();
+    });
+    std::unique_lock lock(call->mutex);
+    call->changed.wait(lock, m_stop, [&] { return call->isOver; });
+    call->isOver = true;
+    throwIfStopped();
+}
+
+void TaskLink::throwIfStopped() const
+{
+    if (m_stop.stop_requested())
+        throw TaskStopped();
+}
+
 TaskGroup::~TaskGroup()
 {
     m_abandon.request_stop();
@@ -40,6 +70,7 @@ void TaskGroup::start(Task task)
     *thread = std::jthread([this, thread, link, task = std::move(task)]() mutable {
         try {
             std::exchange(task, {})(link); // What it holds is freed here, and not during the join.
+        } catch (const TaskStopped&) {     // NOLINT(bugprone-empty-catch): whoever stopped it knows.
         } catch (const DeviceError& error) {
             link.post([this, message = std::string(error.what())] { emit deviceFailed(plainText(message)); });
         } catch (const std::exception& error) {

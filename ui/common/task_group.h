@@ -12,13 +12,20 @@ namespace astarscope::ui {
 
 class TaskGroup;
 
-/// A background task's link to the thread that started it.
+/// Ends a task that was asked to stop. It is no failure.
+struct TaskStopped : std::exception {};
+
+/// A background task's link to the thread that started it. A default one stands for that thread itself.
 class TaskLink {
 public:
     const std::stop_token& stop() const { return m_stop; }
 
     /// Runs `deliver` on that thread, unless the task has been abandoned by then.
     void post(std::function<void()> deliver) const;
+
+    /// Runs `work` on that thread, and waits for it. Throws TaskStopped if the task is stopped first.
+    void call(const std::function<void()>& work) const;
+    void throwIfStopped() const;
 
 private:
     friend class TaskGroup;

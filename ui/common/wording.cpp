@@ -3,6 +3,7 @@
 #include "core/runs/run.h"
 
 #include <QFile>
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -21,6 +22,18 @@ QString plainText(std::string_view utf8)
 QString capitalised(QString text)
 {
     return text.replace(0, 1, text.left(1).toUpper());
+}
+
+QString withoutFlags(QString message)
+{
+    static const QRegularExpression aside(R"( \(--[a-z][^)]*\))");
+    static const QRegularExpression flag(R"((?<=^| )--([a-z][a-z-]*)(?![\w-]|\.\w))");
+    message.remove(aside);
+    for (auto match = flag.match(message); match.hasMatch(); match = flag.match(message)) {
+        const QString name = capitalised(match.captured(1).replace('-', ' '));
+        message.replace(match.capturedStart(), match.capturedLength(), "“" + name + "”");
+    }
+    return message;
 }
 
 QString toolTipOf(const QString& text)
@@ -47,6 +60,13 @@ QString roughly(double value)
 {
     const bool isLong = std::abs(value) >= 1000 && std::abs(value) < 1e9;
     return isLong ? textOf(groupDigits(std::llround(value))) : QString::number(value, 'g', 4);
+}
+
+QString signedBytes(double bytes)
+{
+    if (std::abs(bytes) < 100 && bytes != std::round(bytes))
+        return textOf(bytes < 0 ? "−" : "+", withDecimals(std::abs(bytes), 2), " B");
+    return textOf(bytes < 0 ? "−" : "+", formatBytes(std::llround(std::abs(bytes))));
 }
 
 QString describePosition(const Run& run, std::int32_t position)

@@ -23,6 +23,10 @@ QString textOf(const Parts&... parts)
 
 QString capitalised(QString text);
 
+/// A message of the command line as the window says it: "(--engine sparse)" goes, and "--unknown" is named as
+/// its field is.
+QString withoutFlags(QString message);
+
 /// Qt guesses whether a tooltip is HTML, so this escapes the text and says that it is. It also wraps then.
 QString toolTipOf(const QString& text);
 
@@ -34,6 +38,9 @@ QString withoutMnemonics(QString text);
 
 /// To four significant digits, or to the unit if it has more before the point.
 QString roughly(double value);
+
+/// "+313 KiB"
+QString signedBytes(double bytes);
 
 /// "step 740", "backward step 12", or "encoder backward".
 QString describePosition(const Run& run, std::int32_t position);

@@ -9,18 +9,27 @@
 
 #include <QBuffer>
 
-#include <algorithm>
-
 namespace astarscope::ui {
 namespace {
 
-std::function<void()> prepareCsv(const FigureRuns& runs, const std::filesystem::path& path, Panel panel)
+void writeCsv(const FigureRuns& runs, const std::filesystem::path& path, const FigureOptions& options)
 {
-    if (panel == Panel::Map)
+    checkFigure(runs, options);
+    if (options.plot == "map")
         throw InputError("a CSV holds memory, not the map; export the map as PNG, PDF, SVG or GIF");
-    if (panel != Panel::Steps && !runs.trainings.empty())
-        return [=] { writeEpochsCsv(path, pointersTo(runs.trainings)); };
-    return [=] { writeStepsCsv(path, pointersTo(runs.searches)); };
+    if (options.plot != "steps" && !runs.trainings.empty())
+        writeEpochsCsv(path, pointersTo(runs.trainings));
+    else
+        writeStepsCsv(path, pointersTo(runs.searches));
+}
+
+std::string animate(const FigureRuns& runs, FigureOptions options, const TaskLink& link)
+{
+    checkFigure(runs, options);
+    if (!canBeAnimated(runs, options.plot))
+        throw InputError("a GIF animates a search; its plots are map, steps and all");
+    options.dotsPerInch = 96;
+    return encodeGif(Figure(runs, options).frames(link), link);
 }
 
 std::string encodePng(const QImage& image)
@@ -33,68 +42,33 @@ std::string encodePng(const QImage& image)
 
 } // namespace
 
-FigureRuns FigureRuns::of(const std::vector<Shared>& runs, std::optional<std::int32_t> epoch)
+bool canBeAnimated(const FigureRuns& runs, const std::string& plot)
 {
-    FigureRuns chosen;
-    for (const Shared& run : runs) {
-        if (!run->training()) {
-            if (run->start())
-                chosen.searches.push_back(run);
-            continue;
-        }
-        chosen.trainings.push_back(run);
-        if (epoch ? run->detailOfEpoch(*epoch).has_value() : !run->details().empty())
-            chosen.searches.push_back(epoch ? run->details()[*run->detailOfEpoch(*epoch)]
-                                            : run->details().back());
-    }
-    for (const Shared& run : chosen.searches) {
-        if (run->search() && (!chosen.onMap || run->forwardSteps() > chosen.onMap->forwardSteps()))
-            chosen.onMap = run;
-    }
-    if (epoch && (!chosen.onMap || chosen.trainings.empty()))
-        throw InputError(concat("no training here has kept a search of epoch ", *epoch));
-    return chosen;
+    return runs.mainMap && (plot == "map" || plot == "steps" || plot == "all");
 }
 
-bool FigureRuns::has(Panel panel) const
-{
-    switch (panel) {
-    case Panel::Steps:
-        return std::any_of(searches.begin(), searches.end(), [](const Shared& run) {
-            return !run->origin() || !run->memory().samples().empty();
-        });
-    case Panel::Epochs:
-        return !trainings.empty();
-    case Panel::Loss:
-        return std::any_of(trainings.begin(), trainings.end(), [](const Shared& run) {
-            return !run->epochs().empty() || !run->batches().empty();
-        });
-    case Panel::Map:
-        return onMap != nullptr;
-    case Panel::All:
-        break;
-    }
-    return !searches.empty() || !trainings.empty();
-}
-
-std::function<void()> prepareExport(const FigureRuns& runs, const std::filesystem::path& path,
-                                    FigureOptions options)
+void exportFigure(const FigureRuns& runs, const std::filesystem::path& path, FigureOptions options,
+                  const TaskLink& link)
 {
     const std::string extension = extensionOf(path);
-    options.panel = options.panel.value_or(extension == ".gif" ? Panel::Map : runs.usualPanel());
-    checkFigure(runs, options);
+    if (options.plot.empty())
+        options.plot = extension == ".gif" ? "map" : runs.usualPlot();
     if (extension == ".csv")
-        return prepareCsv(runs, path, *options.panel);
+        return writeCsv(runs, path, options);
+    std::string bytes;
     if (extension == ".gif")
-        return [path, frames = renderFrames(runs, options)] { writeFile(path, encodeGif(frames)); };
-    if (extension == ".png")
-        return [path, image = renderImage(runs, options)] { writeFile(path, encodePng(image)); };
-    if (extension == ".pdf" || extension == ".svg")
-        return [path, bytes = (extension == ".pdf" ? renderPdf : renderSvg)(runs, options)] {
-            writeFile(path, bytes);
-        };
-    throw InputError(concat("cannot tell the format of '", path.string(),
-                            "': end its name with .png, .pdf, .svg, .csv or .gif"));
+        bytes = animate(runs, options, link);
+    else if (extension == ".png")
+        bytes = encodePng(Figure(runs, options).image(link));
+    else if (extension == ".pdf")
+        bytes = Figure(runs, options).pdf(link);
+    else if (extension == ".svg")
+        bytes = Figure(runs, options).svg(link);
+    else
+        throw InputError(concat("cannot tell the format of '", path.string(),
+                                "': end its name with .png, .pdf, .svg, .csv or .gif"));
+    link.throwIfStopped();
+    writeFile(path, bytes);
 }
 
 } // namespace astarscope::ui

@@ -1,42 +1,42 @@
 #pragma once
 
-#include "ui/export/export.h"
+#include "ui/common/task_group.h"
+#include "ui/export/figure_runs.h"
 
 #include <QDialog>
 
-class QComboBox;
-class QDoubleSpinBox;
 class QLabel;
-class QSpinBox;
+class QPushButton;
 
 namespace astarscope::ui {
 
-/// Shows a figure as it will be exported, and lets the user choose its panel and its sizes.
+class FigureForm;
+
+/// Shows a figure as it will be exported, beside its options.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(QWidget* parent, FigureRuns runs, const FigureOptions& options);
-
-    FigureOptions options() const;
+    ExportDialog(QWidget* parent, FigureRuns runs, const NamedRuns& ofSession, const FigureOptions& options);
 
 signals:
-    void copyWanted();
-    void saveWanted(const QString& path);
+    /// A path, or nothing for the clipboard. `names` has one for each run of the session, empty where none
+    /// was typed.
+    void exportWanted(const QString& path, const FigureRuns& runs, const FigureOptions& options,
+                      const QStringList& names);
 
 private:
-    QLayout* makeFields();
-    void showPreview();
+    FigureRuns renamedRuns() const;
+    void drawPreview();
+    void showProblem(const QString& message);
     void askForFile();
 
     FigureRuns m_runs;
-    FigureOptions m_given;
-    QComboBox* m_panel;
-    QDoubleSpinBox* m_width;
-    QDoubleSpinBox* m_height;
-    QDoubleSpinBox* m_lineWidth;
-    QSpinBox* m_resolution;
+    std::vector<int> m_colours; ///< Of the session's runs, by which they are known in the figure.
+    FigureForm* m_form;
     QLabel* m_preview;
+    QList<QPushButton*> m_exportButtons;
+    TaskGroup m_tasks;
 };
 
 } // namespace astarscope::ui

@@ -1,229 +1,221 @@
 #include "ui/export/figure.h"
 
 #include "ui/common/wording.h"
-#include "ui/map/map_picture.h"
-#include "ui/plot/epoch_chart.h"
-#include "ui/plot/memory_chart.h"
-
-#include <qcustomplot.h>
+#include "ui/plot/charts/step_memory_chart.h"
+#include "ui/plot/plot_painter.h"
 
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
+#include <QPicture>
 #include <QSvgGenerator>
 
 namespace astarscope::ui {
 namespace {
 
-// Figures are laid out in units of a 96th of an inch, whatever their format.
 constexpr int unitsPerInch = 96;
 constexpr double unitsPerMillimetre = unitsPerInch / 25.4;
 constexpr double unitsPerPoint = unitsPerInch / 72.0;
-constexpr int captionHeight = 20;
-constexpr int mapMargin = 10;
 
-class FigurePainter {
-public:
-    FigurePainter(const FigureRuns& runs, const FigureOptions& options) : m_runs(runs), m_options(options)
-    {
-        const double width = options.widthMm * unitsPerMillimetre;
-        double height = 0;
-        for (const Panel panel : {Panel::Map, Panel::Steps, Panel::Epochs, Panel::Loss}) {
-            if (options.panel == panel || (options.panel == Panel::All && runs.has(panel)))
-                height += m_rows.emplace_back(panel, usualHeightOf(panel, width)).second;
-        }
-        m_size = QSizeF(width, options.heightMm ? *options.heightMm * unitsPerMillimetre : height).toSize();
-        for (auto& row : m_rows)
-            row.second *= m_size.height() / height;
-        m_font.setPixelSize(width < 400 ? 9 : 11);
-        if (runs.onMap)
-            m_shader.emplace(*runs.onMap->search());
-    }
-
-    QSize size() const { return m_size; }
-    double sharpness() const { return 1.0 * m_options.dotsPerInch / unitsPerInch; }
-
-    /// A position also hides what comes after it in the plot of steps.
-    void paint(QPaintDevice& device, double scale, std::optional<std::int32_t> position = std::nullopt)
-    {
-        QCPPainter painter(&device);
-        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-        painter.setRenderHint(QPainter::LosslessImageRendering); // Or a PDF holds the map as a JPEG.
-        painter.scale(scale, scale);
-        painter.fillRect(QRect({}, m_size), Qt::white);
-        for (const auto& [panel, height] : m_rows) {
-            const QSize size(m_size.width(), static_cast<int>(height));
-            if (panel == Panel::Map)
-                paintMap(painter, size, position.value_or(m_options.step.value_or(Run::cleanupPosition)));
-            else
-                paintCharts(painter, size, panel, position.value_or(Run::cleanupPosition));
-            painter.translate(0, size.height());
-        }
-    }
-
-    QImage image(std::optional<std::int32_t> position = std::nullopt)
-    {
-        QImage picture(m_size * sharpness(), QImage::Format_RGB32);
-        picture.fill(Qt::white);
-        paint(picture, sharpness(), position);
-        const int dotsPerMetre = qRound(sharpness() * unitsPerMillimetre * 1000);
-        picture.setDotsPerMeterX(dotsPerMetre);
-        picture.setDotsPerMeterY(dotsPerMetre);
-        return picture;
-    }
-
-private:
-    int legendHeight() const
-    {
-        return captionHeight * (m_runs.shading || m_options.layers.field != Field::None ? 2 : 1);
-    }
-
-    double usualHeightOf(Panel panel, double width) const
-    {
-        if (panel != Panel::Map)
-            return std::max((m_options.panel == Panel::All || panel == Panel::Loss ? 0.38 : 0.48) * width,
-                            panel == Panel::Loss ? 200.0 : 270.0);
-        const GridSize size = m_runs.onMap->search()->start().map.size;
-        return (width - 2 * mapMargin) * std::clamp(1.0 * size.height / size.width, 0.05, 1.0) +
-               captionHeight + legendHeight() + mapMargin;
-    }
-
-    void paintMap(QPainter& painter, QSize size, std::int32_t step)
-    {
-        const Run& run = *m_runs.onMap;
-        MapScene scene = MapScene::of(*run.search(), step, m_options.layers);
-        scene.shading = m_runs.shading ? *m_runs.shading : m_shader->shade(scene.layers.field, step);
-        const QRectF room(mapMargin, captionHeight + mapMargin / 2.0, size.width() - 2 * mapMargin,
-                          std::max(1, size.height() - captionHeight - legendHeight() - mapMargin));
-        const Placement placement = Placement::fitting(scene.map->size, room, sharpness());
-        const QRectF place = placement.rect();
-        const bool hasUnknown = paintScene(painter, scene, placement, place, sharpness());
-
-        painter.setFont(m_font);
-        painter.setPen(Qt::black);
-        const QString caption = (run.origin() ? describeOrigin(*run.origin()) + ": " : QString()) +
-                                textOf(run.search()->start().mapName, ", ", scene.map->size, ", after ",
-                                       counted(scene.step, "step"));
-        painter.drawText(
-            QRectF(0, place.top() - captionHeight - mapMargin / 2.0, size.width(), captionHeight),
-            Qt::AlignCenter,
-            QFontMetrics(m_font).elidedText(caption, Qt::ElideMiddle, size.width() - mapMargin));
-        paintLegend(painter, scene, hasUnknown,
-                    QRectF(0, place.bottom() + mapMargin / 2.0, size.width(), legendHeight()));
-    }
-
-    void paintCharts(QCPPainter& painter, QSize size, Panel panel, std::int32_t uncovered) const
-    {
-        const Runs trainings = pointersTo(m_runs.trainings);
-        const int columns = panel == Panel::Loss ? 2 : 1;
-        const ChartLook look{.font = m_font,
-                             .lineWidth = m_options.lineWidthPt * unitsPerPoint,
-                             .size = {size.width() / columns, size.height()},
-                             .sharpness = sharpness()};
-        for (int column = 0; column < columns; ++column) {
-            QCustomPlot plot;
-            if (panel == Panel::Steps)
-                buildMemoryChart(plot, pointersTo(m_runs.searches), uncovered, m_options.scales, look);
-            else if (panel == Panel::Epochs)
-                buildEpochChart(plot, trainings, m_options.scales.logMemory, look);
-            else
-                (column == 0 ? buildLossChart : buildScoreChart)(plot, trainings, look);
-            painter.save();
-            painter.translate(column * look.size.width(), 0);
-            plot.toPainter(&painter, look.size.width(), look.size.height());
-            painter.restore();
-        }
-    }
-
-    const FigureRuns& m_runs;
-    const FigureOptions& m_options;
-    std::vector<std::pair<Panel, double>> m_rows; ///< With their heights.
-    QSize m_size;
-    QFont m_font;
-    std::optional<SearchShader> m_shader;
-};
-
-void checkRange(double value, Bounds bounds, std::string_view what, std::string_view unit)
+QFont fontOf(const FigureOptions& options)
 {
-    const auto [lowest, highest, excludesLowest] = bounds;
-    if (std::isnan(value) || value < lowest || value > highest)
-        throw InputError(concat("a figure's ", what, " must be from ", lowest, " to ", highest, " ", unit,
-                                ", not ", value));
+    QFont font("Helvetica"); // As journals ask; the system has a face like it.
+    font.setStyleHint(QFont::SansSerif);
+    font.setHintingPreference(
+        QFont::PreferNoHinting); // Or text would be wider at one resolution than at another.
+    font.setPixelSize(qRound(options.fontSizePt.value_or(options.widthMm < 120 ? 7.2 : 8) * unitsPerPoint));
+    return font;
 }
 
 } // namespace
 
-void checkFigure(const FigureRuns& runs, const FigureOptions& options)
+Figure::Figure(const FigureRuns& runs, FigureOptions options) : m_runs(runs), m_options(std::move(options))
 {
-    checkRange(options.widthMm, sideBoundsMm, "width", "mm");
-    checkRange(options.heightMm.value_or(options.widthMm), sideBoundsMm, "height", "mm");
-    checkRange(options.lineWidthPt, lineWidthBoundsPt, "line width", "pt");
-    checkRange(options.dotsPerInch, resolutionBounds, "resolution", "dpi");
-    if (!runs.has(Panel::All))
-        throw InputError("there is no run to export");
-    if (runs.has(*options.panel))
-        return;
-    if (options.panel == Panel::Map)
-        throw InputError("the run holds no search, so there is no map to draw");
-    if (options.panel == Panel::Loss && runs.has(Panel::Epochs))
-        throw InputError("the training finished no batch, so there is no loss to plot");
-    throw InputError(options.panel == Panel::Steps
-                         ? "the training kept no search with its memory, so there are no steps to plot"
-                         : "a search has no epochs to plot; its plots are steps, map and all");
+    checkFigure(runs, m_options);
+    m_font = fontOf(m_options);
+    m_titleHeight = m_options.title.empty() ? 0 : sizeOfText("0", m_font).height() + 6;
+    chooseRows();
+    layOut(std::nullopt);
 }
 
-QImage renderImage(const FigureRuns& runs, const FigureOptions& options)
+void Figure::chooseRows()
 {
-    return FigurePainter(runs, options).image();
+    const double width = m_options.widthMm * unitsPerMillimetre;
+    const bool isAll = m_options.plot == "all";
+    if (m_runs.mainMap && (isAll || m_options.plot == "map"))
+        m_rows.push_back({{}, m_maps.emplace(m_runs, m_options, m_font).usualHeight(width)});
+    const double chartHeight = std::max((isAll ? 0.33 : 0.42) * width, 23.0 * m_font.pixelSize());
+    for (const ChartKind* kind : m_runs.chartsOf(m_options.plot)) {
+        const auto isChosen = [&](const std::string& key) { return m_options.series.contains(key); };
+        if (!m_options.series.empty() && std::none_of(kind->series.begin(), kind->series.end(), isChosen))
+            continue;
+        const bool fitsBeside = !m_rows.empty() && !m_rows.back().charts.empty() &&
+                                m_rows.back().charts.back()->plot == kind->plot &&
+                                width > 45 * m_font.pixelSize();
+        if (!fitsBeside)
+            m_rows.push_back({{}, chartHeight});
+        m_rows.back().charts.push_back(kind);
+    }
+
+    double height = 0;
+    for (const Row& row : m_rows)
+        height += row.height;
+    m_size =
+        QSizeF(width, m_options.heightMm ? *m_options.heightMm * unitsPerMillimetre : height + m_titleHeight)
+            .toSize();
+    for (Row& row : m_rows)
+        row.height *= (m_size.height() - m_titleHeight) / height;
 }
 
-std::string renderPdf(const FigureRuns& runs, const FigureOptions& options)
+void Figure::layOut(std::optional<std::int32_t> position)
 {
-    FigurePainter figure(runs, options);
+    m_charts.clear();
+    m_texts.clear();
+    if (const QString title = fittedText(textOf(m_options.title), m_font, m_size.width() - 8);
+        !title.isEmpty()) {
+        const QSizeF size = sizeOfText(title, m_font);
+        m_texts.push_back(
+            {title, {QPointF((m_size.width() - size.width()) / 2, 4), size}, lightColours.text});
+    }
+    double top = m_titleHeight;
+    for (const Row& row : m_rows) {
+        if (row.charts.empty()) {
+            m_maps->layOut({0, top, 1.0 * m_size.width(), row.height},
+                           position.value_or(m_options.step.value_or(Run::cleanupPosition)), sharpness());
+            m_texts.insert(m_texts.end(), m_maps->texts().begin(), m_maps->texts().end());
+        }
+        QRect room(0, static_cast<int>(top),
+                   m_size.width() / std::max(1, static_cast<int>(row.charts.size())),
+                   static_cast<int>(row.height));
+        for (const ChartKind* kind : row.charts) {
+            m_charts.push_back(layOutChart(*kind, room, position.value_or(Run::cleanupPosition)));
+            for (TextBox text : m_charts.back().layout.texts) {
+                text.rect.translate(room.topLeft());
+                m_texts.push_back(text);
+            }
+            room.translate(room.width(), 0);
+        }
+        top += row.height;
+    }
+}
+
+Figure::PlacedChart Figure::layOutChart(const ChartKind& kind, const QRect& room,
+                                        std::int32_t uncovered) const
+{
+    const ChartLook look{
+        .font = m_font, .lineWidth = m_options.lineWidthPt * unitsPerPoint, .size = room.size()};
+    PlotScales scales = m_options.scales;
+    if (!m_charts.empty())
+        scales.yMin = scales.yMax = std::nullopt;
+    if (kind.along != m_runs.chartsOf(m_options.plot).front()->along)
+        scales.xMin = scales.xMax = std::nullopt;
+    if (kind.showsMemory && scales.yMax.value_or(1024) < 1024)
+        throw InputError(concat("memory is in bytes, so give the y axis's limit with its unit, like ",
+                                *scales.yMax, "MiB"));
+
+    Chart chart = kind.build({.runs = m_runs.runsOf(kind),
+                              .look = look,
+                              .scales = scales,
+                              .series = m_options.series,
+                              .uncovered = uncovered});
+    const bool hasCurves = !chart.curves.empty();
+    PlacedChart placed{ui::layOut(std::move(chart), look), room.topLeft()};
+    if (hasCurves && placed.layout.frame.isEmpty())
+        throw InputError("the figure is too small for its text; make it larger, or the font smaller");
+    return placed;
+}
+
+void Figure::paint(QPaintDevice& device, double scale, const TaskLink& link) const
+{
+    // QCustomPlot is a widget. The UI thread only records what it would draw, which takes a millisecond.
+    std::vector<QPicture> plots(m_charts.size());
+    for (std::size_t index = 0; index < plots.size(); ++index)
+        link.call(
+            [&] { PlotPainter().paint(plots[index], m_charts[index].layout, PlotPainter::Medium::Paper); });
+
+    QPainter painter(&device);
+    painter.setRenderHint(QPainter::LosslessImageRendering); // Or a PDF holds the map as a JPEG.
+    painter.scale(scale, scale);
+    painter.fillRect(QRect({}, m_size), Qt::white);
+    if (m_maps)
+        m_maps->paint(painter);
+    for (std::size_t index = 0; index < plots.size(); ++index) {
+        painter.save();
+        painter.translate(m_charts[index].corner);
+        // A recording is scaled from the screen's resolution to the device's, which is not wanted.
+        painter.scale(1.0 * plots[index].logicalDpiX() / device.logicalDpiX(),
+                      1.0 * plots[index].logicalDpiY() / device.logicalDpiY());
+        painter.drawPicture(0, 0, plots[index]);
+        painter.restore();
+    }
+    paintTexts(painter, m_texts, m_font);
+    link.throwIfStopped();
+}
+
+double Figure::sharpness() const
+{
+    return 1.0 * m_options.dotsPerInch / unitsPerInch;
+}
+
+QImage Figure::image(const TaskLink& link) const
+{
+    QImage picture(m_size * sharpness(), QImage::Format_RGB32);
+    if (picture.isNull())
+        throw InputError("the picture is too large for this machine's memory; lower its resolution");
+    picture.fill(Qt::white);
+    paint(picture, sharpness(), link);
+    const int dotsPerMetre = qRound(sharpness() * unitsPerMillimetre * 1000);
+    picture.setDotsPerMeterX(dotsPerMetre);
+    picture.setDotsPerMeterY(dotsPerMetre);
+    return picture;
+}
+
+std::string Figure::pdf(const TaskLink& link) const
+{
     QBuffer output;
     output.open(QIODevice::WriteOnly);
-    QPdfWriter pdf(&output);
-    pdf.setCreator("AstarScope");
-    pdf.setResolution(unitsPerInch);
-    pdf.setPageSize(QPageSize(QSizeF(figure.size()) / unitsPerMillimetre, QPageSize::Millimeter, {},
-                              QPageSize::ExactMatch));
-    pdf.setPageMargins({});
-    figure.paint(pdf, 1);
+    QPdfWriter writer(&output);
+    writer.setCreator("AstarScope");
+    writer.setResolution(unitsPerInch);
+    writer.setPageSize(
+        QPageSize(QSizeF(m_size) / unitsPerMillimetre, QPageSize::Millimeter, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    paint(writer, 1, link);
     return output.data().toStdString();
 }
 
-std::string renderSvg(const FigureRuns& runs, const FigureOptions& options)
+std::string Figure::svg(const TaskLink& link) const
 {
-    FigurePainter figure(runs, options);
     QBuffer output;
-    QSvgGenerator svg;
-    svg.setOutputDevice(&output);
-    svg.setTitle("AstarScope figure");
-    svg.setResolution(unitsPerInch);
-    svg.setSize(figure.size());
-    svg.setViewBox(QRect({}, figure.size()));
-    figure.paint(svg, 1);
+    QSvgGenerator generator;
+    generator.setOutputDevice(&output);
+    generator.setTitle("AstarScope figure");
+    generator.setResolution(unitsPerInch);
+    generator.setSize(m_size);
+    generator.setViewBox(QRect({}, m_size));
+    paint(generator, 1, link);
     return output.data().toStdString();
 }
 
-std::vector<QImage> renderFrames(const FigureRuns& runs, const FigureOptions& options)
+std::vector<QImage> Figure::frames(const TaskLink& link)
 {
-    if (options.panel == Panel::Epochs || options.panel == Panel::Loss || !runs.onMap)
-        throw InputError("a GIF animates a search; its plots are map, steps and all");
-    FigureOptions forScreen = options;
-    forScreen.dotsPerInch = unitsPerInch;
-    FigurePainter figure(runs, forScreen);
-
-    // Under a log axis the early steps, where a dense run dies, get more of the time.
-    const bool isMapAlone = options.panel == Panel::Map;
-    const double pace =
-        !isMapAlone && stepAxisOf(pointersTo(runs.searches), options.scales).isLogarithmic ? 3 : 1;
-    const std::int32_t last = runs.onMap->forwardSteps();
+    std::int32_t last = 0;
+    for (const NamedRun& each : m_runs.searches)
+        last = std::max(last, each.run->forwardSteps());
+    // The cursor keeps an even pace along the axis, so the early steps, where a dense run dies, get their
+    // time.
+    const Axis axis = m_options.plot == "map"
+                          ? Axis()
+                          : stepAxisOf(pointersTo(m_runs.searches),
+                                       {m_options.scales.logSteps, m_options.scales.logMemory});
     const int count = std::clamp(last, 1, 60);
-    std::vector<QImage> frames;
-    for (int frame = 1; frame < count; ++frame)
-        frames.push_back(figure.image(std::max(frame, qRound(last * std::pow(1.0 * frame / count, pace)))));
-    frames.push_back(figure.image(Run::cleanupPosition));
-    return frames;
+    std::vector<QImage> pictures;
+    for (int frame = 1; frame <= count; ++frame) {
+        layOut(frame == count ? Run::cleanupPosition
+                              : std::max(frame, qRound(axis.at(axis.fractionOf(last) * frame / count))));
+        pictures.push_back(image(link));
+    }
+    return pictures;
 }
 
 } // namespace astarscope::ui

@@ -1,6 +1,7 @@
 #include "ui/export/gif.h"
 
 #include "core/base/errors.h"
+#include "ui/common/task_group.h"
 
 #include <QHash>
 
@@ -99,13 +100,15 @@ private:
 
 } // namespace
 
-std::string encodeGif(const std::vector<QImage>& frames)
+std::string encodeGif(const std::vector<QImage>& frames, const TaskLink& link)
 {
     std::string bytes;
     {
         GifEncoder gif(bytes, frames.front().size(), commonestColours(frames));
-        for (const QImage& frame : frames)
+        for (const QImage& frame : frames) {
+            link.throwIfStopped();
             gif.addFrame(frame, &frame == &frames.back() ? lastFrameCentiseconds : frameCentiseconds);
+        }
     }
     return bytes;
 }

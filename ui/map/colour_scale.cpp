@@ -29,6 +29,8 @@ constexpr Ramp viridis = rampThrough(std::array<QRgb, 9>{0x440154, 0x472d7b, 0x3
                                                          0x28ae80, 0x5ec962, 0xaddc30, 0xfde725});
 constexpr Ramp blueToOrange =
     rampThrough(std::array<QRgb, 5>{0x004c80, 0x56b4e9, 0xffffff, 0xf0b040, 0xb34700});
+constexpr Ramp blueToOrangeOnDark =
+    rampThrough(std::array<QRgb, 5>{0x9fdcff, 0x2a78b8, 0x101318, 0xb86a14, 0xffd08a});
 
 } // namespace
 
@@ -37,18 +39,18 @@ ColourScale ColourScale::around(float extent)
     return {-extent, extent, true};
 }
 
-QRgb ColourScale::colourOf(float value) const
+QRgb ColourScale::colourOf(float value, bool isOnDark) const
 {
     if (highest <= lowest)
-        return colourAt(0.5F);
+        return colourAt(0.5F, isOnDark);
     if (isSigned)
-        return colourAt(0.5F + 0.5F * std::copysign(std::sqrt(std::abs(value) / highest), value));
-    return colourAt((value - lowest) / (highest - lowest));
+        return colourAt(0.5F + 0.5F * std::copysign(std::sqrt(std::abs(value) / highest), value), isOnDark);
+    return colourAt((value - lowest) / (highest - lowest), isOnDark);
 }
 
-QRgb ColourScale::colourAt(float fraction) const
+QRgb ColourScale::colourAt(float fraction, bool isOnDark) const
 {
-    const Ramp& ramp = isSigned ? blueToOrange : viridis;
+    const Ramp& ramp = !isSigned ? viridis : isOnDark ? blueToOrangeOnDark : blueToOrange;
     const float inRange = fraction > 0 ? std::min(fraction, 1.0F) : 0; // NaN too.
     return ramp[std::lrint(inRange * (ramp.size() - 1))];
 }

@@ -1,20 +1,18 @@
 #include "ui/map/map_area.h"
 
-#include "ui/common/notices.h"
 #include "ui/common/wording.h"
 #include "ui/map/map_input.h"
+#include "ui/map/map_legend.h"
 #include "ui/map/map_view.h"
-#include "ui/model/inputs/map_document.h"
 #include "ui/model/jobs/inspector.h"
 #include "ui/model/jobs/job_control.h"
-#include "ui/model/runs/player.h"
-#include "ui/model/runs/session.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
 
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QMenu>
+#include <QPainter>
 #include <QSpinBox>
-#include <QToolBar>
 #include <QToolButton>
 
 #include <numbers>
@@ -22,58 +20,77 @@
 namespace astarscope::ui {
 namespace {
 
-/// Beside it goes the first earlier run of the same engine, if any, so that the two differ in one thing.
-std::array<int, 2> pairWith(const Runs& runs, int right)
-{
-    const auto engineOf = [](const Run* run) {
-        return run->search() ? std::optional(run->search()->start().options.engine) : std::nullopt;
-    };
-    for (int left = 0; left < right; ++left) {
-        if (engineOf(runs[left]) == engineOf(runs[right]))
-            return {left, right};
+using Values = MapState::Values;
+
+class LegendBar final : public QWidget {
+public:
+    explicit LegendBar(const MapView& view) : m_view(view) { setFixedHeight(fontMetrics().height() + 4); }
+
+    void forgetMap() { m_map = nullptr; }
+
+private:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        std::optional<MapScene> scene = m_view.scene();
+        if (!scene)
+            return;
+        if (std::exchange(m_map, scene->map) != scene->map)
+            m_rare = RareCells::in(*scene->map);
+        scene->colours = &colours();
+        const QFont small = scaled(font(), 0.93);
+        QPainter painter(this);
+        layOutSymbols(*scene, m_rare, small, rect()).paint(painter, small);
     }
-    return {0, right};
+
+    const MapView& m_view;
+    const OccupancyMap* m_map = nullptr; ///< Only compared: it says for which map the rare cells are known.
+    RareCells m_rare;
+};
+
+QVBoxLayout* makeStrip(const QList<QAction*>& actions)
+{
+    auto* const strip = new QVBoxLayout;
+    strip->setContentsMargins(5, 6, 5, 0);
+    strip->setSpacing(2);
+    for (QAction* action : actions)
+        strip->addWidget(makeButton(action), 0, Qt::AlignHCenter);
+    return strip;
 }
 
 } // namespace
 
-using Values = MapState::Values;
-
-MapArea::MapArea(Session& session, Player& player, MapDocument& document, Inspector& inspector,
-                 JobControl& jobs, Notices& notices, MapState& state)
-    : m_session(session),
-      m_inspector(inspector),
-      m_jobs(jobs),
-      m_state(state),
-      m_views{new MapView(session, document, jobs, inspector, state),
-              new MapView(session, document, jobs, inspector, state)}
+MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, Notices& notices,
+                 MapState& state, Editing editing)
+    : m_jobs(jobs), m_inspector(inspector), m_state(state), m_grid(new QGridLayout)
 {
-    auto* const bar = new QToolBar(tr("Map tools"));
-    addTools(*bar);
-    bar->addSeparator();
-    addLayers(*bar);
-    bar->addSeparator();
-    addZoom(*bar);
-
-    auto* const row = new QHBoxLayout;
-    for (MapView* view : m_views) {
-        new MapInput(*view, session, player, document, inspector, notices, state);
-        row->addWidget(view);
+    for (std::size_t index = 0; index < m_views.size(); ++index) {
+        MapView* const view = m_views.at(index) =
+            new MapView(jobs.session(), document, jobs, inspector, state);
+        view->setParent(this);
+        view->setAccessibleName(index == 0 ? tr("Map") : tr("Map %1").arg(index + 1));
+        new MapInput(*view, jobs.session(), jobs.player(), document, inspector, notices, state);
     }
-    m_views[0]->setAccessibleName(tr("Map"));
-    m_views[1]->setAccessibleName(tr("Second map"));
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(bar);
-    column->addLayout(row, 1);
+    auto* const legend = new LegendBar(*m_views[0]);
+    auto* const middle = new QVBoxLayout;
+    middle->addLayout(m_grid, 1);
+    middle->addWidget(legend);
+    auto* const row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 2, 0, 0);
+    row->setSpacing(0);
+    if (editing == Editing::Offered)
+        row->addLayout(makeTools());
+    row->addLayout(middle, 1);
+    row->addLayout(makeViewButtons());
 
-    keepUp([this] { refresh(); });
-    connect(&session, &Session::changed, this, &MapArea::refresh);
-    connect(&document, &MapDocument::opened, this, [this](bool isSameFile) {
-        if (!isSameFile)
-            m_state.change([](Values& values) { values.camera.reset(); });
+    keepUp([this, legend] {
+        refresh();
+        legend->update();
     });
+    connect(&jobs.session(), &Session::changed, this, [this, legend] {
+        refresh();
+        legend->update();
+    });
+    connect(&jobs, &JobControl::runsReplaced, legend, [legend] { legend->forgetMap(); });
 }
 
 void MapArea::focusMap()
@@ -87,47 +104,55 @@ void MapArea::keepUp(const std::function<void()>& show)
     show();
 }
 
-void MapArea::addTools(QToolBar& bar)
+QLayout* MapArea::makeTools()
 {
     auto* const group = new QActionGroup(this);
-    const auto add = [&](Tool tool, const QString& text, Qt::Key key, const QString& help) {
-        QAction* const action = group->addAction(text);
+    const auto add = [&](Tool tool, Icon icon, const QString& text, Qt::Key key, const QString& help) {
+        QAction* const action = group->addAction(iconOf(icon), text);
         action->setCheckable(true);
         action->setShortcut(key);
-        action->setToolTip(toolTipOf(help + " (" + action->shortcut().toString() + ")"));
+        action->setToolTip(
+            toolTipOf(action->iconText() + " (" + action->shortcut().toString() + "). " + help));
         connect(action, &QAction::triggered, this,
                 [this, tool] { m_state.change([&](Values& values) { values.tool = tool; }); });
         keepUp([=, this] { action->setChecked(m_state->tool == tool); });
     };
-    add(Tool::Inspect, tr("&Inspect"), Qt::Key_I,
+    add(Tool::Inspect, Icon::Inspect, tr("&Inspect"), Qt::Key_I,
         tr("Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
            "start, the goal, or the map itself."));
-    add(Tool::Start, tr("&Start"), Qt::Key_S, tr("Click to place the start."));
-    add(Tool::Goal, tr("&Goal"), Qt::Key_G, tr("Click to place the goal."));
-    add(Tool::Wall, tr("&Wall"), Qt::Key_W, tr("Drag to paint walls."));
-    add(Tool::Erase, tr("&Erase"), Qt::Key_E, tr("Drag to erase walls."));
+    add(Tool::Start, Icon::Start, tr("&Start"), Qt::Key_S, tr("Click to place the start."));
+    add(Tool::Goal, Icon::Goal, tr("&Goal"), Qt::Key_G, tr("Click to place the goal."));
+    add(Tool::Wall, Icon::Wall, tr("&Wall"), Qt::Key_W, tr("Drag to paint walls."));
+    add(Tool::Erase, Icon::Erase, tr("&Erase"), Qt::Key_E, tr("Drag to erase walls."));
     m_toolActions = group->actions();
-    bar.addActions(m_toolActions);
-
-    auto* const brush = new QSpinBox;
-    brush->setRange(1, 99);
-    brush->setAccessibleName(tr("Brush"));
-    brush->setToolTip(tr("The brush's width in cells"));
-    connect(brush, &QSpinBox::valueChanged, this,
-            [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
-    QAction* const brushPlace = bar.addWidget(brush);
-    keepUp([=, this] { brushPlace->setVisible(m_state->tool >= Tool::Wall); });
     connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
             action->setEnabled(m_jobs.showsDocument());
         if (!m_jobs.showsDocument())
             m_toolActions.front()->trigger();
     });
+
+    auto* const brush = new QSpinBox(this);
+    brush->setRange(1, 99);
+    brush->setButtonSymbols(QSpinBox::NoButtons);
+    brush->setAlignment(Qt::AlignCenter);
+    brush->setFixedWidth(fontMetrics().horizontalAdvance("99") + 18);
+    describeField(brush, tr("Brush"), tr("The brush's width in cells."));
+    connect(brush, &QSpinBox::valueChanged, this,
+            [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
+    keepUp([=, this] { brush->setVisible(m_state->tool >= Tool::Wall); });
+
+    QVBoxLayout* const strip = makeStrip(m_toolActions);
+    strip->addWidget(brush);
+    strip->addStrut(brush->minimumWidth()); // So that the map holds still when the brush appears.
+    strip->addStretch();
+    return strip;
 }
 
-void MapArea::addLayers(QToolBar& bar)
+QAction* MapArea::makeLayersAction()
 {
     auto* const menu = new QMenu(tr("&Layers"), this);
+    menu->setIcon(iconOf(Icon::Layers));
     for (const auto& [text, member] :
          {std::pair{tr("&History"), &Layers::history}, std::pair{tr("&Frontier"), &Layers::frontier},
           std::pair{tr("&Path"), &Layers::path}}) {
@@ -149,63 +174,95 @@ void MapArea::addLayers(QToolBar& bar)
         group->addAction(action);
         keepUp([=, this] { action->setChecked(m_state->layers.field == field); });
     }
-    bar.addAction(menu->menuAction());
-    qobject_cast<QToolButton*>(bar.widgetForAction(menu->menuAction()))
-        ->setPopupMode(QToolButton::InstantPopup);
+    return menu->menuAction();
+}
 
-    QAction* const both = bar.addAction(tr("Side &by Side"), Qt::Key_B, this, [this](bool isOn) {
+QLayout* MapArea::makeViewButtons()
+{
+    m_viewActions << makeLayersAction();
+    const auto add = [&](Icon icon, const QString& text, const QList<QKeySequence>& keys, const auto& slot) {
+        auto* const action = new QAction(iconOf(icon), text, this);
+        action->setShortcuts(keys);
+        connect(action, &QAction::triggered, this, slot);
+        m_viewActions << action;
+        return action;
+    };
+    QAction* const both = add(Icon::SideBySide, tr("Side &by Side"), {Qt::Key_B}, [this](bool isOn) {
         m_state.change([&](Values& values) { values.isSideBySide = isOn; });
     });
     both->setCheckable(true);
-    both->setToolTip(toolTipOf(
-        tr("Show two runs under one cursor. Choose Both for the engine or the costs, or pin a run. (B)")));
+    both->setToolTip(
+        toolTipOf(tr("Side by side (B). Show up to four runs under one cursor: choose Both, or pin a run.")));
     keepUp([=, this] { both->setChecked(m_state->isSideBySide); });
-    refreshWith(m_session, both, [=, this] { both->setEnabled(m_session.entries().size() > 1); });
-    m_viewActions << menu->menuAction() << both;
-}
-
-void MapArea::addZoom(QToolBar& bar)
-{
-    const auto add = [&](const QString& text, const QString& symbol, const QList<QKeySequence>& keys,
-                         const auto& slot) {
-        QAction* const action = bar.addAction(text, this, slot);
-        action->setToolTip(action->iconText());
-        action->setIconText(symbol);
-        action->setShortcuts(keys);
-        bar.widgetForAction(action)->setAccessibleName(action->toolTip());
-        m_viewActions << action;
-    };
-    add(tr("Zoom &Out"), "−", {QKeySequence::ZoomOut}, [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
-    add(tr("Zoom &In"), "+", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
+    refreshWith(m_jobs.session(), both,
+                [=, this] { both->setEnabled(m_jobs.session().entries().size() > 1); });
+    add(Icon::ZoomIn, tr("Zoom &In"), {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
         [this] { m_views[0]->zoom(std::numbers::sqrt2); });
-    add(tr("&Fit the Map"), tr("Fit"), {QKeySequence("Ctrl+0")},
+    add(Icon::ZoomOut, tr("Zoom &Out"), {QKeySequence::ZoomOut},
+        [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
+    add(Icon::Fit, tr("&Fit the Map"), {QKeySequence("Ctrl+0")},
         [this] { m_state.change([](Values& values) { values.camera.reset(); }); });
+
+    QVBoxLayout* const strip = makeStrip(m_viewActions);
+    strip->addStretch();
+    return strip;
 }
 
 void MapArea::refresh()
 {
-    const Session& session = m_session;
-    const Runs runs = session.runs();
-    const QStringList names = nameRuns(runs);
-    const bool showsTwo = m_state->isSideBySide && runs.size() > 1;
-    // The pair stays as it is while the focus moves within it.
-    std::array shown{m_views[0]->entry(), m_views[1]->entry()};
-    if (!showsTwo)
-        shown = {session.focus(), session.focus()};
-    else if (shown[0] >= shown[1] || shown[1] >= std::ssize(runs) || session.focus() != shown[0])
-        shown = pairWith(runs, std::max(session.focus(), 1));
-
-    for (const std::size_t side : {0, 1}) {
-        const int index = shown.at(side);
-        QString heading = runs.size() > 1 ? capitalised(names[index]) : QString();
-        if (!runs.empty() && runs[index]->origin())
-            heading =
-                describeOrigin(*runs[index]->origin()) + textOf(": ", runs[index]->search()->start().mapName);
-        else if (showsTwo)
-            heading += textOf(": ", counted(runs[index]->forwardSteps(), "step"));
-        m_views.at(side)->showEntry(index, heading, showsTwo && index == session.focus());
+    const Session& session = m_jobs.session();
+    const NamedRuns runs = session.namedSteps();
+    const int count = m_state->isSideBySide
+                          ? std::clamp(static_cast<int>(runs.size()), 1, static_cast<int>(m_views.size()))
+                          : 1;
+    const int first =
+        count == 1 ? session.focus() : std::min(session.focus(), static_cast<int>(runs.size()) - count);
+    for (int side = 0; side < count; ++side) {
+        const int index = first + side;
+        if (runs.empty()) {
+            m_views.at(side)->showEntry(index, {}, {}, false);
+            continue;
+        }
+        const Run& run = *runs[index].run;
+        QString heading;
+        if (count > 1)
+            heading = runs[index].name +
+                      textOf(": ", counted(std::min(run.forwardSteps(), session.uncovered()), "step"));
+        else if (run.origin())
+            heading = textOf("Epoch ", run.origin()->epoch, ": ", run.search()->start().mapName,
+                             run.origin()->maps > 1 ? concat(", in a chunk of ", run.origin()->maps) : "");
+        m_views.at(side)->showEntry(index, heading, colours().ofRun(*runs[index].colour),
+                                    count > 1 && index == session.focus());
     }
-    m_views[1]->setVisible(showsTwo);
+    arrangeViews(count);
+}
+
+/// In as many columns as make the maps largest.
+void MapArea::arrangeViews(int count)
+{
+    const std::optional<MapScene> scene = m_views[0]->scene();
+    const GridSize size = scene ? scene->map->size : GridSize{1, 1};
+    const auto cellWidthIn = [&](int columns) {
+        const int rows = (count + columns - 1) / columns;
+        return std::min((width() - 80.0) / columns / size.width,
+                        ((height() - 20.0) / rows - 35) / size.height);
+    };
+    int columns = 1;
+    for (int more = 2; more <= count; ++more)
+        columns = cellWidthIn(more) > cellWidthIn(columns) ? more : columns;
+    if (std::exchange(m_arrangement, {count, columns}) == std::pair(count, columns))
+        return;
+    for (int side = 0; side < std::ssize(m_views); ++side) {
+        m_grid->removeWidget(m_views.at(side));
+        if (side < count)
+            m_grid->addWidget(m_views.at(side), side / columns, side % columns);
+        m_views.at(side)->setVisible(side < count);
+    }
+}
+
+void MapArea::resizeEvent(QResizeEvent* /*event*/)
+{
+    refresh();
 }
 
 } // namespace astarscope::ui

@@ -4,47 +4,50 @@
 
 #include <QWidget>
 
-class QMenu;
-class QToolBar;
+class QGridLayout;
 
 namespace astarscope::ui {
 
-class MapView;
 class Inspector;
 class JobControl;
 class MapDocument;
+class MapView;
 class Notices;
-class Player;
-class Session;
 
-/// The map, or two side by side, under its tools.
+/// The map of the run in focus, or up to four side by side, between their tools and over their legend.
 class MapArea : public QWidget {
     Q_OBJECT
 
 public:
-    MapArea(Session& session, Player& player, MapDocument& document, Inspector& inspector, JobControl& jobs,
-            Notices& notices, MapState& state);
+    enum class Editing { Offered, NotOffered };
+
+    MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, Notices& notices, MapState& state,
+            Editing editing);
 
     void focusMap();
 
-    // The same actions as in its toolbar, and more, for the window's menus.
+    // The same actions as beside the map, and more, for the window's menus.
     const QList<QAction*>& toolActions() const { return m_toolActions; }
     const QList<QAction*>& viewActions() const { return m_viewActions; }
 
 private:
-    void addTools(QToolBar& bar);
-    void addLayers(QToolBar& bar);
-    void addZoom(QToolBar& bar);
+    QLayout* makeTools();
+    QLayout* makeViewButtons();
+    QAction* makeLayersAction();
     void refresh();
+    void arrangeViews(int count);
 
     /// Calls `show` now and whenever the state changes.
     void keepUp(const std::function<void()>& show);
 
-    Session& m_session;
-    Inspector& m_inspector;
+    void resizeEvent(QResizeEvent* event) override;
+
     JobControl& m_jobs;
+    Inspector& m_inspector;
     MapState& m_state;
-    std::array<MapView*, 2> m_views;
+    std::array<MapView*, 4> m_views{};
+    QGridLayout* m_grid;
+    std::pair<int, int> m_arrangement; ///< How many views, in how many columns.
     QList<QAction*> m_toolActions;
     QList<QAction*> m_viewActions;
 };

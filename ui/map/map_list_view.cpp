@@ -5,37 +5,58 @@
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/inputs/map_list.h"
 #include "ui/model/jobs/job_control.h"
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
+#include "ui/widgets/icons.h"
 
+#include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace astarscope::ui {
 namespace {
 
-/// Rows as high as a thumbnail and as wide as the view, so that a long name or reason wraps or is cut short.
-class FixedRows : public QStyledItemDelegate {
+/// A thumbnail, a name, and the map's size or why it cannot be read.
+class MapRows : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
     {
-        return {1, std::max(thumbnailSize.height(), 3 * option.fontMetrics.height()) + 4};
+        return {1, std::max(thumbnailSize.height(), 2 * option.fontMetrics.height()) + 10};
     }
 
-private:
-    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        QStyledItemDelegate::initStyleOption(option, index);
+        const Colours& theme = colours();
         const bool isBad = index.data(MapList::isBadRole).toBool();
-        if (isBad)
-            option->palette.setColor(QPalette::Text, QColor(colours::alarm));
-        if (option->icon.isNull())
-            option->icon = isBad ? m_crossed : m_blank;
-        option->decorationSize = thumbnailSize;
-    }
+        if (option.state & (QStyle::State_Selected | QStyle::State_MouseOver))
+            painter->fillRect(option.rect,
+                              option.state & QStyle::State_Selected ? theme.selection : theme.hover);
+        const QRect place(option.rect.topLeft() + QPoint(8, 5), thumbnailSize);
+        if (QImage image = index.data(Qt::DecorationRole).value<QImage>(); !image.isNull()) {
+            if (theme.isDark)
+                image.invertPixels();
+            QRectF shown({}, image.deviceIndependentSize());
+            shown.moveCenter(QRectF(place).center());
+            painter->setRenderHint(QPainter::SmoothPixmapTransform);
+            painter->drawImage(shown.toRect(), image);
+            painter->setPen(theme.border);
+            painter->drawRect(shown.toRect().adjusted(-1, -1, 0, 0));
+        } else if (isBad) {
+            iconOf(Tone::Failure).paint(painter, QRect(place.center() - QPoint(11, 11), QSize(22, 22)));
+        }
 
-    QIcon m_blank{QPixmap::fromImage(blankThumbnail())};
-    QIcon m_crossed{QPixmap::fromImage(crossedThumbnail())};
+        const QStringList lines = index.data().toString().split('\n');
+        const QRect room = option.rect.adjusted(place.width() + 16, 0, -4, 0);
+        const int middle = room.height() / 2;
+        painter->setPen(theme.text);
+        painter->drawText(room.adjusted(0, 0, 0, -middle), Qt::AlignBottom,
+                          option.fontMetrics.elidedText(lines.front(), Qt::ElideMiddle, room.width()));
+        painter->setPen(isBad ? theme.failure : theme.muted);
+        painter->drawText(
+            room.adjusted(0, middle, 0, 0), Qt::AlignTop,
+            option.fontMetrics.elidedText(isBad ? lines.back() : lines.back().section(',', 0, 1),
+                                          Qt::ElideRight, room.width()));
+    }
 };
 
 } // namespace
@@ -45,9 +66,9 @@ MapListView::MapListView(MapDocument& document, MapList& maps, JobControl& jobs,
     setAccessibleName(tr("Maps in the folder"));
     maps.drawThumbnailsWith(thumbnailOf);
     setModel(&maps);
-    setItemDelegate(new FixedRows(this));
+    setItemDelegate(new MapRows(this));
     setUniformItemSizes(true);
-    setWordWrap(true);
+    setMouseTracking(true);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 

@@ -1,8 +1,7 @@
 #include "ui/map/map_picture.h"
 
-#include "ui/common/wording.h"
 #include "ui/map/map_symbols.h"
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
 
 #include <QPainter>
 
@@ -42,80 +41,12 @@ void paintGrid(QPainter& painter, const Placement& placement, const QRectF& show
     }
 }
 
-void paintSymbols(QPainter& painter, const MapScene& scene, bool hasUnknown, const QRectF& row)
-{
-    using Symbol = std::function<void(QPointF)>;
-    const auto swatch = [&](QRgb colour) -> Symbol {
-        return [&painter, colour](QPointF centre) {
-            painter.setPen(QPen(Qt::gray, 0.8));
-            painter.setBrush(QColor(colour));
-            painter.drawRect(QRectF(centre - QPointF(5, 5), QSizeF(10, 10)));
-        };
-    };
-    const bool isCovered = scene.shading && scene.shading->valueAt && !scene.shading->isOnFrontier;
-    std::vector<std::pair<QString, Symbol>> entries{{"wall", swatch(colours::wall)}};
-    if (hasUnknown)
-        entries.emplace_back("unknown", swatch(colours::unknownCell));
-    if (scene.layers.history && !isCovered)
-        entries.emplace_back("history", swatch(colours::history));
-    if (scene.layers.frontier && (!isCovered || scene.layers.field == Field::Order))
-        entries.emplace_back("frontier", swatch(colours::frontier));
-    if (scene.layers.path) {
-        entries.emplace_back("path", [&](QPointF centre) {
-            paintPath(painter, QPolygonF({centre - QPointF(5, 0), centre + QPointF(5, 0)}), 2.2);
-        });
-    }
-    entries.emplace_back("start", [&](QPointF centre) { paintStart(painter, centre, 5.5); });
-    entries.emplace_back("goal", [&](QPointF centre) { paintGoal(painter, centre, 5.5); });
-
-    constexpr double symbolWidth = 17;
-    const QFontMetricsF metrics(painter.font());
-    double width = 0;
-    for (const auto& entry : entries)
-        width += symbolWidth + metrics.horizontalAdvance(entry.first);
-    const double gap = std::clamp((row.width() - width) / static_cast<double>(entries.size()), 2.0, 16.0);
-
-    double x = row.center().x() - (width + gap * static_cast<double>(entries.size() - 1)) / 2;
-    for (const auto& [label, symbol] : entries) {
-        painter.save();
-        painter.setRenderHint(QPainter::Antialiasing);
-        symbol({x + 7, row.center().y()});
-        painter.restore();
-        painter.drawText(QRectF(x + symbolWidth, row.top(), row.width(), row.height()), Qt::AlignVCenter,
-                         label);
-        x += symbolWidth + metrics.horizontalAdvance(label) + gap;
-    }
-}
-
-void paintScale(QPainter& painter, const Shading& shading, const QRectF& row)
-{
-    if (!shading.valueAt) {
-        painter.drawText(row, Qt::AlignCenter, capitalised(shading.title));
-        return;
-    }
-    const QFontMetricsF metrics(painter.font());
-    const QString before = shading.title + ":  " + roughly(shading.scale.lowest) + ' ';
-    const QString after =
-        ' ' + roughly(shading.scale.highest) + (shading.scale.isSigned ? ", root scale" : "");
-    const double textWidth = metrics.horizontalAdvance(before + after);
-    const double width = std::clamp(row.width() - textWidth - 8, 30.0, 150.0);
-    const QRectF bar(row.center().x() - (textWidth + width) / 2 + metrics.horizontalAdvance(before),
-                     row.center().y() - 5, width, 10);
-    QLinearGradient ramp(bar.topLeft(), bar.topRight());
-    for (int stop = 0; stop <= 8; ++stop)
-        ramp.setColorAt(stop / 8.0, shading.scale.colourAt(static_cast<float>(stop) / 8));
-    painter.fillRect(bar, ramp);
-    painter.drawText(row.adjusted(0, 0, bar.left() - row.right(), 0),
-                     Qt::AlignVCenter | Qt::AlignRight | Qt::TextIncludeTrailingSpaces, before);
-    painter.drawText(row.adjusted(bar.right() - row.left(), 0, 0, 0), Qt::AlignVCenter, after);
-}
-
 } // namespace
 
-Placement Placement::fitting(GridSize size, const QRectF& room, double pixelRatio)
+Placement Placement::fitting(GridSize size, const QRectF& room, double pixelRatio, Cells cells)
 {
     double pixelsPerCell = pixelRatio * std::min(room.width() / size.width, room.height() / size.height);
-    if (std::floor(pixelsPerCell) >= 0.85 * pixelsPerCell)
+    if (cells == Cells::WholePixels && std::floor(pixelsPerCell) >= 0.92 * pixelsPerCell)
         pixelsPerCell = std::floor(pixelsPerCell);
     const double cellWidth = pixelsPerCell / pixelRatio;
     const QPointF corner = room.center() - QPointF(size.width, size.height) * cellWidth / 2;
@@ -129,23 +60,23 @@ Point Placement::nearestCell(QPointF position) const
             static_cast<int>(std::clamp<double>(cell.y(), 0, size.height - 1))};
 }
 
-bool paintScene(QPainter& painter, const MapScene& scene, const Placement& placement, const QRectF& visible,
+void paintScene(QPainter& painter, const MapScene& scene, const Placement& placement, const QRectF& visible,
                 double pixelRatio)
 {
     const QRectF inSight = placement.rect() & visible;
     if (inSight.isEmpty())
-        return false;
+        return;
     // Drawn pixel for pixel, cells stay crisp even in viewers that would blur a small bitmap.
     const QSize pixels = (inSight.size() * pixelRatio).toSize().expandedTo({1, 1});
     const QRectF shown(QPointF((inSight.topLeft() * pixelRatio).toPoint()) / pixelRatio,
                        QSizeF(pixels) / pixelRatio);
-    const MapRaster raster = rasterise(
+    const QImage raster = rasterise(
         scene,
         {(shown.topLeft() - placement.corner) / placement.cellWidth, shown.size() / placement.cellWidth},
         pixels);
     painter.save();
-    painter.drawImage(shown, raster.image);
-    painter.setPen(QPen(Qt::gray, 1));
+    painter.drawImage(shown, raster);
+    painter.setPen(QPen(QColor(scene.colours->unknownCell), 1));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(shown.adjusted(-0.5, -0.5, 0.5, 0.5));
     if (placement.cellWidth >= 12)
@@ -153,20 +84,11 @@ bool paintScene(QPainter& painter, const MapScene& scene, const Placement& place
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (scene.search && scene.layers.path)
-        paintPath(painter, outlineOf(scene.search->pathAt(scene.step), placement),
-                  std::max(2.2, 0.25 * placement.cellWidth));
-    paintStart(painter, placement.centreOf(scene.endpoints.start), placement.markerRadius());
-    paintGoal(painter, placement.centreOf(scene.endpoints.goal), placement.markerRadius());
+        paintPath(painter, *scene.colours, outlineOf(scene.search->pathAt(scene.step), placement),
+                  std::max(placement.rect().width() < 250 ? 1.2 : 2.2, 0.25 * placement.cellWidth));
+    paintStart(painter, *scene.colours, placement.centreOf(scene.endpoints.start), placement.markerRadius());
+    paintGoal(painter, *scene.colours, placement.centreOf(scene.endpoints.goal), placement.markerRadius());
     painter.restore();
-    return raster.hasUnknown;
-}
-
-void paintLegend(QPainter& painter, const MapScene& scene, bool hasUnknown, const QRectF& room)
-{
-    const QRectF row(room.topLeft(), QSizeF(room.width(), room.height() / (scene.shading ? 2 : 1)));
-    paintSymbols(painter, scene, hasUnknown, row);
-    if (scene.shading)
-        paintScale(painter, *scene.shading, row.translated(0, row.height()));
 }
 
 } // namespace astarscope::ui

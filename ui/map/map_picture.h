@@ -13,20 +13,23 @@ struct Placement {
     QPointF corner;
     double cellWidth = 1;
 
-    /// The largest in `room`. Cells are a whole number of pixels wide if that costs little of it.
-    static Placement fitting(GridSize size, const QRectF& room, double pixelRatio);
+    enum class Cells { WholePixels, AnySize };
+
+    /// The largest in `room`. Cells are a whole number of pixels wide only if that costs little of it.
+    static Placement fitting(GridSize size, const QRectF& room, double pixelRatio,
+                             Cells cells = Cells::WholePixels);
 
     QRectF rect() const { return {corner, QSizeF(size.width, size.height) * cellWidth}; }
     QPointF centreOf(Point cell) const { return corner + cellWidth * QPointF(cell.x + 0.5, cell.y + 0.5); }
     Point nearestCell(QPointF position) const;
-    double markerRadius() const { return std::max(7.0, 0.35 * cellWidth); }
+    double markerRadius() const
+    {
+        return std::max(std::clamp(cellWidth * size.width / 40, 3.5, 7.0), 0.35 * cellWidth);
+    }
 };
 
-/// Paints what falls within `visible`, and says whether any of it is unknown.
-bool paintScene(QPainter& painter, const MapScene& scene, const Placement& placement, const QRectF& visible,
+/// Paints what falls within `visible`.
+void paintScene(QPainter& painter, const MapScene& scene, const Placement& placement, const QRectF& visible,
                 double pixelRatio);
-
-/// A centred row, in the painter's font and pen, and a second with the colour scale if there is a shading.
-void paintLegend(QPainter& painter, const MapScene& scene, bool hasUnknown, const QRectF& room);
 
 } // namespace astarscope::ui

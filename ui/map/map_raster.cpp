@@ -1,7 +1,7 @@
 #include "ui/map/map_raster.h"
 
 #include "core/base/vectorised.h"
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
 
 #include <algorithm>
 #include <cmath>
@@ -33,21 +33,22 @@ std::vector<Span> spansOf(double from, double length, int pixels, int cells)
     return spans;
 }
 
-/// How many cells of each kind a column of a pixel's rows holds: four counts of 16 bits, added as one.
+/// How many cells of each kind a column of a pixel's rows holds: five counts of 12 bits, added as one.
 using Tally = std::uint64_t;
-enum TallyShift { WallShift = 0, UnknownShift = 16, HistoryShift = 32, FrontierShift = 48 };
-constexpr int mostCellsAcross = 255; // So that no count of a pixel overflows.
+enum TallyShift { WallShift = 0, UnknownShift = 12, GradedShift = 24, HistoryShift = 36, FrontierShift = 48 };
+constexpr int mostCellsAcross = 63; // So that no count of a pixel overflows.
 
 int countIn(Tally tally, TallyShift shift)
 {
-    return static_cast<std::uint16_t>(tally >> shift);
+    return static_cast<int>(tally >> shift & 0xfff);
 }
 
 ASTARSCOPE_VECTORISED void tallyMap(const Cell* cells, Tally* tallies, int count)
 {
     for (int x = 0; x < count; ++x)
-        tallies[x] += std::uint32_t{cells[x] == Cell::Occupied} | std::uint32_t{cells[x] == Cell::Unknown}
-                                                                      << UnknownShift;
+        tallies[x] += std::uint32_t{cells[x] == Cell::Occupied} |
+                      std::uint32_t{cells[x] == Cell::Unknown} << UnknownShift |
+                      std::uint32_t{cells[x] == Cell::Graded} << GradedShift;
 }
 
 ASTARSCOPE_VECTORISED void tallySearch(const std::int32_t* openedAt, const std::int32_t* selectedAt,
@@ -81,8 +82,6 @@ public:
     {
     }
 
-    bool hasUnknown() const { return m_hasUnknown; }
-
     void drawRow(Span rows, QRgb* pixels)
     {
         rows.end = std::min(rows.end, rows.first + mostCellsAcross);
@@ -110,19 +109,19 @@ private:
         const int cells = columns.count() * rows.count();
         const int walls = countIn(tally, WallShift);
         const int frontier = countIn(tally, FrontierShift);
-        m_hasUnknown |= countIn(tally, UnknownShift) > 0;
 
-        QRgb colour =
-            mix(colours::freeCell, colours::unknownCell, countIn(tally, UnknownShift), cells - walls);
+        const Colours& theme = *m_scene.colours;
+        QRgb colour = mix(theme.freeCell, theme.unknownCell, countIn(tally, UnknownShift), cells - walls);
+        colour = mix(colour, theme.gradedCell, countIn(tally, GradedShift), cells - walls);
         if (m_scene.layers.history)
-            colour = mix(colour, colours::history, countIn(tally, HistoryShift), cells - walls);
+            colour = mix(colour, theme.history, countIn(tally, HistoryShift), cells - walls);
         if (m_scene.layers.frontier)
-            colour = mix(colour, colours::frontier, frontier, std::max(columns.count(), rows.count()));
+            colour = mix(colour, theme.frontier, frontier, std::max(columns.count(), rows.count()));
         if (m_shading && walls < cells) {
             const float value = valueIn(columns, rows, m_shading->isOnFrontier ? frontier > 0 : walls > 0);
-            colour = std::isnan(value) ? colour : m_shading->scale.colourOf(value);
+            colour = std::isnan(value) ? colour : m_shading->scale.colourOf(value, theme.isDark);
         }
-        return mix(colour, colours::wall, 3 * walls, 2 * cells);
+        return mix(colour, theme.wall, 3 * walls, 2 * cells);
     }
 
     /// The first cell's, or with `looksFurther` that of the first that has one.
@@ -146,7 +145,6 @@ private:
     std::vector<Span> m_columns;
     int m_firstColumn;
     std::vector<Tally> m_tallies;
-    bool m_hasUnknown = false;
 };
 
 } // namespace
@@ -156,7 +154,7 @@ MapScene MapScene::of(const SearchReplay& search, std::int32_t step, const Layer
     return {&search.start().map, search.start().endpoints, &search, std::min(step, search.steps()), layers};
 }
 
-MapRaster rasterise(const MapScene& scene, const QRectF& cells, QSize pixels)
+QImage rasterise(const MapScene& scene, const QRectF& cells, QSize pixels)
 {
     const GridSize size = scene.map->size;
     Rasteriser rasteriser(scene, spansOf(cells.left(), cells.width(), pixels.width(), size.width));
@@ -168,7 +166,7 @@ MapRaster rasterise(const MapScene& scene, const QRectF& cells, QSize pixels)
         else
             rasteriser.drawRow(rows[y], reinterpret_cast<QRgb*>(image.scanLine(y)));
     }
-    return {image, rasteriser.hasUnknown()};
+    return image;
 }
 
 } // namespace astarscope::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/map/shading.h"
+#include "ui/widgets/colours.h"
 
 #include <QImage>
 
@@ -14,17 +15,13 @@ struct MapScene {
     std::int32_t step = 0;
     Layers layers;
     std::optional<Shading> shading;
+    const Colours* colours = &lightColours;
 
     static MapScene of(const SearchReplay& search, std::int32_t step, const Layers& layers = {});
 };
 
-struct MapRaster {
-    QImage image;
-    bool hasUnknown = false;
-};
-
 /// Draws a part of the map, given in cells, at exactly `pixels`. Large cells have sharp edges. Where many
 /// share a pixel they are mixed, with walls and the frontier weighted so that thin lines stay in sight.
-MapRaster rasterise(const MapScene& scene, const QRectF& cells, QSize pixels);
+QImage rasterise(const MapScene& scene, const QRectF& cells, QSize pixels);
 
 } // namespace astarscope::ui

@@ -1,6 +1,6 @@
 #include "ui/map/map_symbols.h"
 
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
 
 #include <QPainter>
 
@@ -9,14 +9,14 @@
 
 namespace astarscope::ui {
 
-void paintStart(QPainter& painter, QPointF centre, double radius)
+void paintStart(QPainter& painter, const Colours& theme, QPointF centre, double radius)
 {
     painter.setPen(QPen(Qt::black, 1.2));
-    painter.setBrush(QColor(colours::start));
+    painter.setBrush(QColor(theme.start));
     painter.drawEllipse(centre, 0.8 * radius, 0.8 * radius);
 }
 
-void paintGoal(QPainter& painter, QPointF centre, double radius)
+void paintGoal(QPainter& painter, const Colours& theme, QPointF centre, double radius)
 {
     QPolygonF star;
     for (int corner = 0; corner < 10; ++corner) {
@@ -24,14 +24,14 @@ void paintGoal(QPainter& painter, QPointF centre, double radius)
         star << centre + radius * (corner % 2 == 0 ? 1.3 : 0.55) * QPointF(std::sin(angle), -std::cos(angle));
     }
     painter.setPen(QPen(Qt::black, 1.2));
-    painter.setBrush(QColor(colours::goal));
+    painter.setBrush(QColor(theme.goal));
     painter.drawPolygon(star);
 }
 
-void paintPath(QPainter& painter, const QPolygonF& line, double width)
+void paintPath(QPainter& painter, const Colours& theme, const QPolygonF& line, double width)
 {
     for (const auto& [colour, extra] :
-         {std::pair{QColor(Qt::white), 2.0}, std::pair{QColor(colours::path), 0.0}}) {
+         {std::pair{QColor(theme.freeCell), 1.6}, std::pair{QColor(theme.path), 0.0}}) {
         painter.setPen(QPen(colour, width + extra, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         // Stroking takes more than linear time in a line's length, so a long path goes in pieces.
         constexpr qsizetype piece = 64;

@@ -2,6 +2,7 @@
 
 #include "ui/common/wording.h"
 #include "ui/map/cell_card.h"
+#include "ui/map/map_legend.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/jobs/inspector.h"
 #include "ui/model/jobs/job_control.h"
@@ -33,7 +34,7 @@ MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Insp
                  MapState& state)
     : m_session(session), m_document(document), m_jobs(jobs), m_inspector(inspector), m_state(state)
 {
-    setMinimumSize(240, 150);
+    setMinimumSize(120, 90);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
@@ -48,10 +49,11 @@ MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Insp
     });
 }
 
-void MapView::showEntry(int index, const QString& heading, bool isMarked)
+void MapView::showEntry(int index, const QString& heading, const QColor& colour, bool isMarked)
 {
     m_entry = index;
     m_heading = heading;
+    m_colour = colour;
     m_isMarked = isMarked;
     update();
 }
@@ -106,7 +108,7 @@ std::optional<Shading> MapView::shadingOf(const MapScene& scene)
 QRectF MapView::mapArea() const
 {
     const double line = fontMetrics().height() + 4;
-    return QRectF(rect()).adjusted(0, m_heading.isEmpty() ? 0 : line, 0, -(hasShading() ? 2 : 1) * line);
+    return QRectF(rect()).adjusted(0, m_heading.isEmpty() ? 0 : line, 0, hasShading() ? -line : 0);
 }
 
 Placement MapView::fitted(GridSize size) const
@@ -204,17 +206,21 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
                              : run() || m_document.isReading()
                                  ? tr("Reading…")
                                  : tr("Open a map, a folder or a run file, or drop one here");
+        painter.setPen(colours().muted);
         painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
         return;
     }
     shown->shading = shadingOf(*shown);
+    shown->colours = &colours();
     const Placement placed = *placement();
     const QRectF area = mapArea();
     paintHeading(painter);
     painter.setClipRect(area);
-    const bool hasUnknown = paintScene(painter, *shown, placed, area, devicePixelRatioF());
+    paintScene(painter, *shown, placed, area, devicePixelRatioF());
     painter.setClipping(false);
-    paintLegend(painter, *shown, hasUnknown, QRectF(area.bottomLeft(), QPointF(width(), height())));
+    if (shown->shading)
+        layOutScale(*shown->shading, colours(), font(), QRectF(area.bottomLeft(), QPointF(width(), height())))
+            .paint(painter, font());
     paintPointers(painter, *shown, placed);
 }
 
@@ -223,7 +229,9 @@ void MapView::paintHeading(QPainter& painter) const
     QFont headingFont = font();
     headingFont.setBold(m_isMarked);
     painter.setFont(headingFont);
-    painter.drawText(QRectF(0, 0, width(), mapArea().top()), Qt::AlignCenter,
+    painter.setPen(m_colour);
+    painter.drawText(QRectF(0, 0, width(), std::max(mapArea().top(), placement()->rect().top() - 6)),
+                     Qt::AlignHCenter | Qt::AlignBottom,
                      QFontMetrics(headingFont).elidedText(m_heading, Qt::ElideMiddle, width() - 8));
     painter.setFont(font());
 }

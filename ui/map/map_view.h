@@ -25,7 +25,7 @@ public:
     MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector, MapState& state);
 
     /// Which of the session's entries it shows, under what heading.
-    void showEntry(int index, const QString& heading, bool isMarked);
+    void showEntry(int index, const QString& heading, const QColor& colour, bool isMarked);
     int entry() const { return m_entry; }
 
     /// Both are unset while there is no map. The scene has no shading.
@@ -67,6 +67,7 @@ private:
     MapState& m_state;
     int m_entry = 0;
     QString m_heading;
+    QColor m_colour;
     bool m_isMarked = false;
     std::optional<Point> m_pointed;
     std::shared_ptr<const Run> m_shadedRun;

@@ -11,15 +11,28 @@ namespace {
 
 constexpr float none = std::numeric_limits<float>::quiet_NaN();
 
+/// A few cells are far larger than the rest, and would leave those blank.
+float clippedExtentOf(std::span<const float> values)
+{
+    constexpr std::size_t mostSamples = 200'000;
+    std::vector<float> sizes;
+    for (std::size_t cell = 0; cell < values.size(); cell += values.size() / mostSamples + 1) {
+        if (values[cell] != 0)
+            sizes.push_back(std::abs(values[cell]));
+    }
+    if (sizes.empty())
+        return 0;
+    const auto percentile = sizes.begin() + std::ssize(sizes) * 95 / 100;
+    std::nth_element(sizes.begin(), percentile, sizes.end());
+    return *percentile;
+}
+
 ColourScale scaleOver(std::span<const float> values, bool isSigned)
 {
-    float lowest = values.front();
-    float highest = values.front();
-    for (const float value : values) {
-        lowest = std::min(lowest, value);
-        highest = std::max(highest, value);
-    }
-    return isSigned ? ColourScale::around(std::max(-lowest, highest)) : ColourScale{lowest, highest};
+    if (isSigned)
+        return ColourScale::around(clippedExtentOf(values));
+    const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+    return {*lowest, *highest};
 }
 
 } // namespace

@@ -7,10 +7,9 @@
 namespace astarscope::ui {
 
 /// Every thumbnail has the same size, so that the names beside them line up.
-constexpr QSize thumbnailSize{72, 44};
+constexpr QSize thumbnailSize{64, 40};
 
-QImage blankThumbnail();
+/// In the light theme's colours. Any thread may draw one.
 QImage thumbnailOf(const OccupancyMap& map);
-QImage crossedThumbnail();
 
 } // namespace astarscope::ui

@@ -3,110 +3,110 @@
 #include "ui/common/wording.h"
 #include "ui/memory/memory_rows.h"
 #include "ui/memory/segment_map.h"
-#include "ui/model/runs/session.h"
+#include "ui/widgets/bar_list.h"
+#include "ui/widgets/colours.h"
+#include "ui/widgets/eliding_label.h"
+#include "ui/widgets/fold.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/text_box.h"
 
 #include <QComboBox>
 #include <QHeaderView>
-#include <QSplitter>
-#include <QTabBar>
-#include <QTabWidget>
-#include <QVBoxLayout>
 
 namespace astarscope::ui {
+namespace {
 
-MemoryPanel::MemoryPanel(Session& session)
-    : m_session(session),
-      m_runTabs(new QTabBar),
-      m_summary(new FigureTable(2)),
-      m_details(new QTabWidget),
-      m_segments(new SegmentMap),
-      m_pool(new QComboBox),
-      m_statistics(new FigureTable(5))
+std::vector<BarList::Bar> holderBars(const OwnerBytes& byOwner, std::int64_t allocated, std::int64_t reserved,
+                                     std::int64_t budget)
 {
-    m_runTabs->setObjectName("runs");
-    m_runTabs->setAccessibleName(tr("Run in focus"));
-    m_runTabs->setUsesScrollButtons(true);
+    const auto barOf = [](const QString& name, std::int64_t bytes, std::int64_t whole, const QColor& colour) {
+        return BarList::Bar{
+            name, textOf(formatBytes(bytes)),
+            static_cast<double>(bytes) / static_cast<double>(std::max<std::int64_t>(whole, 1)), colour};
+    };
+    const bool isNearlyFull = reserved >= budget - budget / 10;
+    std::vector bars{
+        barOf("Reserved", reserved, budget, isNearlyFull ? colours().failure : colours().accent)};
+    bars.front().amount += textOf(" of ", formatBytes(budget));
+    for (const Owner owner : OomReport{.byOwner = byOwner}.topOwners())
+        bars.push_back(
+            barOf(capitalised(textOf(describe(owner))), byOwner[owner], reserved, colours().of(owner)));
+    if (bars.size() == 1) // Another program's figures have no owners.
+        bars.push_back(barOf("Allocated", allocated, reserved, colours().of(Owner::Activations)));
+    bars.push_back(barOf("Cached, and free", reserved - allocated, reserved, colours().border));
+    return bars;
+}
+
+} // namespace
+
+MemoryPanel::MemoryPanel(const Session& session)
+    : m_session(session),
+      m_place(new ElidingLabel(QPalette::PlaceholderText)),
+      m_holders(new BarList),
+      m_segments(new SegmentMap),
+      m_summary(new FigureTable(2)),
+      m_pool(new QComboBox),
+      m_statistics(new FigureTable(5)),
+      m_summaryFold(new Fold(tr("All figures"), {m_summary})),
+      m_statisticsFold(new Fold(tr("Allocator statistics"), {m_pool, m_statistics}))
+{
+    m_holders->setObjectName("holders");
+    m_holders->setAccessibleName(tr("Who holds the memory"));
     m_summary->setObjectName("summary");
     m_summary->setAccessibleName(tr("Memory at the cursor"));
     m_summary->setIconSize({10, 10});
-
-    m_details->tabBar()->setAccessibleName(tr("Details"));
-    m_details->addTab(m_segments, tr("Segments and blocks"));
-    m_details->addTab(makeStatisticsPage(), tr("Statistics"));
-    auto* const splitter = new QSplitter(Qt::Vertical);
-    splitter->addWidget(m_summary);
-    splitter->addWidget(m_details);
-    splitter->setSizes({560, 440});
-
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 4, 0);
-    layout->setSpacing(0);
-    layout->addWidget(m_runTabs);
-    layout->addWidget(splitter);
-
-    connect(m_runTabs, &QTabBar::currentChanged, &session, &Session::setFocus);
-    connect(m_details, &QTabWidget::currentChanged, this, &MemoryPanel::refresh);
-    connect(m_pool, &QComboBox::currentIndexChanged, this, &MemoryPanel::refresh);
-    refreshWith(session, this, [this] { refresh(); });
-}
-
-QWidget* MemoryPanel::makeStatisticsPage()
-{
     m_pool->setAccessibleName(tr("Pool"));
     m_pool->addItems({tr("Both pools"), tr("Small pool: up to 1 MiB"), tr("Large pool")});
     m_statistics->setObjectName("statistics");
     m_statistics->setAccessibleName(tr("Allocator statistics"));
     m_statistics->setHeaderLabels({{}, tr("Current"), tr("Peak"), tr("Added"), tr("Freed")});
     m_statistics->setHeaderHidden(false);
+    m_statistics->setFocusPolicy(Qt::TabFocus); // It may have to be scrolled sideways.
     m_statistics->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    for (FigureTable* table : {m_summary, m_statistics})
+        table->setFont(scaled(font(), 0.93));
+    stackIn(this, {m_place, m_holders, m_segments, m_summaryFold, m_statisticsFold});
 
-    auto* const page = new QWidget;
-    auto* const layout = new QVBoxLayout(page);
-    layout->setContentsMargins(2, 4, 2, 2);
-    layout->addWidget(m_pool);
-    layout->addWidget(m_statistics);
-    return page;
+    connect(m_summaryFold, &Fold::opened, this, &MemoryPanel::refresh);
+    connect(m_statisticsFold, &Fold::opened, this, &MemoryPanel::refresh);
+    connect(m_pool, &QComboBox::currentIndexChanged, this, &MemoryPanel::refresh);
+    refreshWith(session, this, [this] { refresh(); });
 }
 
 void MemoryPanel::refresh()
 {
-    refreshRunTabs();
     const Run* const run = m_session.focusedRun();
-    if (!run || !run->start()) {
-        m_summary->setRows({});
-        m_statistics->setRows({});
-        m_segments->setSegments({});
+    if (!run || !run->start() || !isVisible())
         return;
-    }
-    constexpr std::array pools{&PooledStat::all, &PooledStat::smallPool, &PooledStat::largePool};
     const std::int32_t position = m_session.focusedPosition();
-    m_summary->setRows(summaryRows(m_session));
-    m_details->setVisible(!run->memory().samples().empty());
-    if (m_details->currentWidget() == m_segments)
+    const std::vector<EpochEnd>& epochs = m_session.focusedEntry()->run->epochs();
+    const QString name = m_session.namedRuns()[m_session.focus()].name;
+    const bool hasSteps = !run->memory().samples().empty();
+    if (hasSteps || epochs.empty()) {
+        const MemorySample sample = run->memory().sampleAt(position);
+        m_place->setText(name + ", " + describePosition(*run, position));
+        m_holders->setBars(
+            holderBars(sample.byOwner, sample.allocated, sample.reserved, run->start()->budget));
         m_segments->setSegments(run->memory().layoutAt(position));
-    else
+    } else {
+        m_place->setText(name + textOf(", after epoch ", epochs.back().epoch));
+        m_holders->setBars(holderBars(epochs.back().byOwner, epochs.back().allocated, epochs.back().reserved,
+                                      run->start()->budget));
+    }
+    m_segments->setVisible(hasSteps);
+    m_statisticsFold->setVisible(hasSteps);
+
+    constexpr std::array pools{&PooledStat::all, &PooledStat::smallPool, &PooledStat::largePool};
+    if (m_summaryFold->isOpen())
+        m_summary->setRows(summaryRows(m_session));
+    if (m_statisticsFold->isOpen())
         m_statistics->setRows(
             statisticRows(run->memory().statsAt(position), pools.at(m_pool->currentIndex())));
 }
 
-void MemoryPanel::refreshRunTabs()
+void MemoryPanel::showEvent(QShowEvent* /*event*/)
 {
-    const QSignalBlocker blocker(m_runTabs);
-    const bool areTrainings = m_session.trainings().size() == m_session.entries().size();
-    const QStringList names =
-        areTrainings ? nameTrainings(m_session.trainings()) : nameRuns(m_session.runs());
-    while (m_runTabs->count() > names.size())
-        m_runTabs->removeTab(0);
-    for (int index = 0; index < names.size(); ++index) {
-        if (index == m_runTabs->count())
-            m_runTabs->addTab({});
-        const QString title = withoutMnemonics(capitalised(names[index])) +
-                              (m_session.entries()[index].isPinned ? tr(" (pinned)") : "");
-        if (m_runTabs->tabText(index) != title)
-            m_runTabs->setTabText(index, title);
-    }
-    m_runTabs->setCurrentIndex(m_session.focus());
-    m_runTabs->setVisible(names.size() > 1);
+    refresh();
 }
 
 } // namespace astarscope::ui

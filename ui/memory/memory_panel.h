@@ -3,34 +3,37 @@
 #include <QWidget>
 
 class QComboBox;
-class QTabBar;
-class QTabWidget;
 
 namespace astarscope::ui {
 
+class BarList;
+class ElidingLabel;
 class FigureTable;
+class Fold;
 class SegmentMap;
 class Session;
 
-/// The focused run's memory at the cursor: a summary, its segments and blocks, and all its statistics.
+/// Who holds the focused run's memory at the cursor, and in which blocks. Its figures and statistics are
+/// folded away.
 class MemoryPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit MemoryPanel(Session& session);
+    explicit MemoryPanel(const Session& session);
 
 private:
-    QWidget* makeStatisticsPage();
     void refresh();
-    void refreshRunTabs();
+    void showEvent(QShowEvent* event) override;
 
-    Session& m_session;
-    QTabBar* m_runTabs;
-    FigureTable* m_summary;
-    QTabWidget* m_details;
+    const Session& m_session;
+    ElidingLabel* m_place;
+    BarList* m_holders;
     SegmentMap* m_segments;
+    FigureTable* m_summary;
     QComboBox* m_pool;
     FigureTable* m_statistics;
+    Fold* m_summaryFold;
+    Fold* m_statisticsFold;
 };
 
 } // namespace astarscope::ui

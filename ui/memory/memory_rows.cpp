@@ -1,7 +1,7 @@
 #include "ui/memory/memory_rows.h"
 
 #include "ui/common/wording.h"
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
 
 namespace astarscope::ui {
 namespace {
@@ -26,7 +26,7 @@ void addAllocatorRows(Rows& rows, const Run& run, std::int32_t position)
     rows.push_back(bytesRow("Allocated", allocated, "Blocks that the job is using."));
     for (const Owner owner : OomReport{.byOwner = stats.byOwner}.topOwners())
         rows.push_back(bytesRow(textOf(describe(owner)), stats.byOwner[owner],
-                                "This owner's part of the allocated memory.", colours::of(owner)));
+                                "This owner's part of the allocated memory.", colours().of(owner)));
     rows.push_back(bytesRow("Cached", reserved - allocated,
                             "Reserved but free: kept for later requests, and not a leak."));
     rows.push_back(bytesRow("Reserved", reserved, "Segments taken from the device: allocated plus cached."));
@@ -50,7 +50,7 @@ void addDeviceRows(Rows& rows, const Run& run, std::int32_t position)
     rows.push_back(bytesRow(isHost ? "Resident" : "Used", sample->used,
                             isHost ? "The whole process's memory, as top shows it."
                                    : "By all programs, as nvidia-smi shows it."));
-    rows.push_back(bytesRow(isHost ? "Program and other runs" : "Driver and other programs", outside,
+    rows.push_back(bytesRow(isHost ? "Program, other runs" : "Driver, other programs", outside,
                             "What is in use beyond this run's reserved memory."));
     rows.push_back(
         bytesRow(isHost ? "Machine total" : "Total", sample->total,
@@ -60,10 +60,12 @@ void addDeviceRows(Rows& rows, const Run& run, std::int32_t position)
 void addForecastRows(Rows& rows, const Forecast& forecast)
 {
     rows.push_back({{textOf("Projected for ", counted(forecast.steps, "step"))}});
-    rows.push_back(bytesRow("Each step keeps", forecast.bytesPerStep,
+    rows.push_back(bytesRow("This engine", forecast.bytesPerStep,
                             "What the engine saves of a step for the backward pass."));
-    rows.push_back(bytesRow("Published code keeps", forecast.publishedBytesPerStep,
-                            "Sixteen bytes a cell, for each step."));
+    rows.push_back(
+        bytesRow("Published code", forecast.publishedBytesPerStep, "Sixteen bytes a cell, for each step."));
+    for (auto row = rows.end() - 2; row != rows.end(); ++row)
+        row->columns.back() += " a step";
     rows.push_back(
         {{"Budget runs out", forecast.oomStep ? textOf("step ", groupDigits(*forecast.oomStep)) : "never"},
          "The first step that will not fit."});
@@ -78,7 +80,7 @@ void addEpochRows(Rows& rows, const EpochEnd& epoch, MemoryKind memory)
         bytesRow("Held at the end", epoch.allocated, "What outlives the epoch. It should not grow."));
     for (const Owner owner : OomReport{.byOwner = epoch.byOwner}.topOwners())
         rows.push_back(bytesRow(textOf(describe(owner)), epoch.byOwner[owner], "This owner's part of it.",
-                                colours::of(owner)));
+                                colours().of(owner)));
     rows.push_back(bytesRow("Reserved at the end", epoch.reserved, "Segments taken from the device."));
     rows.push_back(
         bytesRow("Peak of the epoch", epoch.peakAllocated, "The most that was allocated within it."));

@@ -2,7 +2,7 @@
 
 #include "core/memory/out_of_memory.h"
 #include "ui/common/wording.h"
-#include "ui/widgets/palette.h"
+#include "ui/widgets/colours.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -14,6 +14,8 @@ namespace astarscope::ui {
 namespace {
 
 constexpr double rowGap = 3;
+constexpr double pitch = 15;
+constexpr double mostRows = 8;
 
 QString describeOffset(const SegmentLayout& segment, std::int64_t offset)
 {
@@ -35,7 +37,6 @@ QString describeOffset(const SegmentLayout& segment, std::int64_t offset)
 SegmentMap::SegmentMap()
 {
     setAccessibleName(tr("Segments and blocks"));
-    setMinimumHeight(90);
 }
 
 void SegmentMap::setSegments(std::vector<SegmentLayout> segments)
@@ -44,20 +45,17 @@ void SegmentMap::setSegments(std::vector<SegmentLayout> segments)
     m_totalBytes = 0;
     for (const SegmentLayout& segment : m_segments)
         m_totalBytes += segment.bytes;
+    setFixedHeight(qRound(rows().area.bottom()));
     update();
 }
 
 SegmentMap::Rows SegmentMap::rows() const
 {
-    constexpr double leastPitch = 11;
-    constexpr double mostPitch = 30;
-    const QRectF area = QRectF(rect()).adjusted(6.5, 10.5 + fontMetrics().height(), -6.5, -3.5);
-    const double mostRows = std::max(1.0, std::floor(area.height() / leastPitch));
     // A power of two, so that segments of 2 MiB line up in columns.
     const double bytesPerRow = std::exp2(
         std::max(21.0, std::ceil(std::log2(std::max(1.0, static_cast<double>(m_totalBytes) / mostRows)))));
     const double count = std::max(1.0, std::ceil(static_cast<double>(m_totalBytes) / bytesPerRow));
-    return {area, std::clamp(std::floor(area.height() / count), leastPitch, mostPitch), bytesPerRow};
+    return {{0.5, 4.5 + fontMetrics().height(), width() - 1.0, count * pitch}, bytesPerRow};
 }
 
 std::vector<QRectF> SegmentMap::rectanglesOf(const Rows& rows, std::int64_t first, std::int64_t bytes)
@@ -67,9 +65,8 @@ std::vector<QRectF> SegmentMap::rectanglesOf(const Rows& rows, std::int64_t firs
     std::vector<QRectF> rectangles;
     for (auto row = static_cast<int>(start); row < end; ++row) {
         const double left = std::max(start - row, 0.0);
-        rectangles.emplace_back(rows.area.left() + left * rows.area.width(),
-                                rows.area.top() + row * rows.pitch,
-                                (std::min(end - row, 1.0) - left) * rows.area.width(), rows.pitch - rowGap);
+        rectangles.emplace_back(rows.area.left() + left * rows.area.width(), rows.area.top() + row * pitch,
+                                (std::min(end - row, 1.0) - left) * rows.area.width(), pitch - rowGap);
     }
     return rectangles;
 }
@@ -78,25 +75,26 @@ void SegmentMap::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     const Rows layout = rows();
-    painter.drawText(rect().adjusted(6, 5, 0, 0), Qt::AlignTop,
+    painter.setPen(colours().muted);
+    painter.drawText(rect(), Qt::AlignTop,
                      textOf(counted(std::ssize(m_segments), "segment"), ", ",
-                            formatBytes(std::llround(layout.bytesPerRow)), " a row; blank is free"));
+                            formatBytes(std::llround(layout.bytesPerRow)), " a row"));
 
     constexpr double leastWidthForEdges = 4;
     std::int64_t first = 0;
     for (const SegmentLayout& segment : m_segments) {
         const std::vector<QRectF> outline = rectanglesOf(layout, first, segment.bytes);
         for (const QRectF& part : outline)
-            painter.fillRect(part, palette().base());
+            painter.fillRect(part, colours().window);
         painter.setPen(palette().color(QPalette::Base));
         for (const BlockLayout& block : segment.blocks) {
             for (const QRectF& part : rectanglesOf(layout, first + block.offset, block.bytes)) {
-                painter.fillRect(part, colours::of(block.owner));
+                painter.fillRect(part, colours().of(block.owner));
                 if (part.width() >= leastWidthForEdges)
                     painter.drawLine(QLineF(part.topLeft(), part.bottomLeft()));
             }
         }
-        painter.setPen(palette().color(QPalette::Text));
+        painter.setPen(colours().border);
         for (const QRectF& part : outline) {
             if (part.width() >= leastWidthForEdges)
                 painter.drawRect(part);
@@ -109,10 +107,10 @@ QString SegmentMap::describeAt(QPointF point) const
 {
     const Rows layout = rows();
     const QPointF inside = point - layout.area.topLeft();
-    if (!layout.area.contains(point) || std::fmod(inside.y(), layout.pitch) > layout.pitch - rowGap)
+    if (!layout.area.contains(point) || std::fmod(inside.y(), pitch) > pitch - rowGap)
         return {};
-    std::int64_t offset = std::llround(
-        (std::floor(inside.y() / layout.pitch) + inside.x() / layout.area.width()) * layout.bytesPerRow);
+    std::int64_t offset = std::llround((std::floor(inside.y() / pitch) + inside.x() / layout.area.width()) *
+                                       layout.bytesPerRow);
     for (const SegmentLayout& segment : m_segments) {
         if (offset < segment.bytes)
             return describeOffset(segment, offset);

@@ -26,7 +26,6 @@ protected:
 private:
     struct Rows {
         QRectF area;
-        double pitch = 1;
         double bytesPerRow = 1;
     };
 

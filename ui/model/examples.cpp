@@ -5,26 +5,52 @@
 
 namespace astarscope::ui {
 
-void openSearchExample(Workbench& workbench)
+Examples::Examples(Workbench& workbench) : m_workbench(workbench)
 {
-    workbench.jobs.unlessWorkIsLost(AtRisk::Everything, [&] {
-        workbench.files.cancel();
-        workbench.settings.enterExample({.engines = Engines::Both,
-                                         .budget = 256 * mebibyte,
-                                         .training = workbench.settings.own().training});
-        workbench.maps.setFolder(sampleFolder);
-        workbench.document.open(exampleMap);
+    connect(&workbench.mode, &ModeSwitch::changed, this, &Examples::swapSettings);
+    connect(&workbench.settings, &SettingsStore::changed, this, [&workbench](const Settings& old) {
+        if (workbench.mode.get() == Mode::Train && old.training.data.empty() &&
+            !workbench.settings.get().training.data.empty())
+            workbench.settings
+                .leaveExample(); // Nobody wants the retention example's switch on maps of their own.
     });
 }
 
-void openRetentionExample(Workbench& workbench)
+void Examples::openSearch()
 {
-    workbench.jobs.unlessWorkIsLost(AtRisk::Training, [&] {
-        workbench.settings.enterExample(
-            {.budget = 512 * mebibyte,
-             .training = {.values = {{"batch-size", "4"}, {"epochs", "12"}, {"retain-graph", "true"}}}});
-        workbench.jobs.startTraining(false);
+    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
+        m_workbench.files.cancel();
+        m_workbench.mode.set(Mode::Search);
+        m_workbench.settings.enterExample({.engines = Engines::Both,
+                                           .budget = 256 * mebibyte,
+                                           .training = m_workbench.settings.own().training});
+        m_workbench.maps.setFolder(sampleFolder);
+        m_workbench.document.open(exampleMap);
     });
+}
+
+void Examples::openRetention()
+{
+    m_workbench.notices.confirm(m_workbench.training.workAtRisk(), [this] {
+        m_workbench.files.cancel();
+        m_workbench.mode.set(Mode::Train);
+        Settings example = m_workbench.settings.own();
+        example.engines = Engines::Sparse;
+        example.budget = 512 * mebibyte;
+        example.training = {.values = {{"batch-size", "4"}, {"epochs", "12"}, {"retain-graph", "true"}}};
+        m_workbench.settings.enterExample(example);
+        m_workbench.training.start(false);
+    });
+}
+
+void Examples::swapSettings(Mode left)
+{
+    SettingsStore& settings = m_workbench.settings;
+    if (settings.isInExample())
+        m_setAside[left] = settings.get();
+    settings.leaveExample();
+    if (const auto example = m_setAside.extract(m_workbench.mode.get()))
+        settings.enterExample(example.mapped());
 }
 
 } // namespace astarscope::ui

@@ -1,13 +1,32 @@
 #pragma once
 
+#include "ui/model/mode_switch.h"
+#include "ui/model/settings/settings.h"
+
+#include <map>
+
 namespace astarscope::ui {
 
 struct Workbench;
 
-/// Both engines on a sample map, under a budget that the dense one runs out of.
-void openSearchExample(Workbench& workbench);
+/// What a new user can look at without any files. An example lends its settings only while its screen is in
+/// front.
+class Examples : public QObject {
+    Q_OBJECT
 
-/// A training that keeps its graphs, under a budget that lasts for some epochs.
-void openRetentionExample(Workbench& workbench);
+public:
+    explicit Examples(Workbench& workbench);
+
+    /// Both engines on a sample map, under a budget that the dense one runs out of.
+    void openSearch();
+    /// A training that keeps its graphs, under a budget that lasts for some epochs.
+    void openRetention();
+
+private:
+    void swapSettings(Mode left);
+
+    Workbench& m_workbench;
+    std::map<Mode, Settings> m_setAside;
+};
 
 } // namespace astarscope::ui

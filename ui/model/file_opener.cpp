@@ -4,14 +4,10 @@
 #include "core/runs/run_reader.h"
 #include "core/runs/training_folder.h"
 #include "ui/common/wording.h"
-#include "ui/model/inputs/active_model.h"
-#include "ui/model/inputs/map_document.h"
-#include "ui/model/inputs/map_list.h"
-#include "ui/model/jobs/job_control.h"
 #include "ui/model/jobs/run_tasks.h"
-#include "ui/model/settings/settings_store.h"
+#include "ui/model/workbench.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace astarscope::ui {
 namespace {
@@ -22,21 +18,24 @@ bool looksLikeModelFile(const QString& path)
                        [&](const char* extension) { return path.endsWith(extension, Qt::CaseInsensitive); });
 }
 
+/// The settings with which a recorded training could go on. Its data may be named from where it was started.
+Settings resuming(const TrainingStart& training, const QString& runFile, Settings settings)
+{
+    const QDir folder = QFileInfo(runFile).absoluteDir();
+    const QFileInfo beside(QDir(folder.filePath("..")), fromPath(training.data));
+    const bool hasCheckpoint =
+        QFileInfo::exists(fromPath(TrainingFolder(toPath(folder.path())).lastCheckpoint()));
+    settings.training.values.clear();
+    settings.adoptForTraining(training.settings);
+    settings.adoptForTraining(
+        {{"epochs", toText(training.epochs)}, {"engine", concat(nameOf(training.engine))}});
+    settings.training.data =
+        beside.exists() ? toPath(QDir::cleanPath(beside.absoluteFilePath())).string() : training.data;
+    settings.training.folder = hasCheckpoint ? toPath(folder.path()).string() : "";
+    return settings;
+}
+
 } // namespace
-
-FileOpener::FileOpener(JobControl& jobs, MapDocument& document, MapList& maps, SettingsStore& settings,
-                       ActiveModel& model)
-    : m_jobs(jobs), m_document(document), m_maps(maps), m_settings(settings), m_model(model)
-{
-    // A file that is still being opened would take the training's place when it came.
-    connect(&jobs, &JobControl::trainingRequested, this, &FileOpener::cancel);
-}
-
-void FileOpener::cancel()
-{
-    m_document.cancelReading();
-    m_tasks.abandon();
-}
 
 void FileOpener::open(const QStringList& paths)
 {
@@ -48,28 +47,53 @@ void FileOpener::open(const QStringList& paths)
     else if (looksLikeModelFile(first))
         openModel(first);
     else if (!first.startsWith(sampleFolder) && looksLikeRunFile(toPath(first)))
-        m_jobs.unlessWorkIsLost(AtRisk::Training, [this, paths] { openRuns(paths); });
+        openRuns(paths);
     else
-        m_jobs.unlessWorkIsLost(AtRisk::Everything, [this, first] { openMap(first); });
+        m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this, first] { openMap(first); });
+}
+
+void FileOpener::cancel()
+{
+    m_workbench.document.cancelReading();
+    m_tasks.abandon();
 }
 
 void FileOpener::openFolder(const QString& folder)
 {
-    const QString path = QFileInfo(folder).absoluteFilePath();
+    const QString path = QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
     m_tasks.replace([this, path](const TaskLink& link) {
         const TrainingFolder training(toPath(path));
         // A training's folder may also hold figures, which are no maps.
         const QStringList maps =
             QFileInfo::exists(fromPath(training.lastCheckpoint())) ? QStringList() : listAnyMaps(path);
         const QString runFile = fromPath(training.runFile());
-        if (maps.isEmpty() && !QFileInfo::exists(runFile))
+        const bool isTraining = maps.isEmpty() && QFileInfo::exists(runFile);
+        if (maps.isEmpty() && !isTraining && !QFileInfo(path + "/train").isDir())
             throw InputError(concat(toPath(path).string(), " holds no maps and no run.jsonl"));
-        link.post([this, path, maps, runFile] {
-            if (!maps.isEmpty())
-                m_maps.setFolder(path);
-            open({maps.isEmpty() ? runFile : maps.front()});
+        link.post([=, this] {
             emit opened(path);
+            if (isTraining)
+                return openRuns({runFile});
+            if (maps.isEmpty())
+                m_workbench.mode.set(Mode::Train);
+            else
+                m_workbench.maps.setFolder(path);
+            takeAsData(path);
+            if (m_workbench.mode.get() == Mode::Search)
+                open({maps.front()});
         });
+    });
+}
+
+void FileOpener::takeAsData(const QString& folder)
+{
+    const std::string data = toPath(folder).string();
+    if (m_workbench.training.state() != TrainingControl::State::Idle ||
+        m_workbench.settings.get().training.data == data)
+        return;
+    m_workbench.settings.change([&](Settings& settings) {
+        settings.training.data = data;
+        settings.training.folder.clear();
     });
 }
 
@@ -77,11 +101,12 @@ void FileOpener::openMap(const QString& path)
 {
     m_tasks.abandon();
     const QFileInfo file(path);
-    m_document.open(file.absoluteFilePath(), [this, file] {
-        m_settings.leaveExample();
-        if (m_maps.indexOf(file.absoluteFilePath()).isValid())
+    m_workbench.document.open(file.absoluteFilePath(), [this, file] {
+        m_workbench.mode.set(Mode::Search);
+        m_workbench.settings.leaveExample();
+        if (m_workbench.maps.indexOf(file.absoluteFilePath()).isValid())
             return;
-        m_maps.setFolder(file.absolutePath());
+        m_workbench.maps.setFolder(file.absolutePath());
         emit opened(file.absoluteFilePath());
     });
 }
@@ -93,11 +118,13 @@ void FileOpener::openModel(const QString& path)
         const auto model =
             std::make_shared<const NamedModel>(NamedModel{file.filename().string(), readModel(file)});
         link.post([this, path, model] {
-            m_model.set(model);
-            if (m_settings.get().costs == Costs::Plain)
-                m_settings.change([](Settings& settings) { settings.costs = Costs::Learned; });
-            if (m_jobs.showsDocument())
-                m_jobs.search(Session::Start::AtBeginning);
+            m_workbench.model.set(model);
+            if (m_workbench.search.showsDocument())
+                m_workbench.mode.set(Mode::Search);
+            if (m_workbench.settings.get().costs == Costs::Plain)
+                m_workbench.settings.change([](Settings& settings) { settings.costs = Costs::Learned; });
+            if (m_workbench.search.showsDocument())
+                m_workbench.search.run();
             emit opened(QFileInfo(path).absoluteFilePath());
         });
     });
@@ -105,16 +132,33 @@ void FileOpener::openModel(const QString& path)
 
 void FileOpener::openRuns(const QStringList& paths)
 {
-    m_document.cancelReading();
+    m_workbench.document.cancelReading();
     m_tasks.replace([this, paths](const TaskLink& link) {
-        bool hasTraining = false;
-        for (const QString& path : paths)
-            hasTraining |= inspectRunFile(toPath(path));
-        link.post([this, paths, hasTraining] {
-            m_jobs.follow(paths, hasTraining ? Mode::Train : Mode::Search,
-                          [this, paths] { openRuns(paths); });
+        std::optional<TrainingStart> training;
+        QString trainingFile;
+        for (const QString& path : paths) {
+            if (auto start = inspectRunFile(toPath(path))) {
+                training = std::move(start);
+                trainingFile = path;
+            }
+        }
+        const auto show = [=, this] {
+            m_workbench.mode.set(training ? Mode::Train : Mode::Search);
+            m_workbench.settings.leaveExample();
+            m_workbench.jobsInFront().follow(paths, [this, paths] { openRuns(paths); });
             for (const QString& path : paths)
                 emit opened(QFileInfo(path).absoluteFilePath());
+            if (!training || training->settings.empty())
+                return;
+            try {
+                m_workbench.settings.set(resuming(*training, trainingFile, m_workbench.settings.get()));
+            } catch (const InputError& error) {
+                emit m_workbench.notices.failed(tr("the training's settings cannot fill the form: ") +
+                                                plainText(error.what()));
+            }
+        };
+        link.post([=, this] {
+            m_workbench.notices.confirm(training ? m_workbench.training.workAtRisk() : QString(), show);
         });
     });
 }

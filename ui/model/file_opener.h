@@ -6,22 +6,17 @@
 
 namespace astarscope::ui {
 
-class ActiveModel;
-class JobControl;
-class MapDocument;
-class MapList;
-class SettingsStore;
+struct Workbench;
 
 inline constexpr std::array modelExtensions{".safetensors", ".ckpt", ".pt", ".pth"};
 
-/// Finds out in the background what a path holds, and hands that to the part that shows it. A file that
+/// Finds out in the background what a path holds, and hands that to the screen that shows it. A file that
 /// cannot be used leaves the map and the runs as they were.
 class FileOpener : public QObject {
     Q_OBJECT
 
 public:
-    FileOpener(JobControl& jobs, MapDocument& document, MapList& maps, SettingsStore& settings,
-               ActiveModel& model);
+    explicit FileOpener(Workbench& workbench) : m_workbench(workbench) {}
 
     /// Opens run files together, or else the first map, folder or model.
     void open(const QStringList& paths);
@@ -36,12 +31,9 @@ private:
     void openMap(const QString& path);
     void openModel(const QString& path);
     void openRuns(const QStringList& paths);
+    void takeAsData(const QString& folder);
 
-    JobControl& m_jobs;
-    MapDocument& m_document;
-    MapList& m_maps;
-    SettingsStore& m_settings;
-    ActiveModel& m_model;
+    Workbench& m_workbench;
     TaskGroup m_tasks;
 };
 

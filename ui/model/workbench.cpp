@@ -15,22 +15,78 @@ Workbench::Workbench()
                          });
     };
     watch(devices.tasks());
-    watch(inspector.tasks());
     watch(files.tasks());
-    watch(jobs.tasks(), [this] { jobs.run(); });
-    watch(jobs.training().tasks(), [this] { jobs.train(true); });
+    watch(search.tasks(), [this] { search.run(); });
+    watch(training.tasks());
+    watch(training.trainingTasks(), [this] { training.resume(); });
     QObject::connect(&document, &MapDocument::failed, &notices, &Notices::failed);
     QObject::connect(&maps, &MapList::failed, &notices, &Notices::failed);
+    QObject::connect(&training, &TrainingControl::improved, &model, &ActiveModel::set);
 
-    const auto aim = [this] { inspector.setSubject(model.get(), jobs.problemInFocus(), settings.get()); };
-    refreshWith(session, &inspector, aim);
-    QObject::connect(&model, &ActiveModel::changed, &inspector, aim);
-    QObject::connect(&settings, &SettingsStore::changed, &inspector, [=, this](const Settings& old) {
+    const auto aimAt = [&](const JobControl& jobs, Inspector& inspector) {
+        const auto aim = [&, this] {
+            inspector.setSubject(model.get(), jobs.problemInFocus(), settings.get());
+        };
+        refreshWith(jobs.session(), &inspector, aim);
+        QObject::connect(&model, &ActiveModel::changed, &inspector, aim);
+        QObject::connect(&settings, &SettingsStore::changed, &inspector, aim);
+        watch(inspector.tasks());
+    };
+    aimAt(search, searchInspector);
+    aimAt(training, trainingInspector);
+
+    QObject::connect(&settings, &SettingsStore::changed, &devices, [this](const Settings& old) {
         if (old.device != settings.get().device)
             devices.identify(settings.get().device);
-        aim();
     });
     devices.identify(settings.get().device);
+}
+
+JobControl& Workbench::jobsInFront()
+{
+    return mode.get() == Mode::Search ? static_cast<JobControl&>(search) : training;
+}
+
+bool Workbench::isBusy()
+{
+    return jobsInFront().isRunning() || document.tasks().isBusy() || files.tasks().isBusy() ||
+           data.isReading() || inspectorInFront().tasks().isBusy() || saver.tasks().isBusy();
+}
+
+void Workbench::onBusyChanged(QObject* view, const std::function<void()>& notify) const
+{
+    for (const TaskGroup* tasks :
+         {&search.tasks(), &training.tasks(), &training.trainingTasks(), &document.tasks(), &files.tasks(),
+          &searchInspector.tasks(), &trainingInspector.tasks(), &saver.tasks()})
+        QObject::connect(tasks, &TaskGroup::busyChanged, view, notify);
+    QObject::connect(&data, &DataPreview::changed, view, notify);
+    QObject::connect(&mode, &ModeSwitch::changed, view, notify);
+}
+
+void Workbench::refreshViews()
+{
+    emit search.session().changed();
+    emit training.session().changed();
+    emit data.changed();
+}
+
+void Workbench::stop()
+{
+    if (saver.tasks().isBusy()) // Whoever stops an export does not mean the training behind it.
+        return saver.stop();
+    files.cancel();
+    data.stop();
+    if (inspectorInFront().tasks().isBusy())
+        inspectorInFront().setRequest({});
+    jobsInFront().stop();
+}
+
+QString Workbench::workAtRisk() const
+{
+    QStringList losses{training.workAtRisk(), document.workAtRisk(),
+                       saver.tasks().isBusy() ? QObject::tr("A file is still being written.") : QString()};
+    losses.removeAll(QString());
+    return losses.join(' ');
 }
 
 } // namespace astarscope::ui

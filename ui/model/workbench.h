@@ -1,13 +1,15 @@
 #pragma once
 
 #include "ui/common/notices.h"
+#include "ui/model/examples.h"
 #include "ui/model/file_opener.h"
 #include "ui/model/inputs/active_model.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/inputs/map_list.h"
+#include "ui/model/inputs/training_data.h"
 #include "ui/model/jobs/inspector.h"
-#include "ui/model/jobs/job_control.h"
-#include "ui/model/runs/player.h"
+#include "ui/model/jobs/search_control.h"
+#include "ui/model/jobs/training_control.h"
 #include "ui/model/saver.h"
 #include "ui/model/settings/device_watch.h"
 #include "ui/model/settings/settings_store.h"
@@ -18,17 +20,34 @@ namespace astarscope::ui {
 struct Workbench {
     Workbench();
 
+    JobControl& jobsInFront();
+    Inspector& inspectorInFront() { return mode.get() == Mode::Search ? searchInspector : trainingInspector; }
+
+    /// Whether stop() would stop anything.
+    bool isBusy();
+    /// Calls `notify` whenever that may have changed.
+    void onBusyChanged(QObject* view, const std::function<void()>& notify) const;
+    /// Interrupts an export, or else the long work of the screen in front.
+    void stop();
+    /// What closing the window would lose, in sentences; empty if nothing.
+    QString workAtRisk() const;
+    /// Has every view show its part anew.
+    void refreshViews();
+
     Notices notices;
+    ModeSwitch mode;
     SettingsStore settings;
     ActiveModel model;
-    Session session;
-    Player player{session};
     DeviceWatch devices;
     MapDocument document;
     MapList maps;
-    Inspector inspector;
-    JobControl jobs{session, player, document, settings, model, notices};
-    FileOpener files{jobs, document, maps, settings, model};
+    DataPreview data{settings};
+    SearchControl search{document, settings, model, notices};
+    TrainingControl training{settings, notices};
+    Inspector searchInspector;
+    Inspector trainingInspector;
+    FileOpener files{*this};
+    Examples examples{*this};
     Saver saver{notices};
 };
 

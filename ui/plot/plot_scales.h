@@ -4,18 +4,17 @@
 
 namespace astarscope::ui {
 
-struct StepRange {
-    double first = 0;
-    double last = 0;
-
-    friend bool operator==(StepRange, StepRange) = default;
-};
-
 struct PlotScales {
-    /// If unset, logarithmic where one run is over ten times as long as another.
+    /// If unset, steps are linear, with a break where a run that climbs is far shorter than another. Against
+    /// logarithmic memory they then are logarithmic too. Either way, linear growth is a straight line.
     std::optional<bool> logSteps;
     bool logMemory = false;
-    std::optional<StepRange> steps; ///< All of them if unset.
+
+    // The axes' limits, where they are not automatic. Memory is in bytes.
+    std::optional<double> xMin;
+    std::optional<double> xMax;
+    std::optional<double> yMin;
+    std::optional<double> yMax;
 
     friend bool operator==(const PlotScales&, const PlotScales&) = default;
 };

@@ -1,78 +1,162 @@
 #include "ui/runs/event_list.h"
 
 #include "ui/common/wording.h"
-#include "ui/model/runs/player.h"
-#include "ui/model/runs/session.h"
-#include "ui/widgets/palette.h"
+#include "ui/model/jobs/job_control.h"
+#include "ui/model/jobs/retries.h"
+#include "ui/model/settings/settings_store.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
 
-#include <QContextMenuEvent>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
 
 namespace astarscope::ui {
+namespace {
 
-EventList::EventList(Session& session, Player& player) : m_session(session), m_player(player)
+std::pair<Tone, QString> summaryOf(EventKind kind)
+{
+    switch (kind) {
+    case EventKind::OutOfMemory:
+        return {Tone::Failure, QObject::tr("Out of memory")};
+    case EventKind::Retry:
+        return {Tone::Neutral, QObject::tr("Retried")};
+    case EventKind::CacheRelease:
+        return {Tone::Neutral, QObject::tr("Cache emptied")};
+    case EventKind::DeviceFailure:
+        return {Tone::Failure, QObject::tr("Device failed")};
+    case EventKind::Split:
+        return {Tone::Warning, QObject::tr("Batch split")};
+    case EventKind::Failure:
+        break;
+    }
+    return {Tone::Failure, QObject::tr("Failed")};
+}
+
+} // namespace
+
+EventList::EventList(JobControl& jobs, const SettingsStore& settings) : m_jobs(jobs), m_settings(settings)
 {
     setAccessibleName(tr("Events"));
-    setWordWrap(true);
-    setAlternatingRowColors(true);
-    setResizeMode(Adjust);
+    setColumnCount(2);
+    setHeaderHidden(true);
+    setIndentation(0);
+    setExpandsOnDoubleClick(false);
+    setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
-    setMinimumHeight(3 * fontMetrics().height() + 10);
-    connect(this, &QListWidget::clicked, this, &EventList::jumpTo);
-    connect(this, &QListWidget::activated, this, &EventList::jumpTo);
-    refreshWith(session, this, [this] { refresh(); });
+    setViewportMargins(8, 2, 4, 2);
+    setMinimumHeight(4 * fontMetrics().height());
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    header()->resizeSection(1,
+                            fontMetrics().horizontalAdvance(summaryOf(EventKind::OutOfMemory).second) + 12);
+    connect(this, &QTreeWidget::itemClicked, this, &EventList::choose);
+    connect(this, &QTreeWidget::itemActivated, this, &EventList::choose);
+    refreshWith(jobs.session(), this, [this] { refresh(); });
 }
 
 void EventList::refresh()
 {
     constexpr std::size_t mostOfEachRun = 1000; // The latest; the run file has them all.
-    const std::vector<Session::Entry>& entries = m_session.entries();
-    const QStringList names = nameRuns(m_session.runs());
+    const Session& session = m_jobs.session();
     std::vector<Row> rows;
-    for (int index = 0; index < names.size(); ++index) {
-        const Run& run = *entries[index].run;
-        const std::span events(run.events());
-        for (const RunEvent& event : events.last(std::min(events.size(), mostOfEachRun))) {
-            if (event.position > m_session.uncovered())
-                break;
-            const QString place = run.training()
-                                      ? textOf("epoch ", event.epoch)
-                                      : names[index] + ", " + describePosition(run, event.position);
-            rows.push_back({index, event.position, event.detail,
-                            event.kind == EventKind::OutOfMemory || event.kind == EventKind::DeviceFailure ||
-                                event.kind == EventKind::Failure,
-                            capitalised(place) + textOf(": ", event.text)});
-        }
+    for (int index = 0; index < std::ssize(session.entries()); ++index) {
+        const Session::Entry& entry = session.entries()[index];
+        const std::vector<RunEvent>& events = entry.run->events();
+        for (std::size_t event = events.size() - std::min(events.size(), mostOfEachRun);
+             event < events.size() && events[event].position <= session.uncovered(); ++event)
+            rows.push_back({index, entry.id, event,
+                            session.entries().size() > 1 ? session.namedRuns()[index].name : QString()});
     }
     if (rows == m_rows)
         return;
-
-    m_rows = std::move(rows);
-    clear();
-    for (const Row& row : m_rows) {
-        auto* const item = new QListWidgetItem(row.text, this);
-        if (row.isFatal)
-            item->setForeground(QColor(colours::alarm));
+    if (rows.size() < m_rows.size() || !std::equal(m_rows.begin(), m_rows.end(), rows.begin())) {
+        m_detail = nullptr;
+        clear();
     }
-    scrollToBottom();
+    m_rows = std::move(rows);
+    for (const Row& row : std::span(m_rows).subspan(topLevelItemCount())) {
+        const Run& run = *session.entries()[row.run].run;
+        const RunEvent& event = run.events()[row.event];
+        const auto [tone, what] = summaryOf(event.kind);
+        const QString place =
+            run.training() ? textOf("epoch ", event.epoch) : describePosition(run, event.position);
+        auto* const item = new QTreeWidgetItem(
+            this, {row.runName.isEmpty() ? capitalised(place) : row.runName + ", " + place, what});
+        item->setIcon(0, iconOf(tone));
+    }
+    emit countChanged(topLevelItemCount());
+    if (!m_detail)
+        QMetaObject::invokeMethod(this, &QTreeWidget::scrollToBottom,
+                                  Qt::QueuedConnection); // Once it has its size.
 }
 
-void EventList::jumpTo(const QModelIndex& index)
+void EventList::choose(QTreeWidgetItem* item)
 {
-    const Row row = m_rows.at(index.row());
-    if (row.run >= std::ssize(m_session.entries()))
+    Session& session = m_jobs.session();
+    const int place = indexOfTopLevelItem(item);
+    if (place < 0)
+        return;
+    const Row row = m_rows.at(place);
+    if (row.run >= std::ssize(session.entries()) ||
+        row.event >= session.entries()[row.run].run->events().size())
         return; // The list has yet to catch up.
-    m_session.setFocus(row.run);
-    const bool hasDetail = row.detail && *row.detail < m_session.focusedEntry()->run->details().size();
-    if (hasDetail)
-        m_session.showDetail(row.run, *row.detail);
-    m_player.seek(hasDetail ? m_session.focusedRun()->lastPosition() : row.position);
+
+    const bool wasOpen = m_detail && m_detail->parent() == item;
+    delete std::exchange(m_detail, nullptr);
+    if (!wasOpen) {
+        m_detail = new QTreeWidgetItem(item);
+        m_detail->setFlags(Qt::ItemIsEnabled);
+        m_detail->setFirstColumnSpanned(true);
+        setItemWidget(m_detail, 0, makeDetail(row));
+        item->setExpanded(true);
+        fitDetail();
+        scrollToItem(item, PositionAtTop);
+    }
+
+    const RunEvent event = session.entries()[row.run].run->events()[row.event];
+    session.setFocus(row.run);
+    const bool hasSearch = event.detail && *event.detail < session.focusedEntry()->run->details().size();
+    if (hasSearch)
+        session.showDetail(row.run, *event.detail);
+    m_jobs.player().seek(hasSearch ? session.focusedRun()->lastPosition() : event.position);
 }
 
-void EventList::contextMenuEvent(QContextMenuEvent* event)
+QWidget* EventList::makeDetail(const Row& row)
 {
-    if (currentRow() >= 0 && m_rows[currentRow()].isFatal)
-        emit remediesWanted(m_rows[currentRow()].run, event->globalPos());
+    const RunEvent& event = m_jobs.session().entries()[row.run].run->events()[row.event];
+    auto* const detail = new QWidget;
+    auto* const column = new QVBoxLayout(detail);
+    column->setContentsMargins(4, 4, 4, 8);
+    column->setSpacing(4);
+    for (const Retry& retry : event.kind == EventKind::OutOfMemory
+                                  ? retriesFor(m_jobs.session(), row.run, m_settings.get())
+                                  : std::vector<Retry>()) {
+        auto* const button = new QPushButton(retry.label);
+        // Queued, since a retry clears the list, and this button with it.
+        connect(
+            button, &QPushButton::clicked, this,
+            [this, row, retry] { m_jobs.retry(row.run, retry.settings); }, Qt::QueuedConnection);
+        column->addWidget(button);
+    }
+    QLabel* const text = makeNote(withoutFlags(textOf(event.text)));
+    text->setObjectName("eventDetail");
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    column->addWidget(text);
+    return detail;
+}
+
+void EventList::fitDetail()
+{
+    if (m_detail)
+        m_detail->setSizeHint(0, {1, itemWidget(m_detail, 0)->heightForWidth(viewport()->width())});
+}
+
+void EventList::resizeEvent(QResizeEvent* event)
+{
+    QTreeWidget::resizeEvent(event);
+    fitDetail();
 }
 
 } // namespace astarscope::ui

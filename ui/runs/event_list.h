@@ -1,44 +1,45 @@
 #pragma once
 
-#include <QListWidget>
-
-#include <optional>
+#include <QTreeWidget>
 
 namespace astarscope::ui {
 
-class Player;
-class Session;
+class JobControl;
+class SettingsStore;
 
-/// The runs' OOMs, splits, retries and cache releases. Choosing one moves the cursor and the focus there.
-class EventList : public QListWidget {
+/// The runs' OOMs, splits, retries and cache releases. Choosing one moves the cursor there, and opens it to
+/// its detail and its remedies.
+class EventList : public QTreeWidget {
     Q_OBJECT
 
 public:
-    EventList(Session& session, Player& player);
+    EventList(JobControl& jobs, const SettingsStore& settings);
 
 signals:
-    void remediesWanted(int run, QPoint globalPosition);
+    void countChanged(int count);
 
 protected:
-    void contextMenuEvent(QContextMenuEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Row {
         int run;
-        std::int32_t position;
-        std::optional<std::size_t> detail;
-        bool isFatal;
-        QString text;
+        int id;
+        std::size_t event;
+        QString runName;
 
         friend bool operator==(const Row&, const Row&) = default;
     };
 
     void refresh();
-    void jumpTo(const QModelIndex& index);
+    void choose(QTreeWidgetItem* item);
+    QWidget* makeDetail(const Row& row);
+    void fitDetail();
 
-    Session& m_session;
-    Player& m_player;
+    JobControl& m_jobs;
+    const SettingsStore& m_settings;
     std::vector<Row> m_rows;
+    QTreeWidgetItem* m_detail = nullptr;
 };
 
 } // namespace astarscope::ui

@@ -3,68 +3,74 @@
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"
+#include "ui/widgets/eliding_label.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
 
 #include <QAction>
 #include <QComboBox>
 #include <QHBoxLayout>
-#include <QLabel>
 #include <QSlider>
 #include <QToolButton>
 
 namespace astarscope::ui {
 
-TransportBar::TransportBar(Session& session, Player& player)
-    : m_session(session), m_player(player), m_slider(new QSlider(Qt::Horizontal)), m_position(new QLabel)
+TransportBar::TransportBar(Session& session, Player& player, Use use)
+    : m_session(session),
+      m_player(player),
+      m_slider(new QSlider(Qt::Horizontal)),
+      m_position(new ElidingLabel)
 {
-    auto* const row = new QHBoxLayout(this);
-    row->setContentsMargins(6, 0, 6, 2);
-    row->setSpacing(3);
-
-    const auto onTrigger = [this](QAction* action, auto slot) {
-        connect(action, &QAction::triggered, this, slot);
-    };
-    onTrigger(addButton("first", tr("First Step"), Glyph::First, Qt::Key_Home), [this] { m_player.seek(0); });
-    onTrigger(addButton("back", tr("Step Back"), Glyph::Back, Qt::Key_Left),
-              [this] { m_player.seek(m_session.cursor() - 1); });
-    QAction* const play = addButton("play", tr("Play"), Glyph::Play, Qt::Key_Space);
-    onTrigger(play, [this] { m_player.isPlaying() ? m_player.pause() : m_player.play(); });
-    onTrigger(addButton("forward", tr("Step Forward"), Glyph::Forward, Qt::Key_Right),
-              [this] { m_player.seek(m_session.destination() + 1); });
-    onTrigger(addButton("last", tr("Last Step"), Glyph::Last, Qt::Key_End),
-              [this] { m_player.seek(Run::cleanupPosition); });
-    connect(&player, &Player::playingChanged, play, [this, play](bool isPlaying) {
-        play->setText(isPlaying ? tr("Pause") : tr("Play"));
-        play->setIcon(iconOf(isPlaying ? Glyph::Pause : Glyph::Play));
-    });
-
-    addEpochAction(tr("Previous Epoch"), Qt::CTRL | Qt::Key_PageUp, -1);
-    addEpochAction(tr("Next Epoch"), Qt::CTRL | Qt::Key_PageDown, +1);
-
     m_slider->setObjectName("step");
     m_slider->setAccessibleName(tr("Step"));
     connect(m_slider, &QSlider::valueChanged, &player, &Player::seek);
     connect(m_slider, &QSlider::sliderPressed, &player, &Player::pause);
     m_position->setObjectName("position");
-    m_position->setAlignment(Qt::AlignCenter);
-    m_position->setMinimumWidth(fontMetrics().horizontalAdvance("backward step 88,888 of 88,888"));
-    row->addWidget(m_slider, 1);
-    row->addWidget(m_position);
-    row->addWidget(makeLiveSwitch());
+
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(8, 2, 8, 5);
+    column->setSpacing(0);
+    auto* const row = new QHBoxLayout;
+    row->setSpacing(8);
+    row->addLayout(makeButtons());
+    if (use == Use::Searches) {
+        m_position->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Minimum);
+        m_position->setFixedWidth(fontMetrics().horizontalAdvance("backward step 88,888, live"));
+        row->addWidget(m_slider, 1);
+        row->addWidget(m_position);
+        row->addWidget(makeLiveSwitch());
+    } else {
+        column->addWidget(m_slider);
+        row->addWidget(m_position, 1);
+        addEpochAction(tr("Previous Epoch"), Qt::CTRL | Qt::Key_PageUp, -1);
+        addEpochAction(tr("Next Epoch"), Qt::CTRL | Qt::Key_PageDown, +1);
+    }
     row->addWidget(makeSpeedBox());
+    column->addLayout(row);
     refreshWith(session, this, [this] { refresh(); });
 }
 
-QAction* TransportBar::addButton(const QString& name, const QString& text, Glyph icon,
-                                 const QKeySequence& shortcut)
+QLayout* TransportBar::makeButtons()
 {
-    QAction* const action = addAction(iconOf(icon), text, shortcut);
-    auto* const button = new QToolButton;
-    button->setObjectName(name);
-    button->setDefaultAction(action);
-    button->setAccessibleName(text);
-    button->setAutoRaise(true);
-    layout()->addWidget(button);
-    return action;
+    auto* const row = new QHBoxLayout;
+    row->setSpacing(0);
+    const auto add = [&](Icon icon, const QString& text, Qt::Key key, const auto& slot) {
+        QAction* const action = addAction(iconOf(icon), text, key, this, slot);
+        row->addWidget(makeButton(action));
+        return action;
+    };
+    add(Icon::First, tr("First Step"), Qt::Key_Home, [this] { m_player.seek(0); });
+    add(Icon::Back, tr("Step Back"), Qt::Key_Left, [this] { m_player.seek(m_session.cursor() - 1); });
+    QAction* const play = add(Icon::Play, tr("Play"), Qt::Key_Space,
+                              [this] { m_player.isPlaying() ? m_player.pause() : m_player.play(); });
+    add(Icon::Forward, tr("Step Forward"), Qt::Key_Right,
+        [this] { m_player.seek(m_session.destination() + 1); });
+    add(Icon::Last, tr("Last Step"), Qt::Key_End, [this] { m_player.seek(Run::cleanupPosition); });
+    connect(&m_player, &Player::playingChanged, play, [play](bool isPlaying) {
+        play->setText(isPlaying ? tr("Pause") : tr("Play"));
+        play->setIcon(iconOf(isPlaying ? Icon::Pause : Icon::Play));
+    });
+    return row;
 }
 
 void TransportBar::addEpochAction(const QString& text, const QKeySequence& shortcut, int offset)
@@ -81,24 +87,23 @@ void TransportBar::addEpochAction(const QString& text, const QKeySequence& short
 
 QWidget* TransportBar::makeLiveSwitch()
 {
-    QAction* const action = addAction(tr("&Live"), Qt::Key_L, &m_player, &Player::setPrefersLive);
+    QAction* const action =
+        addAction(iconOf(Icon::Live), tr("&Live"), Qt::Key_L, &m_player, &Player::setPrefersLive);
     action->setCheckable(true);
     action->setChecked(m_player.prefersLive());
     action->setToolTip(toolTipOf(tr("The search waits on its device at the cursor, so a step forward really "
                                     "runs one step. Turning this on starts it again. (L)")));
     connect(&m_player, &Player::prefersLiveChanged, action, &QAction::setChecked);
-    auto* const button = new QToolButton;
-    button->setDefaultAction(action);
-    return button;
+    return makeButton(action, "button");
 }
 
 QWidget* TransportBar::makeSpeedBox()
 {
     auto* const box = new QComboBox;
-    box->setAccessibleName(tr("Speed"));
-    box->addItem(tr("Auto speed"));
+    describeField(box, tr("Speed"), tr("Steps a second. Auto plays any search in a few seconds."));
+    box->addItem(tr("Auto"));
     for (int speed = 1; speed <= 100'000; speed *= 10)
-        box->addItem(textOf(counted(speed, "step"), "/s"), speed);
+        box->addItem(speed < 1000 ? textOf(speed, "/s") : textOf(speed / 1000, "k/s"), speed);
     connect(box, &QComboBox::currentIndexChanged, this, [this, box](int index) {
         m_player.setStepsPerSecond(index == 0 ? std::nullopt : std::optional(box->currentData().toDouble()));
     });
@@ -117,12 +122,12 @@ void TransportBar::refresh()
         return a->lastPosition() < b->lastPosition();
     });
     if (longest == runs.end())
-        return m_position->clear();
+        return m_position->setText({});
     const Stamp stamp = (*longest)->stampAt(m_session.cursor());
     QString text = describePosition(**longest, m_session.cursor());
     if (m_session.isLive())
         text += m_session.cursor() == m_session.lastPosition() ? tr(", live") : tr(", replayed");
-    else if (stamp.phase != Phase::EncoderBackward)
+    else if (stamp.phase != Phase::EncoderBackward && stamp.phase != Phase::Backward)
         text += textOf(" of ", groupDigits(std::max((*longest)->forwardSteps(), stamp.step)));
     m_position->setText(text);
 }

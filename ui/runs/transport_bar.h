@@ -1,14 +1,12 @@
 #pragma once
 
-#include "ui/widgets/glyphs.h"
-
 #include <QWidget>
 
-class QLabel;
 class QSlider;
 
 namespace astarscope::ui {
 
+class ElidingLabel;
 class Player;
 class Session;
 
@@ -17,10 +15,14 @@ class TransportBar : public QWidget {
     Q_OBJECT
 
 public:
-    TransportBar(Session& session, Player& player);
+    /// For searches it has the Live switch. For trainings it goes from epoch to epoch, and is narrow and two
+    /// rows high.
+    enum class Use { Searches, Trainings };
+
+    TransportBar(Session& session, Player& player, Use use);
 
 private:
-    QAction* addButton(const QString& name, const QString& text, Glyph icon, const QKeySequence& shortcut);
+    QLayout* makeButtons();
     void addEpochAction(const QString& text, const QKeySequence& shortcut, int offset);
     QWidget* makeLiveSwitch();
     QWidget* makeSpeedBox();
@@ -29,7 +31,7 @@ private:
     Session& m_session;
     Player& m_player;
     QSlider* m_slider;
-    QLabel* m_position;
+    ElidingLabel* m_position;
 };
 
 } // namespace astarscope::ui

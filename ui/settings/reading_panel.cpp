@@ -5,6 +5,7 @@
 #include "ui/common/wording.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/settings/settings_form.h"
+#include "ui/widgets/fold.h"
 #include "ui/widgets/forms.h"
 
 #include <QComboBox>
@@ -22,25 +23,26 @@ QString describe(const MapReading& reading, const OccupancyMap& map)
         text += concat(" A cell is ", reading.frame->cell.x, " m wide.");
     for (const std::string& warning : reading.warnings)
         text += concat(" Warning: ", warning, ".");
-    return textOf(text);
+    return withoutFlags(textOf(text));
 }
 
 } // namespace
 
 ReadingPanel::ReadingPanel(const MapDocument& document, Notices& notices)
     : m_document(document),
-      m_description(makeNote()),
+      m_description(withRole("muted", makeNote())),
       m_settings(new SettingsForm(
           readingSettings().settings(), [](const Setting& setting) { return setting.key != "array"; },
           notices)),
       m_stackForm(makeForm(new QWidget(this))),
       m_array(new QComboBox),
-      m_index(new QSpinBox)
+      m_index(new QSpinBox),
+      m_fold(new Fold(tr("How the map is read"), {m_settings, m_description}))
 {
     m_description->setObjectName("reading");
     addRow(*m_stackForm, tr("Array"), m_array, tr("Which array of the archive."));
     addRow(*m_stackForm, tr("Map"), m_index, tr("Which map of the stack, counted from 0."));
-    stackIn(this, {m_description, m_settings, m_stackForm->parentWidget()});
+    stackIn(this, {m_stackForm->parentWidget(), m_fold});
 
     connect(m_settings, &SettingsForm::edited, this, [this](const SettingValues& values) {
         emit optionsChosen(readingSettings().with(values, {.index = m_index->value()}));
@@ -73,6 +75,9 @@ void ReadingPanel::showReading()
     m_description->setText(problem.map ? textOf(problem.name, ": ") + describe(reading, *problem.map)
                                        : tr("No map is open."));
     m_settings->setValues(readingSettings().valuesOf(options));
+    if (!reading.warnings.empty())
+        m_fold->setOpen(true);
+    m_stackForm->parentWidget()->setVisible(reading.arrays.size() > 1 || reading.count > 1);
     m_array->clear();
     m_array->addItem(tr("Automatic"));
     for (const std::string& name : reading.arrays) {

@@ -13,6 +13,7 @@ struct MapOptions;
 
 namespace astarscope::ui {
 
+class Fold;
 class MapDocument;
 class Notices;
 class SettingsForm;
@@ -36,6 +37,7 @@ private:
     QFormLayout* m_stackForm;
     QComboBox* m_array;
     QSpinBox* m_index;
+    Fold* m_fold;
 };
 
 } // namespace astarscope::ui

@@ -1,20 +1,37 @@
 #include "ui/settings/search_panel.h"
 
+#include "core/base/errors.h"
 #include "core/search/search_settings.h"
+#include "ui/common/notices.h"
+#include "ui/common/wording.h"
+#include "ui/model/inputs/map_document.h"
 #include "ui/model/settings/settings_store.h"
 #include "ui/settings/settings_form.h"
+#include "ui/widgets/fold.h"
 #include "ui/widgets/forms.h"
 
 #include <QCheckBox>
+#include <QLineEdit>
 
 namespace astarscope::ui {
 
-SearchPanel::SearchPanel(SettingsStore& settings, Notices& notices)
+SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices& notices)
+    : m_document(document), m_notices(notices)
 {
-    auto* const form = new SettingsForm(
-        searchSettings().settings(), [](const Setting& setting) { return setting.key != "engine"; }, notices);
-    form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
+    QFormLayout& ends = *makeForm(new QWidget);
+    const QString help = tr("A column and a row, like 3,4.");
+    addRow(ends, tr("Start cell"), makeEndField(&Endpoints::start), help);
+    addRow(ends, tr("Goal cell"), makeEndField(&Endpoints::goal), help);
 
+    const auto formOf = [&](bool areBasic) {
+        const auto isWanted = [=](const Setting& setting) {
+            return setting.key != "engine" &&
+                   (setting.isBasic || setting.key == "moves" || setting.key == "g-ratio") == areBasic;
+        };
+        auto* const form = new SettingsForm(searchSettings().settings(), isWanted, notices);
+        form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
+        return form;
+    };
     auto* const backward = new QCheckBox(tr("Backward pass"));
     describeField(backward, backward->text(),
                   tr("Also find the gradient of the L1 loss against a shortest path. Without it, no engine "
@@ -22,7 +39,35 @@ SearchPanel::SearchPanel(SettingsStore& settings, Notices& notices)
     connect(backward, &QCheckBox::clicked, this,
             [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
     settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
-    stackIn(this, {form, backward});
+    stackIn(this,
+            {ends.parentWidget(), formOf(true), new Fold(tr("More options"), {formOf(false), backward})});
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+}
+
+QWidget* SearchPanel::makeEndField(Point Endpoints::*end)
+{
+    auto* const line = new QLineEdit;
+    const auto show = [=, this] {
+        line->setEnabled(m_document.hasEnds());
+        line->setText(m_document.hasEnds() ? textOf(m_document.problem().endpoints.*end) : QString());
+    };
+    connect(&m_document, &MapDocument::opened, line, show);
+    connect(&m_document, &MapDocument::edited, line, show);
+    connect(line, &QLineEdit::editingFinished, this, [=, this] {
+        if (!line->isModified())
+            return;
+        try {
+            Endpoints ends = m_document.problem().endpoints;
+            ends.*end = parsePoint(line->text().toStdString());
+            m_document.beginGesture();
+            m_document.setEndpoints(ends);
+        } catch (const InputError& error) {
+            emit m_notices.failed(plainText(error.what()));
+        }
+        show();
+    });
+    show();
+    return line;
 }
 
 } // namespace astarscope::ui

@@ -3,6 +3,7 @@
 #include "ui/common/wording.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace astarscope::ui {
 
@@ -12,7 +13,10 @@ FigureTable::FigureTable(int columns)
     setHeaderHidden(true);
     setRootIsDecorated(false);
     setSelectionMode(NoSelection);
-    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setUniformRowHeights(true);
+    setMinimumWidth(1);
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     if (columns == 2)
@@ -39,6 +43,9 @@ void FigureTable::setRows(const std::vector<Row>& rows)
             item->setTextAlignment(column, Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
         }
     }
+    const int chrome =
+        isHeaderHidden() ? 0 : header()->sizeHint().height() + horizontalScrollBar()->sizeHint().height();
+    setFixedHeight(chrome + topLevelItemCount() * std::max(sizeHintForRow(0), 0) + 2);
 }
 
 } // namespace astarscope::ui

@@ -4,7 +4,8 @@
 
 namespace astarscope::ui {
 
-/// A read-only table of named figures, rewritten in place so that it neither flickers nor loses its scroll.
+/// A read-only table of named figures, rewritten in place so that it does not flicker. It is as high as its
+/// rows.
 class FigureTable : public QTreeWidget {
     Q_OBJECT
 

@@ -2,8 +2,11 @@
 
 #include "ui/common/wording.h"
 
+#include <QAction>
 #include <QCheckBox>
 #include <QLabel>
+#include <QScrollArea>
+#include <QToolButton>
 
 namespace astarscope::ui {
 
@@ -51,6 +54,17 @@ QWidget* inRow(std::initializer_list<QWidget*> parts)
     return whole;
 }
 
+QWidget* above(QWidget* upper, QWidget* lower)
+{
+    auto* const whole = new QWidget;
+    auto* const column = new QVBoxLayout(whole);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(upper, 1);
+    column->addWidget(lower);
+    return whole;
+}
+
 void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
 {
     auto* const column = new QVBoxLayout(panel);
@@ -59,6 +73,30 @@ void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
     for (QWidget* part : parts)
         column->addWidget(part);
     column->addStretch();
+}
+
+QToolButton* makeButton(QAction* action, const char* role)
+{
+    auto* const button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->iconText());
+    button->setAccessibleName(action->iconText());
+    button->setIconSize({18, 18});
+    button->setFocusPolicy(Qt::TabFocus); // A click takes the keys away from none of the views.
+    button->setPopupMode(QToolButton::InstantPopup);
+    if (role)
+        withRole(role, button)->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
+QWidget* scrolling(QWidget* content)
+{
+    auto* const area = new QScrollArea;
+    content->setContentsMargins(10, 8, 10, 8);
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
 }
 
 QLabel* makeNote(const QString& text)

@@ -2,7 +2,9 @@
 
 #include <QFormLayout>
 
+class QAction;
 class QLabel;
+class QToolButton;
 
 namespace astarscope::ui {
 
@@ -16,8 +18,25 @@ void addRow(QFormLayout& form, const QString& name, QWidget* field, const QStrin
 
 QWidget* inRow(std::initializer_list<QWidget*> parts);
 
+/// The upper one gets all spare height.
+QWidget* above(QWidget* upper, QWidget* lower);
+
 /// The column's parts keep to its top.
 void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts);
+
+/// The role picks a look from the style sheet: "panel", "muted", "heading", "button" or "primary".
+template <class Widget>
+Widget* withRole(const char* role, Widget* widget)
+{
+    widget->setProperty("role", role);
+    return widget;
+}
+
+/// A button that shows an action's icon, and with a role its text too.
+QToolButton* makeButton(QAction* action, const char* role = nullptr);
+
+/// Gives a panel's content its margins, and lets it scroll.
+QWidget* scrolling(QWidget* content);
 
 /// A label that wraps, and never takes its text for markup.
 QLabel* makeNote(const QString& text = {});

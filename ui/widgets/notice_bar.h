@@ -1,6 +1,8 @@
 #pragma once
 
-#include <QFrame>
+#include "ui/common/tone.h"
+
+#include <QWidget>
 
 #include <functional>
 
@@ -9,19 +11,22 @@ class QPushButton;
 
 namespace astarscope::ui {
 
-/// A line of plain text across the window, with at most one thing to do about it.
-class NoticeBar : public QFrame {
+/// A warning or an error across the window, in plain text, with at most one thing to do about it.
+class NoticeBar : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Tone { Plain, Error };
-
-    explicit NoticeBar(Tone tone);
+    NoticeBar();
 
     QString text() const;
-    void setNotice(const QString& text, const QString& offer = {}, std::function<void()> accept = {});
+    void setNotice(Tone tone, const QString& text, const QString& offer = {},
+                   std::function<void()> accept = {});
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 
 private:
+    Tone m_tone = Tone::Neutral;
     QLabel* m_label;
     QPushButton* m_offer;
     std::function<void()> m_accept;

@@ -1,43 +1,68 @@
 #include "ui/widgets/theme.h"
 
+#include "ui/widgets/colours.h"
+
 #include <QApplication>
-#include <QStyle>
+#include <QFile>
 #include <QToolTip>
 
 namespace astarscope::ui {
 namespace {
 
-QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
+QPalette paletteOf(const Colours& theme)
 {
-    QPalette palette(window, window);
-    palette.setColor(QPalette::Base, base);
-    palette.setColor(QPalette::AlternateBase, window);
-    palette.setColor(QPalette::ToolTipBase, base);
-    palette.setColor(QPalette::Highlight, 0x2f80c8);
-    palette.setColor(QPalette::HighlightedText, Qt::white);
-    palette.setColor(QPalette::PlaceholderText, 0x8c8c8c);
-    palette.setColor(QPalette::Mid, 0x8c8c8c);
-    for (const auto role :
-         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, 0x8c8c8c);
+    QPalette palette{QColor(theme.window), QColor(theme.window)};
+    palette.setColor(QPalette::Base, theme.panel);
+    palette.setColor(QPalette::AlternateBase, theme.window);
+    palette.setColor(QPalette::ToolTipBase, theme.panel);
+    palette.setColor(QPalette::Highlight, theme.selection);
+    palette.setColor(QPalette::Link, theme.accent);
+    palette.setColor(QPalette::PlaceholderText, theme.muted);
+    palette.setColor(QPalette::Mid, theme.border);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
+        palette.setColor(role, theme.text);
+        palette.setColor(QPalette::Disabled, role, theme.tinted(theme.muted, 0.55F));
     }
     return palette;
+}
+
+QString styleSheetOf(const Colours& theme)
+{
+    QFile file(":/resources/window.qss");
+    QString sheet = file.open(QIODevice::ReadOnly) ? file.readAll() : QString();
+    for (const auto& [name, colour] : std::initializer_list<std::pair<const char*, QColor>>{
+             {"@window", theme.window},
+             {"@panel", theme.panel},
+             {"@hover", theme.hover},
+             {"@selection", theme.selection},
+             {"@border", theme.border},
+             {"@text", theme.text},
+             {"@muted", theme.muted},
+             {"@accent", theme.accent},
+             {"@disabled", theme.tinted(theme.muted, 0.55F)}})
+        sheet.replace(name, colour.name());
+    return sheet.replace("@shade", theme.isDark ? "dark" : "light");
 }
 
 } // namespace
 
 void applyTheme(Theme theme)
 {
-    static const QString systemStyle = QApplication::style()->name();
-    static const QPalette systemPalette = QApplication::palette();
-    const QString style = theme == Theme::System ? systemStyle : "fusion"; // Other styles ignore a palette.
-    if (QApplication::style()->name() != style)
-        QApplication::setStyle(style);
-    QApplication::setPalette(theme == Theme::System  ? systemPalette
-                             : theme == Theme::Light ? paletteOf(0xefefef, Qt::white, Qt::black)
-                                                     : paletteOf(0x35363a, 0x222326, 0xe8e8e8));
+    static const bool isSystemDark = colours().isDark;
+    const Colours& chosen =
+        theme == Theme::Dark || (theme == Theme::System && isSystemDark) ? darkColours : lightColours;
+    if (qApp->styleSheet().isEmpty()) {
+        QApplication::setStyle("fusion"); // Other styles ignore a palette.
+        QFont font = QApplication::font();
+        font.setPixelSize(std::max(QFontInfo(font).pixelSize(), 13));
+        QApplication::setFont(font);
+    } else if (&chosen == &colours()) {
+        return;
+    }
+    QApplication::setPalette(paletteOf(chosen));
     QToolTip::setPalette(QApplication::palette());
+    qApp->setStyleSheet(styleSheetOf(chosen));
 }
 
 } // namespace astarscope::ui

@@ -4,25 +4,20 @@
 
 namespace astarscope::ui {
 
-class JobControl;
-class MapDocument;
-class Notices;
-class SettingsStore;
+struct Workbench;
 
 /// Tells of errors and warnings until the user goes on, and offers a way out where there is one.
 class ErrorBar : public NoticeBar {
     Q_OBJECT
 
 public:
-    ErrorBar(MapDocument& document, SettingsStore& settings, JobControl& jobs, Notices& notices);
+    explicit ErrorBar(Workbench& workbench);
 
 private:
     void warn(const QStringList& warnings);
     void checkReading();
 
-    MapDocument& m_document;
-    SettingsStore& m_settings;
-    JobControl& m_jobs;
+    Workbench& m_workbench;
 };
 
 } // namespace astarscope::ui

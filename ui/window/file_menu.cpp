@@ -3,12 +3,13 @@
 #include "core/formats/path_csv.h"
 #include "core/runs/run_writer.h"
 #include "ui/common/wording.h"
+#include "ui/export/export.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/figure.h"
 #include "ui/map/shading.h"
-#include "ui/model/examples.h"
 #include "ui/model/workbench.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/icons.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -29,7 +30,7 @@ FileMenu::FileMenu(QWidget* window, Workbench& workbench,
 
 void FileMenu::addOpening()
 {
-    m_open = addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
+    m_open = addAction(iconOf(Icon::Open), tr("&Open…"), QKeySequence::Open, this, [this] {
         std::string patterns = "*.jsonl";
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
@@ -39,6 +40,7 @@ void FileMenu::addOpening()
                   textOf("Maps, runs and models (", patterns, ")"),
                   [this](const QStringList& paths) { m_workbench.files.open(paths); });
     });
+    m_open->setIconText(tr("Open"));
     addAction(tr("Open a &Folder…"), QKeySequence("Ctrl+Shift+O"), this, [this] {
         askForFolder(parentWidget(), tr("Open a Folder of Maps"),
                      [this](const QString& path) { m_workbench.files.open({path}); });
@@ -58,54 +60,57 @@ void FileMenu::addOpening()
         recent.removeAll(path);
         recent = QStringList{path} + recent.mid(0, mostRecent - 1);
     });
-    addAction(tr("&Search Example"), this, [this] { openSearchExample(m_workbench); });
-    addAction(tr("Re&tention Example"), this, [this] { openRetentionExample(m_workbench); });
+    addAction(tr("&Search Example"), this, [this] { m_workbench.examples.openSearch(); });
+    addAction(tr("Re&tention Example"), this, [this] { m_workbench.examples.openRetention(); });
 }
 
 void FileMenu::addSaving()
 {
-    const Session& session = m_workbench.session;
-    QAction* const run = addAction(tr("Save R&un…"), QKeySequence::Save, this, [this, &session] {
+    QAction* const run = addAction(tr("Save R&un…"), QKeySequence::Save, this, [this] {
         askToSave(parentWidget(), tr("Save Run"), "run", {tr("Run files (*.jsonl)")},
-                  [this, records = session.focusedEntry()->records](const QString& path) {
-                      m_workbench.saver.save(
-                          path, [records, file = toPath(path)] { RunWriter(file).append(*records); });
+                  [this, records = session().focusedEntry()->records](const QString& path) {
+                      m_workbench.saver.save(path, [records, file = toPath(path)](const TaskLink&) {
+                          RunWriter(file).append(*records);
+                      });
                   });
     });
-    enableWhen(run, [&session] { return session.focusedEntry() && session.focusedEntry()->records; });
+    enableWhen(run, [this] { return session().focusedEntry() && session().focusedEntry()->records; });
     enableWhen(addAction(tr("Save &Map…"), QKeySequence("Ctrl+Shift+S"), this, &FileMenu::saveMap),
                [this] { return m_workbench.document.problem().map != nullptr; });
-    enableWhen(addAction(tr("Save &Path…"), QKeySequence("Ctrl+Shift+P"), this, &FileMenu::savePath),
-               [&session] {
-                   const Run* const focused = session.focusedRun();
-                   return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
-               });
-    m_export = addAction(tr("&Export…"), QKeySequence("Ctrl+E"), this, &FileMenu::showExportDialog);
-    enableWhen(m_export, [&session] { return session.focusedRun() && session.focusedRun()->start(); });
+    enableWhen(addAction(tr("Save &Path…"), QKeySequence("Ctrl+Shift+P"), this, &FileMenu::savePath), [this] {
+        const Run* const focused = session().focusedRun();
+        return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
+    });
+    m_export = addAction(iconOf(Icon::Export), tr("&Export…"), QKeySequence("Ctrl+E"), this,
+                         &FileMenu::showExportDialog);
+    m_export->setIconText(tr("Export"));
+    enableWhen(m_export, [this] { return session().focusedRun() && session().focusedRun()->start(); });
 }
 
 void FileMenu::addCopying()
 {
-    const auto add = [this](const QString& text, const QKeySequence& keys, std::optional<Panel> panel) {
+    const auto add = [this](const QString& text, const QKeySequence& keys, const std::string& plot) {
         auto* const action = new QAction(text, this);
         action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, [this, panel] {
+        connect(action, &QAction::triggered, this, [this, plot] {
             const FigureRuns shown = runsOnShow();
             FigureOptions options = m_withView(figure);
-            options.panel = panel.value_or(shown.usualPanel());
-            copy(shown, options);
+            options.plot = plot.empty() ? shown.usualPlot() : plot;
+            exportTo({}, shown, options);
         });
         enableWhen(action, [this] { return m_export->isEnabled(); });
         m_copies << action;
     };
-    add(tr("&Copy the Plot"), QKeySequence("Ctrl+Shift+C"), std::nullopt);
-    add(tr("Copy the &Map"), QKeySequence("Ctrl+Shift+M"), Panel::Map);
+    add(tr("&Copy the Plot"), QKeySequence("Ctrl+Shift+C"), "");
+    add(tr("Copy the &Map"), QKeySequence("Ctrl+Shift+M"), "map");
 }
 
 void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossible)
 {
     const auto enable = [=] { action->setEnabled(isPossible()); };
-    connect(&m_workbench.session, &Session::changed, action, enable);
+    for (const Session* each : {&m_workbench.search.session(), &m_workbench.training.session()})
+        connect(each, &Session::changed, action, enable);
+    connect(&m_workbench.mode, &ModeSwitch::changed, action, enable);
     enable();
 }
 
@@ -116,77 +121,70 @@ void FileMenu::saveMap()
               fromPath(std::filesystem::path(problem.name).stem()) + "-edited", {tr("PNG image (*.png)")},
               [this, map = problem.map](const QString& path) {
                   m_workbench.saver.save(
-                      path, [map, file = toPath(path)] { writeMapImage(file, *map); },
+                      path, [map, file = toPath(path)](const TaskLink&) { writeMapImage(file, *map); },
                       [this, map] { m_workbench.document.markSaved(map); });
               });
 }
 
 void FileMenu::savePath()
 {
-    const Session::Entry& entry = *m_workbench.session.focusedEntry();
+    const Session::Entry& entry = *session().focusedEntry();
     const SearchReplay& search = *entry.steps()->search();
-    const auto frame = m_workbench.jobs.showsDocument() && !entry.isPinned
+    const auto frame = m_workbench.jobsInFront().showsDocument() && !entry.isPinned
                            ? m_workbench.document.reading().frame
                            : std::nullopt;
     askToSave(parentWidget(), tr("Save Path"), "path", {tr("CSV table (*.csv)")},
               [this, frame, cells = search.pathAt(search.steps())](const QString& path) {
-                  m_workbench.saver.save(path,
-                                         [=, file = toPath(path)] { writePathCsv(file, cells, frame); });
+                  m_workbench.saver.save(
+                      path, [=, file = toPath(path)](const TaskLink&) { writePathCsv(file, cells, frame); });
               });
 }
 
 void FileMenu::showExportDialog()
 {
-    const FigureRuns shown = runsOnShow();
-    auto* const dialog = new ExportDialog(parentWidget(), shown, m_withView(figure));
-    connect(dialog, &ExportDialog::copyWanted, this, [=, this] { copy(shown, figure = dialog->options()); });
-    connect(dialog, &ExportDialog::saveWanted, this, [=, this](const QString& path) {
-        figure = dialog->options();
-        reportingErrors([&] { m_workbench.saver.save(path, prepareExport(shown, toPath(path), figure)); });
-    });
+    auto* const dialog =
+        new ExportDialog(parentWidget(), runsOnShow(), session().namedRuns(), m_withView(figure));
+    connect(dialog, &ExportDialog::exportWanted, this,
+            [this](const QString& path, const FigureRuns& runs, const FigureOptions& options,
+                   const QStringList& names) {
+                figure = options;
+                for (int index = 0;
+                     index < std::min<qsizetype>(names.size(), std::ssize(session().entries())); ++index) {
+                    if (!names[index].isEmpty())
+                        session().rename(index, names[index]);
+                }
+                exportTo(path, runs, options);
+            });
     dialog->open();
 }
 
 FigureRuns FileMenu::runsOnShow() const
 {
-    const Session& session = m_workbench.session;
-    const std::vector<FigureRuns::Shared> runs = session.snapshot();
-    FigureRuns shown;
-    for (int index = 0; index < std::ssize(runs); ++index) {
-        const FigureRuns::Shared steps =
-            runs[index]->training() ? session.entries()[index].steps() : runs[index];
-        if (runs[index]->training())
-            shown.trainings.push_back(runs[index]);
-        if (steps->start() && !steps->training())
-            shown.searches.push_back(steps);
-        if (index == session.focus() && steps->search())
-            shown.onMap = steps;
-    }
-    if (shown.onMap) {
-        if (const auto shading = shadeFinding(m_workbench.inspector, shown.onMap->search()->start().map.size))
+    FigureRuns shown = FigureRuns::of(session());
+    if (shown.mainMap) {
+        const GridSize size = shown.searches[*shown.mainMap].run->search()->start().map.size;
+        if (const auto shading = shadeFinding(m_workbench.inspectorInFront(), size))
             shown.shading = std::make_shared<Shading>(*shading);
     }
     return shown;
 }
 
-void FileMenu::copy(const FigureRuns& shown, const FigureOptions& options)
+/// Without a path, it goes to the clipboard.
+void FileMenu::exportTo(const QString& path, const FigureRuns& runs, const FigureOptions& options)
 {
-    reportingErrors([&] {
-        checkFigure(shown, options);
-        QGuiApplication::clipboard()->setImage(renderImage(shown, options));
-        emit m_workbench.notices.saved(tr("the figure to the clipboard"));
-    });
+    m_workbench.saver.save(path.isEmpty() ? tr("the figure to the clipboard") : path,
+                           [=](const TaskLink& link) {
+                               if (!path.isEmpty())
+                                   return exportFigure(runs, toPath(path), options, link);
+                               link.post([image = Figure(runs, options).image(link)] {
+                                   QGuiApplication::clipboard()->setImage(image);
+                               });
+                           });
 }
 
-void FileMenu::reportingErrors(const std::function<void()>& work)
+Session& FileMenu::session() const
 {
-    QGuiApplication::setOverrideCursor(Qt::WaitCursor);
-    try {
-        work();
-    } catch (const std::exception& error) {
-        emit m_workbench.notices.failed(plainText(error.what()));
-    }
-    QGuiApplication::restoreOverrideCursor();
+    return m_workbench.jobsInFront().session();
 }
 
 } // namespace astarscope::ui

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "ui/export/export.h"
+#include "ui/export/figure_options.h"
 
 #include <QMenu>
 
 namespace astarscope::ui {
 
+struct FigureRuns;
 struct Workbench;
+class Session;
 
 /// Opening, saving and exporting, with their dialogs and the recent files.
 class FileMenu : public QMenu {
@@ -32,8 +34,8 @@ private:
     void savePath();
     void showExportDialog();
     FigureRuns runsOnShow() const;
-    void copy(const FigureRuns& shown, const FigureOptions& options);
-    void reportingErrors(const std::function<void()>& work);
+    void exportTo(const QString& path, const FigureRuns& runs, const FigureOptions& options);
+    Session& session() const;
 
     Workbench& m_workbench;
     std::function<FigureOptions(FigureOptions)> m_withView;

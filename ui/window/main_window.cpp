@@ -1,29 +1,28 @@
 #include "ui/window/main_window.h"
 
 #include "ui/common/wording.h"
-#include "ui/map/map_area.h"
-#include "ui/model/examples.h"
-#include "ui/plot/step_plot.h"
-#include "ui/runs/transport_bar.h"
-#include "ui/runs/verdict_bar.h"
-#include "ui/settings/settings_bar.h"
-#include "ui/window/docks.h"
+#include "ui/plot/views/step_plot.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/panel_area.h"
 #include "ui/window/doctor_dialog.h"
 #include "ui/window/error_bar.h"
 #include "ui/window/file_menu.h"
-#include "ui/window/preferences.h"
+#include "ui/window/search_screen.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/train_screen.h"
 
 #include <QAbstractItemView>
 #include <QActionGroup>
 #include <QComboBox>
-#include <QDockWidget>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
-#include <QVBoxLayout>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
 
 namespace astarscope::ui {
 namespace {
@@ -48,193 +47,220 @@ bool needsKey(const QWidget* control, int key)
     return (key == Qt::Key_Home || key == Qt::Key_End) && qobject_cast<const QAbstractItemView*>(control);
 }
 
+/// Null stands for a separator. A shortcut works only while its action is in a menu, or on a button in sight.
+void refill(QMenu& menu, const QList<QAction*>& actions)
+{
+    menu.clear();
+    for (QAction* action : actions) {
+        if (action)
+            menu.addAction(action);
+        else
+            menu.addSeparator();
+    }
+}
+
 } // namespace
 
 MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
-    : m_preferencesFile(std::move(preferencesFile)),
-      m_settings(new SettingsBar(m_workbench.devices, m_workbench.settings, m_workbench.jobs)),
-      m_maps(new MapArea(m_workbench.session, m_workbench.player, m_workbench.document, m_workbench.inspector,
-                         m_workbench.jobs, m_workbench.notices, m_mapState)),
-      m_transport(new TransportBar(m_workbench.session, m_workbench.player)),
-      m_docks(new Docks(*this, m_workbench)),
-      m_fileMenu(
-          new FileMenu(this, m_workbench, [this](const FigureOptions& options) { return withView(options); }))
+    : m_preferencesFile(std::move(preferencesFile))
 {
+    const Preferences preferences =
+        m_preferencesFile.isEmpty() ? Preferences() : Preferences::read(m_preferencesFile);
+    applyTheme(m_theme = preferences.theme); // First, since the views measure its font.
     setWindowIcon(QIcon(":/resources/astarscope.svg"));
     setAcceptDrops(true);
     resize(usualSize);
-    layOutCentre();
-    setStatusBar(new StatusBar(m_workbench.session, m_workbench.document, m_workbench.devices,
-                               m_workbench.jobs, m_workbench.notices));
-    addToolBar(m_settings);
 
-    menuBar()->addMenu(m_fileMenu);
-    addEditMenu();
-    addRunMenu();
-    addViewMenu();
-    menuBar()
-        ->addMenu(tr("&Help"))
-        ->addAction(tr("&Devices and Self-Check…"), this, [this] { (new DoctorDialog(this))->show(); })
-        ->setObjectName("doctor");
-    QAction* const first = m_settings->actions().front();
-    m_settings->insertAction(first, m_fileMenu->openAction());
-    m_settings->insertSeparator(first);
-    m_settings->addAction(m_fileMenu->exportAction());
+    m_fileMenu =
+        new FileMenu(this, m_workbench, [this](const FigureOptions& options) { return withView(options); });
+    m_errors = new ErrorBar(m_workbench);
+    const Screen::SharedActions shared{makeStopAction(), m_fileMenu->exportAction()};
+    m_screens = {{Mode::Search, new SearchScreen(m_workbench, shared)},
+                 {Mode::Train, new TrainScreen(m_workbench, shared)}};
+    m_stack = new QStackedWidget;
+    for (const auto& [mode, screen] : m_screens)
+        m_stack->addWidget(screen);
+    QWidget* const centre = inRow({makeRail(), m_stack});
+    centre->layout()->setSpacing(0);
+    setCentralWidget(centre);
+    setStatusBar(new StatusBar(m_workbench));
+    makeMenus();
+    bringScreenToFront();
 
     // Tab reaches every button, and a click takes the keys away from none of the views.
     for (QAbstractButton* button : findChildren<QAbstractButton*>()) {
-        if (!button->objectName().startsWith("qt_"))
+        if (!button->objectName().startsWith("qt_") && !qobject_cast<QTabBar*>(button->parentWidget()))
             button->setFocusPolicy(Qt::TabFocus);
     }
+    connect(&m_workbench.mode, &ModeSwitch::changed, this, &MainWindow::bringScreenToFront);
     connect(&m_workbench.notices, &Notices::asked, this, &MainWindow::ask);
-    connect(m_settings, &SettingsBar::rejected, &m_workbench.notices, &Notices::failed);
-    connect(m_settings, &SettingsBar::costsChosen, this, [this] {
-        if (m_workbench.settings.get().costs == Costs::Both)
-            m_mapState.change([](MapState::Values& values) { values.isSideBySide = true; });
-        if (m_workbench.jobs.showsDocument())
-            m_workbench.jobs.run();
-    });
-    m_docks->arrange();
-    restorePreferences();
+    restore(preferences);
 }
 
 MainWindow::~MainWindow()
 {
     // The views refer to the workbench, which as a member would otherwise go first.
     m_workbench.notices.disconnect();
-    m_workbench.jobs.disconnect();
+    m_workbench.settings.disconnect();
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
-void MainWindow::layOutCentre()
+QAction* MainWindow::makeStopAction()
 {
-    auto* const centre = new QWidget;
-    auto* const column = new QVBoxLayout(centre);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(1);
-    column->addWidget(
-        new ErrorBar(m_workbench.document, m_workbench.settings, m_workbench.jobs, m_workbench.notices));
-    auto* const verdict = new VerdictBar(m_workbench.session, m_workbench.document, m_workbench.devices,
-                                         m_workbench.settings, m_workbench.jobs);
-    connect(verdict, &VerdictBar::exampleWanted, this, [this] { openRetentionExample(m_workbench); });
-    column->addWidget(verdict);
-    column->addWidget(m_maps, 1);
-    column->addWidget(m_transport);
-    setCentralWidget(centre);
-    m_maps->focusMap();
+    auto* const stop = new QAction(iconOf(Icon::Stop), tr("&Stop"), this);
+    stop->setShortcut(Qt::Key_Escape);
+    stop->setToolTip(tr("Stop (Esc)"));
+    stop->setEnabled(false);
+    connect(stop, &QAction::triggered, this, [this] { m_workbench.stop(); });
+    m_workbench.onBusyChanged(stop, [this, stop] { stop->setEnabled(m_workbench.isBusy()); });
+    return stop;
 }
 
-void MainWindow::addEditMenu()
+QWidget* MainWindow::makeRail()
 {
-    QMenu* const menu = menuBar()->addMenu(tr("&Edit"));
+    auto* const rail = new QWidget;
+    rail->setObjectName("rail");
+    auto* const column = new QVBoxLayout(rail);
+    column->setContentsMargins(4, 2, 4, 2);
+    column->setSpacing(4);
+    const auto addButton = [&](QAction* action) {
+        QToolButton* const button = makeButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        button->setIconSize({24, 24});
+        column->addWidget(button);
+    };
+    auto* const group = new QActionGroup(this);
+    const auto addMode = [&](Mode mode, Icon icon, const QString& text) {
+        QAction* const action = group->addAction(iconOf(icon), text);
+        action->setCheckable(true);
+        action->setShortcut(QKeySequence(tr("Ctrl+%1").arg(group->actions().size())));
+        connect(action, &QAction::triggered, this, [this, mode] { m_workbench.mode.set(mode); });
+        addButton(action);
+    };
+    addMode(Mode::Search, Icon::Search, tr("Searc&h"));
+    addMode(Mode::Train, Icon::Train, tr("&Train"));
+    m_modeActions = group->actions();
+    column->addStretch();
+    addButton(m_fileMenu->openAction());
+    return rail;
+}
+
+void MainWindow::makeMenus()
+{
+    menuBar()->addMenu(m_fileMenu);
+    QMenu* const edit = menuBar()->addMenu(tr("&Edit"));
+    QMenu* const run = menuBar()->addMenu(tr("&Run"));
+    QMenu* const view = menuBar()->addMenu(tr("&View"));
+    menuBar()
+        ->addMenu(tr("&Help"))
+        ->addAction(tr("&Devices and Self-Check…"), this, [this] { (new DoctorDialog(this))->show(); })
+        ->setObjectName("doctor");
+
     QUndoStack& edits = m_workbench.document.edits();
-    const auto addHistory = [&](QAction* action, QKeySequence::StandardKey keys) {
-        action->setShortcuts(keys);
-        menu->addAction(action);
-    };
-    addHistory(edits.createUndoAction(this), QKeySequence::Undo);
-    addHistory(edits.createRedoAction(this), QKeySequence::Redo);
-    menu->addSeparator();
-    menu->addActions(m_maps->toolActions());
-    menu->addSeparator();
-    menu->addActions(m_fileMenu->copyActions());
-}
+    const QList<QAction*> history{edits.createUndoAction(this), edits.createRedoAction(this)};
+    history.front()->setShortcuts(QKeySequence::Undo);
+    history.back()->setShortcuts(QKeySequence::Redo);
 
-void MainWindow::addRunMenu()
-{
-    Session& session = m_workbench.session;
-    QMenu* const menu = menuBar()->addMenu(tr("&Run"));
-    menu->addActions(m_settings->modeActions());
-    menu->addSeparator();
-    QAction* const run =
-        menu->addAction(tr("&Run"), QKeySequence("Ctrl+R"), &m_workbench.jobs, &JobControl::run);
-    QAction* const stop = menu->addAction(tr("&Stop"), Qt::Key_Escape, &m_workbench.jobs, &JobControl::stop);
-    QAction* const pin = menu->addAction(tr("&Pin"), Qt::Key_P, this,
-                                         [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
-    pin->setCheckable(true);
-    pin->setToolTip(toolTipOf(tr("Keep the run in focus on show beside the next ones. (P)")));
-    QAction* const unpin =
-        menu->addAction(tr("Re&move Pinned Runs"), Qt::SHIFT | Qt::Key_P, &session, &Session::removePinned);
-    menu->addAction(tr("&Next Run"), Qt::Key_N, this, [&session] {
-        session.setFocus((session.focus() + 1) % std::max(1, static_cast<int>(session.entries().size())));
+    const auto make = [this](const QString& text, const auto& slot) {
+        auto* const action = new QAction(text, this);
+        connect(action, &QAction::triggered, this, slot);
+        return action;
+    };
+    auto* const panels = new QMenu(tr("P&anels"), this);
+    QAction* const unlock = make(tr("&Move Panels"), [this](bool isOn) {
+        for (const auto& [mode, screen] : m_screens)
+            screen->panels().setLocked(!isOn);
     });
-    menu->addSeparator();
-    menu->addActions(m_transport->actions());
-    m_settings->addSeparator();
-    m_settings->addActions({run, stop, pin});
+    unlock->setCheckable(true);
+    const QList<QAction*> ofWindow{
+        make(tr("Whole &Plot"), [this] { screenInFront().stepPlot().resetView(); }),
+        nullptr,
+        panels->menuAction(),
+        unlock,
+        make(tr("&Reset the Layout"), [this] { screenInFront().arrange(); }),
+        makeThemeMenu()->menuAction()};
 
-    const auto enable = [=, this, &session] {
-        const Session::Entry* const entry = session.focusedEntry();
-        run->setEnabled(m_workbench.jobs.mode() == Mode::Train || m_workbench.document.problem().map);
-        stop->setEnabled(m_workbench.jobs.isRunning());
-        pin->setEnabled(entry && entry->canBePinned());
-        pin->setChecked(entry && entry->isPinned);
-        unpin->setEnabled(std::any_of(session.entries().begin(), session.entries().end(),
-                                      std::mem_fn(&Session::Entry::isPinned)));
+    const auto suitScreen = [=, this] {
+        const Screen& screen = screenInFront();
+        const QList<QAction*>& tools = screen.maps().toolActions();
+        const QList<QAction*> separator{nullptr};
+        refill(*edit, (tools.isEmpty() ? tools : history + separator + tools + separator) +
+                          m_fileMenu->copyActions());
+        refill(*run, m_modeActions + separator + screen.runActions());
+        refill(*view, screen.maps().viewActions() + ofWindow);
+        panels->clear();
+        for (const Panel* panel : screen.panels().panels())
+            panels->addAction(panel->switchAction());
     };
-    connect(&session, &Session::changed, run, enable);
-    connect(&m_workbench.jobs, &JobControl::runningChanged, run, enable);
-    connect(&m_workbench.jobs, &JobControl::modeChanged, run, enable);
-    enable();
+    connect(&m_workbench.mode, &ModeSwitch::changed, this, suitScreen);
+    suitScreen();
 }
 
-void MainWindow::addViewMenu()
+QMenu* MainWindow::makeThemeMenu()
 {
-    QMenu* const menu = menuBar()->addMenu(tr("&View"));
-    menu->addActions(m_maps->viewActions());
-    menu->addAction(tr("Whole &Plot"), &m_docks->stepPlot(), &StepPlot::resetView);
-    menu->addSeparator();
-    QMenu* const panels = menu->addMenu(tr("P&anels"));
-    for (const QDockWidget* dock : m_docks->all())
-        panels->addAction(dock->toggleViewAction());
-    menu->addAction(tr("&Reset the Layout"), m_docks, &Docks::arrange);
-
-    QMenu* const themes = menu->addMenu(tr("&Theme"));
+    auto* const menu = new QMenu(tr("&Theme"), this);
     auto* const group = new QActionGroup(this);
     for (const Theme theme : enumValues<Theme>()) {
-        QAction* const action = themes->addAction('&' + capitalised(textOf(nameOf(theme))), this,
-                                                  [this, theme] { applyTheme(m_theme = theme); });
+        QAction* const action =
+            menu->addAction('&' + capitalised(textOf(nameOf(theme))), this, [this, theme] {
+                applyTheme(m_theme = theme);
+                m_workbench.refreshViews(); // Some of them hold colours.
+            });
         action->setCheckable(true);
+        action->setChecked(m_theme == theme);
         group->addAction(action);
-        connect(themes, &QMenu::aboutToShow, action, [=, this] { action->setChecked(m_theme == theme); });
+    }
+    return menu;
+}
+
+void MainWindow::bringScreenToFront()
+{
+    m_modeActions.at(static_cast<int>(m_workbench.mode.get()))->setChecked(true);
+    m_stack->setCurrentWidget(&screenInFront());
+    screenInFront().adopt(m_errors);
+    screenInFront().maps().focusMap();
+}
+
+void MainWindow::restore(const Preferences& preferences)
+{
+    m_workbench.settings.set(preferences.settings);
+    m_workbench.search.player().setPrefersLive(preferences.prefersLive);
+    m_fileMenu->recent = preferences.recent;
+    m_fileMenu->figure = preferences.figure;
+    restoreGeometry(preferences.geometry);
+    for (const auto& [mode, screen] : m_screens) {
+        screen->mapState().change(
+            [&](MapState::Values& values) { values.layers = preferences.figure.layers; });
+        screen->stepPlot().setScales(preferences.figure.scales);
+        screen->panels().restoreLayout(mode == Mode::Search ? preferences.searchPanels
+                                                            : preferences.trainPanels);
     }
 }
 
-void MainWindow::restorePreferences()
+void MainWindow::storePreferences()
 {
     if (m_preferencesFile.isEmpty())
         return;
-    const Preferences preferences = Preferences::read(m_preferencesFile);
-    m_workbench.settings.set(preferences.settings);
-    applyTheme(m_theme = preferences.theme);
-    m_workbench.player.setPrefersLive(preferences.prefersLive);
-    m_fileMenu->recent = preferences.recent;
-    m_fileMenu->figure = preferences.figure;
-    m_mapState.change([&](MapState::Values& values) { values.layers = preferences.figure.layers; });
-    m_docks->stepPlot().setScales(preferences.figure.scales);
-    restoreGeometry(preferences.geometry);
-    if (restoreState(preferences.docks))
-        m_docks->suitMode();
+    Preferences{m_workbench.settings.own(),
+                m_theme,
+                m_workbench.search.player().prefersLive(),
+                withView(m_fileMenu->figure),
+                m_fileMenu->recent,
+                saveGeometry(),
+                m_screens.at(Mode::Search)->panels().saveLayout(),
+                m_screens.at(Mode::Train)->panels().saveLayout()}
+        .write(m_preferencesFile);
 }
 
-void MainWindow::storePreferences() const
+FigureOptions MainWindow::withView(FigureOptions options)
 {
-    if (!m_preferencesFile.isEmpty())
-        Preferences{m_workbench.settings.own(),
-                    m_theme,
-                    m_workbench.player.prefersLive(),
-                    withView(m_fileMenu->figure),
-                    m_fileMenu->recent,
-                    saveGeometry(),
-                    saveState()}
-            .write(m_preferencesFile);
-}
-
-FigureOptions MainWindow::withView(FigureOptions options) const
-{
-    options.layers = m_mapState->layers;
-    options.scales = m_docks->stepPlot().scales();
-    options.step = m_workbench.session.cursor();
+    options.layers = screenInFront().mapState()->layers;
+    options.showsEveryMap = screenInFront().mapState()->isSideBySide;
+    options.scales = screenInFront().stepPlot().scales();
+    options.step = m_workbench.jobsInFront().session().cursor();
+    options.series.clear();
+    if (m_workbench.mode.get() == Mode::Train) // Its usual plot is along epochs.
+        options.scales.xMin = options.scales.xMax = std::nullopt;
     return options;
 }
 
@@ -267,14 +293,15 @@ bool MainWindow::event(QEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     if (!m_mayClose) {
-        m_workbench.jobs.unlessWorkIsLost(AtRisk::Everything, [this] {
+        m_workbench.notices.confirm(m_workbench.workAtRisk(), [this] {
             m_mayClose = true;
             QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
         });
     }
     event->setAccepted(m_mayClose);
     if (m_mayClose) {
-        m_workbench.jobs.stop();
+        m_workbench.search.stop();
+        m_workbench.training.stop();
         storePreferences();
     }
 }

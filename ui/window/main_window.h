@@ -1,21 +1,18 @@
 #pragma once
 
-#include "ui/map/map_state.h"
 #include "ui/model/workbench.h"
-#include "ui/widgets/theme.h"
+#include "ui/window/preferences.h"
 
 #include <QMainWindow>
 
+class QStackedWidget;
+
 namespace astarscope::ui {
 
-class Docks;
 class FileMenu;
-class MapArea;
-class SettingsBar;
-class TransportBar;
-struct FigureOptions;
+class Screen;
 
-/// Lays the views out around one workbench, and gives it menus.
+/// The frame around the screens: the rail that chooses one, the menus, and what is remembered.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -25,6 +22,7 @@ public:
     ~MainWindow() override;
 
     Workbench& workbench() { return m_workbench; }
+    Screen& screenInFront() const { return *m_screens.at(m_workbench.mode.get()); }
 
 protected:
     bool event(QEvent* event) override;
@@ -33,25 +31,25 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void layOutCentre();
-    void addEditMenu();
-    void addRunMenu();
-    void addViewMenu();
-    void restorePreferences();
-    void storePreferences() const;
-    FigureOptions withView(FigureOptions options) const;
+    QAction* makeStopAction();
+    QWidget* makeRail();
+    void makeMenus();
+    QMenu* makeThemeMenu();
+    void bringScreenToFront();
+    void restore(const Preferences& preferences);
+    void storePreferences();
+    FigureOptions withView(FigureOptions options);
     void ask(const QString& whatIsLost, const std::function<void()>& proceed);
 
     Workbench m_workbench;
-    MapState m_mapState;
     QString m_preferencesFile;
     Theme m_theme = Theme::System;
     bool m_mayClose = false;
-    SettingsBar* m_settings;
-    MapArea* m_maps;
-    TransportBar* m_transport;
-    Docks* m_docks;
-    FileMenu* m_fileMenu;
+    std::map<Mode, Screen*> m_screens;
+    QStackedWidget* m_stack = nullptr;
+    QWidget* m_errors = nullptr;
+    FileMenu* m_fileMenu = nullptr;
+    QList<QAction*> m_modeActions;
 };
 
 } // namespace astarscope::ui

@@ -33,6 +33,7 @@ void forEachField(Stored& preferences, Field field)
     field("export/width_mm", figure.widthMm);
     field("export/height_mm", figure.heightMm);
     field("export/line_width_pt", figure.lineWidthPt);
+    field("export/font_size_pt", figure.fontSizePt);
     field("export/dpi", figure.dotsPerInch);
     field("view/history", figure.layers.history);
     field("view/frontier", figure.layers.frontier);
@@ -45,7 +46,8 @@ void forEachField(Stored& preferences, Field field)
 
     field("window/recent", preferences.recent);
     field("window/geometry", preferences.geometry);
-    field("window/docks", preferences.docks);
+    field("window/docks", preferences.searchPanels);
+    field("window/train_docks", preferences.trainPanels);
 }
 
 template <class Value>

@@ -16,7 +16,8 @@ struct Preferences {
     FigureOptions figure; ///< Its layers and scales are the window's too.
     QStringList recent;
     QByteArray geometry;
-    QByteArray docks;
+    QByteArray searchPanels;
+    QByteArray trainPanels;
 
     /// A value that is missing or makes no sense keeps its default.
     static Preferences read(const QString& file);

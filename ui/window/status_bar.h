@@ -6,28 +6,21 @@ class QLabel;
 
 namespace astarscope::ui {
 
-class DeviceWatch;
-class JobControl;
-class MapDocument;
-class Notices;
-class Session;
+class ElidingLabel;
+struct Workbench;
 
 /// Says what is on show and on which device, and gives the window its title.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(Session& session, MapDocument& document, DeviceWatch& devices, JobControl& jobs,
-              Notices& notices);
+    explicit StatusBar(Workbench& workbench);
 
 private:
     void refresh();
 
-    Session& m_session;
-    MapDocument& m_document;
-    DeviceWatch& m_devices;
-    JobControl& m_jobs;
-    QLabel* m_subject;
+    Workbench& m_workbench;
+    ElidingLabel* m_subject;
     QLabel* m_device;
 };
 

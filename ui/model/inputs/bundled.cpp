@@ -9,6 +9,8 @@
 
 #include <QDir>
 
+#include <cstring>
+
 namespace astarscope::ui {
 namespace {
 
@@ -30,7 +32,11 @@ QStringList listAnyMaps(const QString& folder)
             paths << file.filePath();
         return paths;
     }
-    for (const std::filesystem::path& path : listMaps(toPath(folder)))
+    std::vector<std::filesystem::path> maps = listMaps(toPath(folder));
+    std::sort(maps.begin(), maps.end(), [](const auto& a, const auto& b) { // As people count: 1, 2, 10.
+        return strverscmp(a.c_str(), b.c_str()) < 0;
+    });
+    for (const std::filesystem::path& path : maps)
         paths << fromPath(path);
     return paths;
 }

@@ -169,6 +169,12 @@ void MapDocument::paint(Point from, Point to, int brush, Cell kind)
                               m_problem.endpoints, std::move(cells)));
 }
 
+QString MapDocument::workAtRisk() const
+{
+    return hasUnsavedCells() ? textOf("The changes to the walls of ", m_problem.name, " have not been saved.")
+                             : QString();
+}
+
 bool MapDocument::hasUnsavedCells() const
 {
     return m_problem.map != m_savedMap && *m_problem.map != *m_savedMap;

@@ -24,6 +24,7 @@ public:
     void adopt(const Problem& problem);
     void cancelReading() { m_tasks.abandon(); }
     bool isReading() const { return m_tasks.isBusy(); }
+    const TaskGroup& tasks() const { return m_tasks; }
 
     const QString& path() const { return m_path; }
     const MapOptions& options() const { return m_options; }
@@ -40,6 +41,8 @@ public:
 
     QUndoStack& edits() { return m_edits; }
     bool hasUnsavedCells() const;
+    /// What opening another map would lose, as a sentence; empty if nothing.
+    QString workAtRisk() const;
     void markSaved(std::shared_ptr<const OccupancyMap> map) { m_savedMap = std::move(map); }
 
 signals:

@@ -1,90 +1,56 @@
 #pragma once
 
-#include "ui/model/jobs/training_control.h"
-
-#include <QElapsedTimer>
-#include <QTimer>
-
-namespace astarscope {
-struct MapOptions;
-}
+#include "ui/common/task_group.h"
+#include "ui/model/inputs/problem.h"
+#include "ui/model/runs/player.h"
+#include "ui/model/runs/session.h"
+#include "ui/model/settings/settings.h"
 
 namespace astarscope::ui {
 
-class ActiveModel;
-class MapDocument;
-class Notices;
-class Player;
-class SettingsStore;
-
-enum class Mode { Search, Train };
-
-/// What an action would put an end to.
-enum class AtRisk { Training, Edits, Everything };
-
-/// Decides what the session shows: searches of the open map, a training, or run files.
+/// Fills one screen's session, with jobs of its own or with run files.
 class JobControl : public QObject {
     Q_OBJECT
 
 public:
-    JobControl(Session& session, Player& player, MapDocument& document, SettingsStore& settings,
-               ActiveModel& model, Notices& notices);
-
-    TrainingControl& training() { return m_training; }
-    const TaskGroup& tasks() const { return m_runTasks; }
-
-    Mode mode() const { return m_mode; }
-    void setMode(Mode mode);
+    Session& session() { return m_session; }
+    const Session& session() const { return m_session; }
+    Player& player() { return m_player; }
+    const TaskGroup& tasks() const { return m_tasks; }
 
     /// Whether the runs on show, but for the pinned ones, are searches of the open map.
-    bool showsDocument() const { return m_showsDocument; }
-    /// Whether they were made with other settings than those in force.
-    bool hasPendingSettings() const;
-    /// Whether a job is running or about to follow an edit, or a run file is being followed.
-    bool isRunning() const
-    {
-        return m_runTasks.isBusy() || m_editTimer.isActive() || m_training.tasks().isBusy();
-    }
+    virtual bool showsDocument() const { return false; }
+    /// Whether a job is running or about to, or a run file is being followed.
+    virtual bool isRunning() const { return m_tasks.isBusy(); }
     /// The map and the ends of the run in focus.
-    Problem problemInFocus() const;
+    virtual Problem problemInFocus() const;
 
-    /// Calls `proceed` at once if no work would be lost, and otherwise asks first.
-    void unlessWorkIsLost(AtRisk atRisk, const std::function<void()>& proceed);
-
-    /// Searches or trains, by the mode.
-    void run();
-    void search(Session::Start start);
-    void train(bool resumes);
-    void startTraining(bool resumes);
-    void stop();
-    void reread(const MapOptions& options);
+    /// Starts a job with the settings in force.
+    virtual void run() = 0;
     /// Repeats a run of the session with other settings.
-    void retry(int index, const Settings& settings);
-    void follow(const QStringList& runFiles, Mode mode, const std::function<void()>& onReplaced);
+    virtual void retry(int index, const Settings& settings) = 0;
+    virtual void stop();
+
+    /// Shows run files, finished or not. Calls `onReplaced` if another file takes the path of one.
+    virtual void follow(const QStringList& runFiles, const std::function<void()>& onReplaced);
 
 signals:
-    void modeChanged();
     void runningChanged();
     void runsReplaced();
-    void trainingRequested();
+
+protected:
+    JobControl();
+
+    /// Ends what was filling the session, before it is reset.
+    void makeWayForNewRuns();
+    TaskGroup& sessionTasks() { return m_tasks; }
+
+    static Problem problemOf(const std::shared_ptr<const Run>& run);
 
 private:
-    void replaceRuns(Mode mode, bool showsDocument);
-    void followEdits();
-
-    Session& m_session;
-    Player& m_player;
-    MapDocument& m_document;
-    SettingsStore& m_settings;
-    ActiveModel& m_model;
-    Notices& m_notices;
-    Settings m_settingsOfRuns;
-    Mode m_mode = Mode::Search;
-    bool m_showsDocument = false;
-    QTimer m_editTimer;
-    QElapsedTimer m_sinceSearch;
-    TrainingControl m_training{m_session};
-    TaskGroup m_runTasks;
+    Session m_session;
+    Player m_player{m_session};
+    TaskGroup m_tasks;
 };
 
 } // namespace astarscope::ui

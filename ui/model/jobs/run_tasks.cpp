@@ -83,7 +83,7 @@ void startSearches(TaskGroup& tasks, Session& session, Session::Start start, con
     }
 }
 
-bool inspectRunFile(const std::filesystem::path& path)
+std::optional<TrainingStart> inspectRunFile(const std::filesystem::path& path)
 {
     Run run;
     try {
@@ -95,7 +95,7 @@ bool inspectRunFile(const std::filesystem::path& path)
         if (!run.start()) // Later damage is reported when the run is loaded, up to it.
             throw;
     }
-    return run.training().has_value();
+    return run.training();
 }
 
 void followRunFile(TaskGroup& tasks, Session& session, RunId id, const std::filesystem::path& path,

@@ -22,8 +22,8 @@ struct JobDevice {
 void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
                    const Settings& settings, const std::shared_ptr<const NamedModel>& model);
 
-/// Throws unless the file starts as a run that this version can read. Says whether it is a training.
-bool inspectRunFile(const std::filesystem::path& path);
+/// Throws unless the file starts as a run that this version can read. Returns a training's start.
+std::optional<TrainingStart> inspectRunFile(const std::filesystem::path& path);
 
 /// Reads a run file up to its end, waiting for that if need be. Calls `onReplaced` if another takes its path.
 void followRunFile(TaskGroup& tasks, Session& session, RunId id, const std::filesystem::path& path,

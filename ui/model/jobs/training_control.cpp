@@ -1,28 +1,19 @@
 #include "ui/model/jobs/training_control.h"
 
 #include "core/base/stopwatch.h"
-#include "core/formats/dataset_file.h"
-#include "core/formats/maps/reading_settings.h"
 #include "core/jobs/training_job.h"
 #include "core/runs/training_folder.h"
 #include "core/training/training_settings.h"
+#include "ui/common/notices.h"
 #include "ui/common/wording.h"
-#include "ui/model/inputs/bundled.h"
+#include "ui/model/inputs/training_data.h"
 #include "ui/model/jobs/run_tasks.h"
 #include "ui/model/runs/run_feed.h"
+#include "ui/model/settings/settings_store.h"
 
 #include <condition_variable>
 
 namespace astarscope::ui {
-
-Dataset readTrainingData(const Settings& settings)
-{
-    const TrainingChoices& choices = settings.training;
-    if (choices.data.empty())
-        return exampleDataset();
-    return readDataset(choices.data, trainingSettings().with(choices.values).search.moves,
-                       readingSettings().with(choices.reading));
-}
 
 class TrainingControl::Gate {
 public:
@@ -63,30 +54,71 @@ struct TrainingControl::Preparation {
     std::optional<TrainingFolder> folder;
 };
 
-TrainingControl::TrainingControl(Session& session) : m_session(session)
+TrainingControl::TrainingControl(SettingsStore& settings, Notices& notices)
+    : m_settings(settings), m_notices(notices)
 {
-    connect(&m_tasks, &TaskGroup::busyChanged, this, &TrainingControl::stateChanged);
+    connect(&m_training, &TaskGroup::busyChanged, this, &TrainingControl::runningChanged);
 }
 
 TrainingControl::State TrainingControl::state() const
 {
-    if (!m_tasks.isBusy())
+    if (!m_training.isBusy())
         return State::Idle;
     if (!m_gate)
         return State::Reading;
     return m_isPaused ? State::Paused : State::Running;
 }
 
-void TrainingControl::start(const Settings& settings, bool resumes)
+QString TrainingControl::workAtRisk() const
+{
+    return state() >= State::Running ? tr("The training will stop, and the epoch under way will be lost.")
+                                     : QString();
+}
+
+bool TrainingControl::canResume() const
+{
+    const std::string folder = m_settings.get().training.outFolder();
+    std::error_code ignored;
+    return !folder.empty() && exists(TrainingFolder(folder).lastCheckpoint(), ignored);
+}
+
+void TrainingControl::confirmAndStart(bool resumes)
+{
+    if (m_settings.collectEdits())
+        m_notices.confirm(workAtRisk(), [this, resumes] { start(resumes); });
+}
+
+void TrainingControl::retry(int index, const Settings& settings)
+{
+    // With a folder the training goes on from its checkpoint, and without one it starts beside the old.
+    const bool resumes = !settings.training.outFolder().empty();
+    session().setPinned(index, !resumes);
+    m_settings.set(settings);
+    confirmAndStart(resumes);
+}
+
+void TrainingControl::follow(const QStringList& runFiles, const std::function<void()>& onReplaced)
+{
+    m_training.abandon();
+    JobControl::follow(runFiles, onReplaced);
+}
+
+void TrainingControl::stop()
+{
+    state() == State::Reading ? m_training.abandon() : m_training.stop();
+    JobControl::stop();
+}
+
+void TrainingControl::start(bool resumes)
 {
     m_gate.reset();
     m_isPaused = false;
     m_secondsLeft.reset();
     // An earlier training may still be writing to the same folder, so this waits for it to end.
-    m_tasks.replace([this, settings, resumes](const TaskLink& link) {
+    m_training.replace([this, settings = m_settings.get(), resumes](const TaskLink& link) {
         const auto prepared = std::make_shared<Preparation>(settings, resumes);
         if (!link.stop().stop_requested())
-            link.post([this, settings, prepared] { run(settings, prepared); });
+            link.post([this, settings, prepared] { launch(settings, prepared); });
     });
 }
 
@@ -96,13 +128,13 @@ void TrainingControl::setPaused(bool isPaused)
         return;
     m_isPaused = isPaused;
     m_gate->setShut(isPaused);
-    emit stateChanged();
+    emit runningChanged();
 }
 
-void TrainingControl::run(const Settings& settings, const std::shared_ptr<Preparation>& prepared)
+void TrainingControl::launch(const Settings& settings, const std::shared_ptr<Preparation>& prepared)
 {
-    emit starting();
-    const RunId id = m_session.reset(1, Session::Start::AtEnd, true).front();
+    makeWayForNewRuns();
+    const RunId id = session().reset(1, Session::Start::AtEnd, true).front();
     QStringList warnings;
     for (const std::string& reason : prepared->data.skipped)
         warnings << textOf("skipped ", reason);
@@ -112,10 +144,10 @@ void TrainingControl::run(const Settings& settings, const std::shared_ptr<Prepar
         emit warned(warnings);
 
     m_gate = std::make_shared<Gate>();
-    m_tasks.start([this, id, settings, prepared, gate = m_gate](const TaskLink& link) {
+    m_training.start([this, id, settings, prepared, gate = m_gate](const TaskLink& link) {
         train(link, id, settings, *prepared, *gate);
     });
-    emit stateChanged();
+    emit runningChanged();
 }
 
 void TrainingControl::train(const TaskLink& link, RunId id, const Settings& settings, Preparation& prepared,
@@ -132,14 +164,18 @@ void TrainingControl::train(const TaskLink& link, RunId id, const Settings& sett
         link.post([this, best] { emit improved(best); });
     };
 
-    RunFeed feed(link, m_session, id, !prepared.folder);
+    RunFeed feed(link, session(), id, !prepared.folder);
     const Stopwatch stopwatch;
     double pausedSeconds = 0;
+    bool isFirst = true;
     const auto sink = [&](std::vector<Record> records) {
         const auto* const batch = std::get_if<BatchEnd>(&records.back());
         const double done = batch ? job.progressAt(*batch) : 0;
         feed.push(prepared.folder ? prepared.folder->write(std::move(records)) : std::move(records));
         feed.handOver();
+        if (const auto warning =
+                prepared.folder && std::exchange(isFirst, false) ? prepared.folder->warning() : std::nullopt)
+            link.post([this, warning] { emit warned({textOf(*warning)}); });
         if (done > 0) {
             const double left = (stopwatch.seconds() - pausedSeconds) * (1 - done) / done;
             link.post([this, left] { m_secondsLeft = left; });

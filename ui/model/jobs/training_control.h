@@ -1,41 +1,43 @@
 #pragma once
 
-#include "core/training/dataset.h"
-#include "ui/common/task_group.h"
-#include "ui/model/inputs/problem.h"
-#include "ui/model/runs/session.h"
-#include "ui/model/settings/settings.h"
+#include "ui/model/jobs/job_control.h"
 
 namespace astarscope::ui {
 
-Dataset readTrainingData(const Settings& settings);
+class Notices;
+class SettingsStore;
 
-/// Runs one training at a time into a session.
-class TrainingControl : public QObject {
+/// Runs one training at a time.
+class TrainingControl : public JobControl {
     Q_OBJECT
 
 public:
     enum class State { Idle, Reading, Running, Paused };
 
-    explicit TrainingControl(Session& session);
+    TrainingControl(SettingsStore& settings, Notices& notices);
 
     State state() const;
-    const TaskGroup& tasks() const { return m_tasks; }
-
-    /// The session is reset only once the data and the settings have proved usable, just after starting().
-    void start(const Settings& settings, bool resumes);
-
-    /// Takes hold after the batch at hand, as do the next two.
-    void setPaused(bool isPaused);
-    void stop() { m_tasks.stop(); }
-    void abandon() { m_tasks.abandon(); }
-
-    /// Since start(), and without the pauses. Unset until a batch has ended.
+    bool isRunning() const override { return JobControl::isRunning() || m_training.isBusy(); }
+    const TaskGroup& trainingTasks() const { return m_training; }
+    /// What another training would lose, as a sentence; empty if nothing.
+    QString workAtRisk() const;
+    /// Whether the folder in the settings holds a checkpoint.
+    bool canResume() const;
+    /// Since the start, and without the pauses. Unset until a batch has ended.
     std::optional<double> secondsLeft() const { return m_secondsLeft; }
 
+    void run() override { confirmAndStart(false); }
+    void resume() { confirmAndStart(true); }
+    /// Without asking. The session is reset only once the data and the settings have proved usable.
+    void start(bool resumes);
+    void retry(int index, const Settings& settings) override;
+    void follow(const QStringList& runFiles, const std::function<void()>& onReplaced) override;
+
+    /// Both take hold after the batch at hand.
+    void setPaused(bool isPaused);
+    void stop() override;
+
 signals:
-    void stateChanged();
-    void starting();
     void warned(const QStringList& warnings); ///< About maps that were skipped, or used all the same.
     /// An epoch had the best validation score so far. The example's toy models are not passed on.
     void improved(const std::shared_ptr<const NamedModel>& model);
@@ -44,14 +46,16 @@ private:
     class Gate;
     struct Preparation;
 
-    void run(const Settings& settings, const std::shared_ptr<Preparation>& prepared);
+    void confirmAndStart(bool resumes);
+    void launch(const Settings& settings, const std::shared_ptr<Preparation>& prepared);
     void train(const TaskLink& link, RunId id, const Settings& settings, Preparation& prepared, Gate& gate);
 
-    Session& m_session;
+    SettingsStore& m_settings;
+    Notices& m_notices;
     std::shared_ptr<Gate> m_gate; ///< Null while the data is read.
     bool m_isPaused = false;
     std::optional<double> m_secondsLeft;
-    TaskGroup m_tasks;
+    TaskGroup m_training;
 };
 
 } // namespace astarscope::ui

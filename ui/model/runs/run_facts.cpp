@@ -50,95 +50,7 @@ std::string describeEnding(const SearchReplay& search)
     return concat("stopped after ", steps);
 }
 
-qsizetype distinctCount(QStringList names)
-{
-    names.removeDuplicates();
-    return names.size();
-}
-
-/// Adds each trait in turn that tells more of the runs apart, and a number if none is enough.
-QStringList nameBy(const Runs& runs, QStringList names,
-                   std::initializer_list<std::function<std::string(const Run&)>> traits)
-{
-    for (const auto& trait : traits) {
-        QStringList longer = names;
-        for (qsizetype index = 0; index < names.size(); ++index)
-            longer[index] += textOf(names[index].isEmpty() ? "" : ", ", trait(*runs[index]));
-        if (distinctCount(longer) > distinctCount(names))
-            names = longer;
-    }
-    const bool areAmbiguous = distinctCount(names) < names.size();
-    for (qsizetype index = 0; index < names.size() && areAmbiguous; ++index)
-        names[index] += textOf(names[index].isEmpty() ? "run " : " #", index + 1);
-    return names;
-}
-
-std::string budgetOf(const Run& run)
-{
-    return run.start() ? formatBytes(run.start()->budget) : "";
-}
-
-/// Such as "seed 0" and "retain-graph". How long it ran tells no trainings apart.
-QStringList optionsOf(const Run& training)
-{
-    QStringList options;
-    for (const auto& [key, value] : training.training()->settings) {
-        if (value != "false" && key != "epochs")
-            options << textOf(key, value == "true" ? "" : " " + value);
-    }
-    return options;
-}
-
 } // namespace
-
-Runs pointersTo(const std::vector<std::shared_ptr<const Run>>& runs)
-{
-    Runs pointers;
-    for (const auto& run : runs)
-        pointers.push_back(run.get());
-    return pointers;
-}
-
-QStringList nameRuns(const Runs& runs)
-{
-    const auto ofSearch = [](auto describe) {
-        return [describe](const Run& run) { return run.search() ? describe(run.search()->start()) : "…"; };
-    };
-    QStringList names;
-    for (const Run* run : runs) {
-        names << (run->origin()   ? textOf("epoch ", run->origin()->epoch)
-                  : run->search() ? textOf(nameOf(run->search()->start().options.engine))
-                                  : QString(run->training() ? "training" : "run"));
-    }
-    using Start = const SearchStart&;
-    return nameBy(
-        runs, names,
-        {ofSearch([](Start search) { return concat(search.cost.empty() ? "plain" : "learned"); }),
-         ofSearch([](Start search) { return search.mapName; }),
-         ofSearch([](Start search) { return concat(nameOf(search.options.moves)); }),
-         ofSearch([](Start search) { return concat("g-ratio ", search.options.gRatio); }),
-         ofSearch([](Start search) { return concat(search.loss == Loss::None ? "forward" : "backward"); }),
-         ofSearch([](Start search) {
-             return search.options.maxSteps ? concat("limit ", *search.options.maxSteps) : "no limit";
-         }),
-         ofSearch([](Start search) { return concat(search.endpoints.start, " to ", search.endpoints.goal); }),
-         budgetOf});
-}
-
-QStringList nameTrainings(const Runs& trainings)
-{
-    QStringList all;
-    for (const Run* run : trainings)
-        all << optionsOf(*run);
-    const auto ownOptions = [&](const Run& run) {
-        QStringList options = optionsOf(run);
-        options.removeIf([&](const QString& option) { return all.count(option) == std::ssize(trainings); });
-        return options.isEmpty() ? "plain" : options.join(", ").toStdString();
-    };
-    return nameBy(trainings, QStringList(std::ssize(trainings), QString()),
-                  {ownOptions, [](const Run& run) { return concat(nameOf(run.training()->engine)); },
-                   [](const Run& run) { return run.training()->data; }, budgetOf});
-}
 
 QString describeOrigin(const DetailStart& origin)
 {
@@ -158,6 +70,24 @@ const EpochEnd* findEpoch(const Run& training, std::int32_t epoch)
 bool hasForecast(const Run& run)
 {
     return run.search() && !run.origin();
+}
+
+bool savesSteps(const Run& run)
+{
+    return !run.search() || (run.search()->start().options.engine == Engine::Dense &&
+                             run.search()->start().loss != Loss::None);
+}
+
+std::int64_t peakOfTraining(const Run& training)
+{
+    std::int64_t peak = training.oom() ? training.oom()->report.allocated : 0;
+    for (const EpochEnd& epoch : training.epochs())
+        peak = std::max(peak, epoch.peakAllocated);
+    const std::int32_t whole = training.epochs().empty() ? 0 : training.epochs().back().epoch;
+    for (auto batch = training.batches().rbegin(); batch != training.batches().rend() && batch->epoch > whole;
+         ++batch)
+        peak = std::max(peak, batch->peakAllocated);
+    return peak;
 }
 
 std::int64_t memoryLimitOf(const Run& run)

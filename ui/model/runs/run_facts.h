@@ -9,14 +9,6 @@ namespace astarscope::ui {
 
 using Runs = std::vector<const Run*>;
 
-Runs pointersTo(const std::vector<std::shared_ptr<const Run>>& runs);
-
-/// Short names that tell the runs apart: their engines, and more only where those are not enough.
-QStringList nameRuns(const Runs& runs);
-
-/// The same for trainings, by what differs in their recipes. A lone one needs no name.
-QStringList nameTrainings(const Runs& trainings);
-
 /// "Epoch 3's hardest search, in a chunk of 4 maps".
 QString describeOrigin(const DetailStart& origin);
 
@@ -25,6 +17,12 @@ const EpochEnd* findEpoch(const Run& training, std::int32_t epoch);
 
 /// A search out of a training has none, as its memory is that of a whole chunk and its encoder.
 bool hasForecast(const Run& run);
+
+/// Whether it keeps memory for each step. That is assumed of a run that does not say what it is.
+bool savesSteps(const Run& run);
+
+/// The most that was allocated in any batch or epoch so far.
+std::int64_t peakOfTraining(const Run& training);
 
 /// The run's budget, or what its device had if that was less.
 std::int64_t memoryLimitOf(const Run& run);

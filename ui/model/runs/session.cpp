@@ -84,12 +84,18 @@ Runs Session::trainings() const
     return runs;
 }
 
-std::vector<std::shared_ptr<const Run>> Session::snapshot() const
+NamedRuns Session::namedSteps() const
 {
-    std::vector<std::shared_ptr<const Run>> runs;
-    for (const Entry& entry : m_entries) // A run that has ended never changes.
-        runs.push_back(entry.run->end() ? entry.run : std::make_shared<Run>(*entry.run));
-    return runs;
+    NamedRuns steps = m_named;
+    for (std::size_t index = 0; index < steps.size(); ++index)
+        steps[index].run = m_entries[index].steps();
+    return steps;
+}
+
+void Session::rename(int index, const QString& name)
+{
+    m_entries.at(index).givenName = name;
+    revise();
 }
 
 void Session::setFocus(int index)
@@ -104,6 +110,7 @@ void Session::setPinned(int index, bool isPinned)
 {
     Entry& entry = m_entries.at(index);
     entry.isPinned = isPinned && entry.canBePinned();
+    entry.keptColour = m_named[index].colour;
     if (!entry.isPinned && entry.id < m_firstCurrentId) {
         m_entries.erase(m_entries.begin() + index);
         m_focus = std::max(static_cast<int>(m_entries.size()) - 1, 0);
@@ -192,6 +199,10 @@ Session::Entry& Session::entryOf(RunId id)
 void Session::revise()
 {
     ++m_revision;
+    m_named.clear();
+    for (const Entry& entry : m_entries)
+        m_named.push_back({entry.run, entry.givenName, entry.keptColour});
+    m_named = named(std::move(m_named));
     moveCursor();
 }
 

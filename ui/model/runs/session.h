@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/runs/run_facts.h"
+#include "ui/model/runs/named_run.h"
 
 #include <QObject>
 
@@ -33,6 +33,8 @@ public:
         bool awaitsSuccessor = false;      ///< Its run is an old one, left on show in place.
         std::optional<std::size_t> detail; ///< Which search of a training; the latest if unset.
         std::shared_ptr<const std::vector<Record>> records; ///< Of an ended run that no file holds yet.
+        QString givenName;
+        std::optional<int> keptColour; ///< From when it was pinned.
 
         bool canBePinned() const { return run->end() && !awaitsSuccessor; }
 
@@ -52,8 +54,11 @@ public:
     Runs runs() const; ///< Each entry's steps().
     Runs trainings() const;
 
-    /// The entries' whole runs as they are now, safe to read on another thread.
-    std::vector<std::shared_ptr<const Run>> snapshot() const;
+    /// One for each entry: its whole run, or its steps(), under the same name and colour.
+    const NamedRuns& namedRuns() const { return m_named; }
+    NamedRuns namedSteps() const;
+    /// An empty name brings back the automatic one.
+    void rename(int index, const QString& name);
 
     /// The entry that the map and the statistics show. Both are null if there is none.
     const Entry* focusedEntry() const { return m_entries.empty() ? nullptr : &m_entries[m_focus]; }
@@ -104,6 +109,7 @@ private:
     void moveCursor();
 
     std::vector<Entry> m_entries;
+    NamedRuns m_named;
     RunId m_firstCurrentId = 0;
     RunId m_nextId = 0;
     int m_focus = 0;

@@ -1,0 +1,43 @@
+#include "core/training/data_overview.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace astarscope {
+namespace {
+
+std::string describeSizes(const Dataset& data)
+{
+    std::map<std::pair<int, int>, GridSize> sizes;
+    for (const auto* part : {&data.train, &data.validation, &data.test}) {
+        for (const Example& example : *part)
+            sizes[{example.grid().size.cells(), example.grid().size.width}] = example.grid().size;
+    }
+    if (sizes.size() < 2)
+        return sizes.empty() ? "" : toText(sizes.begin()->second);
+    return concat(sizes.size(), " sizes, from ", sizes.begin()->second, " to ", sizes.rbegin()->second);
+}
+
+} // namespace
+
+DataOverview overviewOf(const Dataset& data, Moves moves)
+{
+    DataOverview overview{.train = std::ssize(data.train),
+                          .validation = std::ssize(data.validation),
+                          .test = std::ssize(data.test),
+                          .sizes = describeSizes(data),
+                          .skipped = data.skipped,
+                          .warnings = data.warnings};
+    const std::size_t count = std::min<std::size_t>(6, data.train.size());
+    Random random(0);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Example& example = data.train[index * data.train.size() / count];
+        Task task = drawTrainingTask(example, moves, random);
+        overview.samples.push_back({example.name, example.grid(), task.ends, std::move(task.target)});
+    }
+    return overview;
+}
+
+} // namespace astarscope

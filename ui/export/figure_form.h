@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/export/figure_runs.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QLineEdit;
+
+namespace astarscope::ui {
+
+/// The fields for a figure's options and for its runs' names.
+class FigureForm : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `names` has one for each run of the session.
+    FigureForm(const FigureRuns& runs, const QStringList& names, FigureOptions options);
+
+    /// Throws InputError for a limit that is no number.
+    FigureOptions options() const;
+    QStringList names() const;
+
+signals:
+    void changed();
+
+private:
+    QWidget* makeContentFields(const QStringList& names);
+    QWidget* makeSizeFields();
+    QWidget* makeAxisFields();
+    QLineEdit* makeLine(const QString& name, const QString& placeholder, const QString& help);
+    QDoubleSpinBox* addNumber(QFormLayout& form, const QString& name, Bounds bounds, const QString& unit,
+                              std::optional<double> value, bool mayBeAutomatic, const QString& help);
+    void suitPlot();
+
+    const FigureRuns& m_runs;
+    FigureOptions m_given;
+    QComboBox* m_plot = nullptr;
+    QLineEdit* m_title = nullptr;
+    QList<QLineEdit*> m_names;
+    QCheckBox* m_everyMap = nullptr;
+    QWidget* m_axisFields = nullptr;
+    std::map<std::string, QCheckBox*> m_series;
+    std::array<QLineEdit*, 4> m_limits{};
+    QDoubleSpinBox* m_width = nullptr;
+    QDoubleSpinBox* m_height = nullptr;
+    QDoubleSpinBox* m_fontSize = nullptr;
+    QDoubleSpinBox* m_lineWidth = nullptr;
+    QDoubleSpinBox* m_resolution = nullptr;
+};
+
+} // namespace astarscope::ui

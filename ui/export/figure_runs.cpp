@@ -1,0 +1,149 @@
+#include "ui/export/figure_runs.h"
+
+#include "core/base/text.h"
+#include "ui/model/runs/session.h"
+
+#include <cmath>
+
+namespace astarscope::ui {
+namespace {
+
+void checkRange(double value, Bounds bounds, std::string_view what, std::string_view unit)
+{
+    if (std::isnan(value) || value < bounds.lowest || value > bounds.highest)
+        throw InputError(concat("a figure's ", what, " must be from ", bounds.lowest, " to ", bounds.highest,
+                                " ", unit, ", not ", value));
+}
+
+void checkLimits(std::optional<double> lowest, std::optional<double> highest, std::string_view axis)
+{
+    constexpr double largest = 1e15;
+    for (const std::optional<double> limit : {lowest, highest})
+        checkRange(limit.value_or(0), {-largest, largest}, concat(axis, " limits"), "each");
+    if (highest && *highest <= lowest.value_or(0))
+        throw InputError(
+            concat("the ", axis, " axis must end above ", lowest.value_or(0), ", not at ", *highest));
+}
+
+void checkPlot(const FigureRuns& runs, const std::string& plot)
+{
+    const std::vector<std::string> names = plotNames();
+    if (std::find(names.begin(), names.end(), plot) == names.end())
+        throw InputError(concat("there is no plot '", plot, "'; the plots are ", joined(names, ", ")));
+    if (!runs.has("all"))
+        throw InputError("there is no run to export");
+    if (runs.has(plot))
+        return;
+    for (const ChartKind& kind : chartKinds()) {
+        if (kind.plot == plot)
+            throw InputError(kind.along == ChartKind::Along::Epochs && runs.trainings.empty()
+                                 ? "a search has no epochs to plot; its plots are steps, map and all"
+                                 : kind.withoutData);
+    }
+    throw InputError("the run holds no search, so there is no map to draw");
+}
+
+} // namespace
+
+std::vector<std::string> plotNames()
+{
+    std::vector<std::string> names;
+    for (const ChartKind& kind : chartKinds()) {
+        if (std::find(names.begin(), names.end(), kind.plot) == names.end())
+            names.push_back(kind.plot);
+    }
+    names.insert(names.end(), {"map", "all"});
+    return names;
+}
+
+double parseLimit(const std::string& text)
+{
+    try {
+        return parseNumber(text) ? *parseNumber(text) : static_cast<double>(parseBytes(text));
+    } catch (const InputError&) {
+        throw InputError(concat("an axis's limit is a number, or a size like 300MiB, not '", text, "'"));
+    }
+}
+
+FigureRuns FigureRuns::of(const NamedRuns& runs, std::optional<std::int32_t> epoch)
+{
+    FigureRuns chosen;
+    for (NamedRun each : named(runs)) {
+        if (const Run& run = *each.run; run.training()) {
+            chosen.trainings.push_back(each);
+            if (epoch ? !run.detailOfEpoch(*epoch) : run.details().empty())
+                continue;
+            each.run = epoch ? run.details()[*run.detailOfEpoch(*epoch)] : run.details().back();
+        }
+        if (each.run->search() &&
+            (!chosen.mainMap ||
+             each.run->forwardSteps() > chosen.searches[*chosen.mainMap].run->forwardSteps()))
+            chosen.mainMap = chosen.searches.size();
+        if (each.run->start())
+            chosen.searches.push_back(each);
+    }
+    if (epoch && (!chosen.mainMap || chosen.trainings.empty()))
+        throw InputError(concat("no training here has kept a search of epoch ", *epoch));
+    return chosen;
+}
+
+FigureRuns FigureRuns::of(const Session& session)
+{
+    FigureRuns chosen;
+    for (int index = 0; index < std::ssize(session.entries()); ++index) {
+        NamedRun each = session.namedRuns()[index];
+        if (!each.run->end()) // One that has ended never changes.
+            each.run = std::make_shared<Run>(*each.run);
+        if (each.run->training()) {
+            chosen.trainings.push_back(each);
+            each.run = session.entries()[index].steps();
+        }
+        if (each.run->search() && (!chosen.mainMap || index == session.focus()))
+            chosen.mainMap = chosen.searches.size();
+        if (each.run->start() && !each.run->training())
+            chosen.searches.push_back(each);
+    }
+    return chosen;
+}
+
+std::vector<const ChartKind*> FigureRuns::chartsOf(const std::string& plot) const
+{
+    std::vector<const ChartKind*> charts;
+    for (const ChartKind& kind : chartKinds()) {
+        const NamedRuns& runs = runsOf(kind);
+        if ((kind.plot == plot || plot == "all") &&
+            std::any_of(runs.begin(), runs.end(),
+                        [&](const NamedRun& each) { return kind.hasData(*each.run); }))
+            charts.push_back(&kind);
+    }
+    return charts;
+}
+
+bool FigureRuns::has(const std::string& plot) const
+{
+    return !chartsOf(plot).empty() || (mainMap && (plot == "map" || plot == "all"));
+}
+
+void checkFigure(const FigureRuns& runs, const FigureOptions& options)
+{
+    checkRange(options.widthMm, sideBoundsMm, "width", "mm");
+    checkRange(options.heightMm.value_or(options.widthMm), sideBoundsMm, "height", "mm");
+    checkRange(options.lineWidthPt, lineWidthBoundsPt, "line width", "pt");
+    checkRange(options.fontSizePt.value_or(fontSizeBoundsPt.lowest), fontSizeBoundsPt, "font size", "pt");
+    checkRange(options.dotsPerInch, resolutionBounds, "resolution", "dpi");
+    checkLimits(options.scales.xMin, options.scales.xMax, "x");
+    checkLimits(options.scales.yMin, options.scales.yMax, "y");
+    checkPlot(runs, options.plot);
+
+    std::set<std::string> known;
+    for (const ChartKind* kind : runs.chartsOf(options.plot))
+        known.insert(kind->series.begin(), kind->series.end());
+    for (const std::string& series : options.series) {
+        if (!known.contains(series))
+            throw InputError(concat("the plot '", options.plot, "' has no series '", series, "'",
+                                    known.empty() ? "" : "; it has ",
+                                    joined({known.begin(), known.end()}, ", ")));
+    }
+}
+
+} // namespace astarscope::ui

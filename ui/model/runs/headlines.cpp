@@ -1,0 +1,132 @@
+#include "ui/model/runs/headlines.h"
+
+#include "core/runs/search_values.h"
+#include "core/runs/training_verdict.h"
+#include "ui/common/wording.h"
+
+namespace astarscope::ui {
+namespace {
+
+KeyFigure countOf(std::int64_t count, const QString& noun)
+{
+    return {textOf(groupDigits(count)), count == 1 ? noun : noun + 's'};
+}
+
+KeyFigure growthOf(std::int64_t bytes, const QString& period)
+{
+    return bytes > 0 ? KeyFigure{signedBytes(static_cast<double>(bytes)), period}
+                     : KeyFigure{"flat", "memory"};
+}
+
+/// For any job that did not end as it should.
+std::optional<Headline> mishapOf(const Run& run, bool isActive)
+{
+    if (!run.end())
+        return isActive ? std::nullopt : std::optional(Headline{Tone::Warning, "Unfinished"});
+    switch (run.end()->outcome) {
+    case Outcome::Done:
+        return std::nullopt;
+    case Outcome::Cancelled:
+        return Headline{Tone::Warning, "Stopped"};
+    case Outcome::OutOfMemory:
+        return Headline{Tone::Failure, "Out of memory"};
+    case Outcome::DeviceFailure:
+        return Headline{Tone::Failure, "Device failed"};
+    case Outcome::Failed:
+        break;
+    }
+    return Headline{Tone::Failure, "Failed"};
+}
+
+Headline outcomeOfSearch(const Run& run, std::int32_t position, bool isActive)
+{
+    if (const auto mishap = mishapOf(run, isActive); mishap && position >= run.lastPosition())
+        return *mishap;
+    if (!run.search())
+        return run.end() ? Headline{Tone::Success, "Done"} : Headline{Tone::Busy, "Running"};
+    switch (position < run.forwardSteps() ? SearchStatus::Running : run.search()->status()) {
+    case SearchStatus::Found:
+        return {Tone::Success, "Found"};
+    case SearchStatus::NoPath:
+        return {Tone::Warning, "No path"};
+    case SearchStatus::StepLimit:
+        return {Tone::Warning, "Step limit"};
+    case SearchStatus::Running:
+        break;
+    }
+    return {Tone::Busy, "Searching"};
+}
+
+void addPath(Headline& headline, const SearchReplay& search)
+{
+    const auto moves = std::ssize(search.pathAt(search.steps())) - 1;
+    headline.figures.push_back(countOf(moves, "move"));
+    const std::optional<double> cost = valuesAt(search, search.start().endpoints.goal, search.steps()).g;
+    if (cost && *cost != static_cast<double>(moves))
+        headline.figures.push_back({roughly(*cost), "path cost"});
+}
+
+} // namespace
+
+Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive)
+{
+    Headline headline = outcomeOfSearch(run, position, isActive);
+    headline.sentence = verdictOn(run, others, position);
+    position = std::min(position, run.lastPosition());
+    const bool failedInStep = run.oom() && run.stampAt(position).phase == Phase::Forward;
+    headline.figures = {
+        countOf(run.search() && !failedInStep ? std::min(position, run.forwardSteps()) : position, "step")};
+    if (!run.memory().samples().empty())
+        headline.figures.push_back(
+            {textOf(formatBytes(run.memory().statsAt(position).allocatedBytes.all.peak)), "peak"});
+    if (!hasForecast(run))
+        return headline;
+    headline.figures.push_back(growthOf(forecastOf(run, others).bytesPerStep, "a step"));
+    if (run.search()->status() == SearchStatus::Found && position >= run.forwardSteps())
+        addPath(headline, *run.search());
+    return headline;
+}
+
+Headline headlineOfTraining(const Run& run, bool isActive)
+{
+    const std::optional<std::int64_t> retained = retainedPerEpoch(run);
+    Headline headline = mishapOf(run, isActive)
+                            .value_or(retained    ? Headline{Tone::Warning, "Retention"}
+                                      : run.end() ? Headline{Tone::Success, "Done"}
+                                                  : Headline{Tone::Busy, "Training"});
+    headline.sentence = textOf(verdictOnTraining(run));
+    const std::int32_t whole = run.epochs().empty() ? 0 : run.epochs().back().epoch;
+    const std::int32_t planned = run.training()->epochs;
+    headline.figures = {planned > 0
+                            ? KeyFigure{textOf(groupDigits(whole), " of ", groupDigits(planned)), "epochs"}
+                            : countOf(whole, "epoch")};
+    if (const std::int64_t peak = peakOfTraining(run); peak > 0)
+        headline.figures.push_back({textOf(formatBytes(peak)), "peak"});
+    if (run.epochs().size() > 1)
+        headline.figures.push_back(growthOf(retained.value_or(0), "an epoch"));
+    std::optional<double> best;
+    for (const EpochEnd& epoch : run.epochs())
+        best = std::max(best, epoch.hmean);
+    if (best)
+        headline.figures.push_back({textOf(withDecimals(*best, 1)), "best Hmean"});
+    return headline;
+}
+
+Headline headlineOfForecast(const JobShape& shape, std::int64_t budget)
+{
+    const Forecast projected = forecast(shape, budget);
+    Headline headline{projected.oomStep ? Tone::Warning : Tone::Neutral,
+                      projected.oomStep ? "May run out" : "Will fit",
+                      {},
+                      textOf(summarise(projected, shape, budget))};
+    headline.figures = {
+        {projected.oomStep ? textOf(groupDigits(std::max(*projected.oomStep - 1, 0))) : "all", "steps fit"},
+        projected.oomStep ? KeyFigure{textOf(formatBytes(budget)), "limit"}
+                          : KeyFigure{textOf(formatBytes(projected.reservedBytes)), "needed"},
+        growthOf(projected.bytesPerStep, "a step")};
+    if (projected.oomStep == 0)
+        headline.outcome = "Will not fit";
+    return headline;
+}
+
+} // namespace astarscope::ui

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ui/common/headline.h"
+#include "ui/model/runs/run_facts.h"
+
+namespace astarscope::ui {
+
+/// As it stood at `position`. `isActive` says whether more records may come.
+Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive);
+Headline headlineOfTraining(const Run& run, bool isActive);
+Headline headlineOfForecast(const JobShape& shape, std::int64_t budget);
+
+} // namespace astarscope::ui

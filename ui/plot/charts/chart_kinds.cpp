@@ -1,0 +1,11 @@
+#include "ui/plot/charts/chart_kinds.h"
+
+namespace astarscope::ui {
+
+const std::vector<ChartKind>& chartKinds()
+{
+    static const std::vector all{stepMemoryChart(), epochMemoryChart(), lossChart(), scoreChart()};
+    return all;
+}
+
+} // namespace astarscope::ui

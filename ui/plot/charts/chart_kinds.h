@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/model/runs/named_run.h"
+#include "ui/plot/chart.h"
+#include "ui/plot/plot_scales.h"
+
+#include <set>
+
+namespace astarscope::ui {
+
+struct ChartRequest {
+    NamedRuns runs;
+    ChartLook look;
+    PlotScales scales;
+    std::set<std::string> series;                  ///< Empty for the usual ones.
+    std::optional<int> focus;                      ///< Among several runs, the one that is filled.
+    std::int32_t uncovered = Run::cleanupPosition; ///< Later steps stay hidden.
+    bool isLive = false;                           ///< Then the axes leave room for what is to come.
+
+    bool wants(const std::string& key, bool isUsual = true) const
+    {
+        return series.empty() ? isUsual : series.contains(key);
+    }
+};
+
+struct ChartKind {
+    enum class Along { Steps, Epochs }; ///< And so, whether its runs are searches or trainings.
+
+    std::string plot; ///< Its name for `--plot`. Charts that share one stand side by side.
+    QString title;
+    Along along;
+    bool showsMemory;
+    std::vector<std::string> series;
+    Chart (*build)(const ChartRequest&);
+    bool (*hasData)(const Run&);
+    std::string withoutData; ///< Why it cannot be exported if no run has any.
+};
+
+ChartKind stepMemoryChart();
+ChartKind epochMemoryChart();
+ChartKind lossChart();
+ChartKind scoreChart();
+
+/// The screens, the export dialog and `astarscope export` offer what is listed here.
+const std::vector<ChartKind>& chartKinds();
+
+} // namespace astarscope::ui

@@ -1,0 +1,99 @@
+#include "ui/plot/charts/epoch_series.h"
+
+#include "ui/plot/charts/chart_parts.h"
+
+#include <cmath>
+
+namespace astarscope::ui {
+
+Axis epochAxisOf(const ChartRequest& request)
+{
+    std::int32_t last = 2;
+    for (const Run* run : pointersTo(request.runs)) {
+        last = std::max({last, run->epochs().empty() ? 0 : run->epochs().back().epoch,
+                         run->batches().empty() ? 0 : run->batches().back().epoch,
+                         run->oom() ? run->oom()->report.stamp.epoch : 0});
+        constexpr std::int32_t mostAhead = 20; // Room for what is to come, so that the axis holds still.
+        if (request.isLive && !run->end())
+            last = std::max(last, std::min(run->training()->epochs, (last / mostAhead + 1) * mostAhead));
+    }
+    Axis axis{.last = last + std::max(0.3, 0.03 * last), .title = "Epoch", .isWhole = true};
+    axis.limitTo(request.scales.xMin, request.scales.xMax);
+    return axis;
+}
+
+QPolygonF epochSeries(const Run& run, const std::function<std::optional<double>(const EpochEnd&)>& valueOf)
+{
+    QPolygonF points;
+    for (const EpochEnd& epoch : run.epochs()) {
+        if (const double value = valueOf(epoch).value_or(NAN); std::isfinite(value))
+            points << QPointF(epoch.epoch, value);
+    }
+    return points;
+}
+
+QPolygonF batchSeries(const Run& run, const ChartRequest& request, Keep keep,
+                      const std::function<std::optional<double>(const BatchEnd&)>& valueOf)
+{
+    const double columnsPerEpoch = request.look.size.width() / 2.0 / epochAxisOf(request).last;
+    const auto columnOf = [&](QPointF point) { return std::floor(point.x() * columnsPerEpoch); };
+    const std::vector<BatchEnd>& batches = run.batches();
+    QPolygonF points;
+    int inColumn = 0;
+    for (auto first = batches.begin(); first != batches.end();) {
+        const auto end = std::partition_point(
+            first, batches.end(), [&](const BatchEnd& batch) { return batch.epoch == first->epoch; });
+        const double count = std::max(end[-1].batches, end[-1].batch);
+        for (; first != end; ++first) {
+            const std::optional<double> value = valueOf(*first);
+            const QPointF point(first->epoch - 1 + first->batch / count, value.value_or(NAN));
+            if (!std::isfinite(point.y()))
+                continue;
+            if (points.isEmpty() || columnOf(points.back()) != columnOf(point)) {
+                points << point;
+                inColumn = 0;
+            }
+            double& kept = points.back().ry();
+            kept = keep == Keep::Highest ? std::max(kept, point.y()) : kept + (point.y() - kept) / ++inColumn;
+        }
+    }
+    return points;
+}
+
+void addEpochLines(Chart& chart, const ChartRequest& request, const std::vector<EpochLine>& lines)
+{
+    const bool areSeveral = request.runs.size() > 1;
+    std::set<const NamedRun*> labelled;
+    std::vector<LegendEntry> kinds;
+    for (const EpochLine& line : lines) {
+        bool isDrawn = false;
+        for (const NamedRun& each : request.runs) {
+            Curve curve{request.wants(line.key, !areSeveral || line.isUsualForSeveral)
+                            ? line.points(*each.run)
+                            : QPolygonF(),
+                        line.stroke};
+            if (curve.points.isEmpty())
+                continue;
+            isDrawn = true;
+            curve.stroke.colour = colourIn(request, each);
+            const QString name = areSeveral ? nameIn(request, each) : line.name;
+            const QString figure = line.figure ? line.figure(*each.run, curve.points) : QString();
+            const QString whole = (areSeveral ? name + ": " + line.name : name) + ' ' + figure;
+            if (areSeveral ? labelled.insert(&each).second : !figure.isEmpty())
+                chart.labels.push_back({{whole.trimmed(), whole.section('\n', 0, 0).trimmed(), name},
+                                        anchorsAlong(chart, curve.points),
+                                        curve.stroke.colour,
+                                        Qt::AlignTop | Qt::AlignLeft,
+                                        curve.stroke});
+            chart.curves.push_back(std::move(curve));
+        }
+        if (isDrawn) {
+            kinds.push_back({line.name, line.stroke});
+            kinds.back().stroke.colour = sharedColourIn(request);
+        }
+    }
+    if (kinds.size() > 1 || chart.labels.empty())
+        chart.legend.insert(chart.legend.begin(), kinds.begin(), kinds.end());
+}
+
+} // namespace astarscope::ui

@@ -1,0 +1,63 @@
+#include "ui/plot/views/step_panel.h"
+
+#include "ui/common/wording.h"
+#include "ui/plot/views/step_plot.h"
+#include "ui/widgets/eliding_label.h"
+#include "ui/widgets/forms.h"
+
+#include <QCheckBox>
+
+namespace astarscope::ui {
+
+StepPanel::StepPanel(StepPlot* plot)
+{
+    auto* const readout = new ElidingLabel(QPalette::PlaceholderText);
+    readout->setObjectName("readout");
+    readout->setToolTip(
+        toolTipOf(tr("Allocated memory. In the plot, click to seek, drag to measure a range, turn the "
+                     "wheel to zoom, right-drag to pan, and double-click to see it all.")));
+    auto* const row = new QHBoxLayout;
+    row->setContentsMargins(10, 4, 10, 0);
+    row->setSpacing(12);
+    row->addWidget(readout, 1);
+
+    const auto addSwitch = [&](const QString& text, const QString& help, const auto& slot) {
+        auto* const box = new QCheckBox(text);
+        describeField(box, text, help);
+        connect(box, &QCheckBox::clicked, plot, slot);
+        row->addWidget(box);
+        return box;
+    };
+    QCheckBox* const follow =
+        addSwitch(tr("Follow"), tr("Grow with the runs or, when zoomed, keep the cursor in sight."),
+                  [plot](bool isOn) { plot->setFollowing(isOn); });
+    QCheckBox* const logSteps = addSwitch(tr("Log x"), tr("A log scale of steps."), [plot](bool isOn) {
+        PlotScales scales = plot->scales();
+        scales.logSteps = isOn || scales.logMemory ? std::optional(isOn) : std::nullopt;
+        plot->setScales(scales);
+    });
+    QCheckBox* const logMemory =
+        addSwitch(tr("Log y"), tr("A log scale of memory, per step and per epoch."), [plot](bool isOn) {
+            PlotScales scales = plot->scales();
+            scales.logMemory = isOn;
+            if (scales.logSteps == false)
+                scales.logSteps.reset();
+            plot->setScales(scales);
+        });
+    const auto show = [=] {
+        readout->setText(plot->readout());
+        follow->setChecked(plot->isFollowing());
+        logSteps->setChecked(plot->axis().isLogarithmic);
+        logMemory->setChecked(plot->scales().logMemory);
+    };
+    connect(plot, &StepPlot::viewChanged, this, show);
+    show();
+
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(row);
+    column->addWidget(plot, 1);
+}
+
+} // namespace astarscope::ui

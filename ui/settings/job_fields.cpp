@@ -1,0 +1,138 @@
+#include "ui/settings/job_fields.h"
+
+#include "core/base/errors.h"
+#include "ui/common/notices.h"
+#include "ui/common/wording.h"
+#include "ui/model/settings/device_watch.h"
+#include "ui/model/settings/settings_store.h"
+#include "ui/widgets/forms.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace astarscope::ui {
+namespace {
+
+constexpr std::array budgetPresets{"Automatic",        "256 MiB",           "1 GiB",
+                                   "4 GiB (GTX 1650)", "8 GiB (RTX 4060)",  "12 GiB (RTX 3060)",
+                                   "16 GiB (T4)",      "24 GiB (RTX 4090)", "40 GiB (A100)",
+                                   "80 GiB (H100)"};
+
+std::optional<std::int64_t> budgetIn(const QString& text)
+{
+    const QString size = text.section('(', 0, 0).trimmed();
+    if (size.isEmpty() || QString(budgetPresets.front()).startsWith(size, Qt::CaseInsensitive))
+        return std::nullopt;
+    return parseBytes(size.toStdString());
+}
+
+template <class Enum>
+QComboBox* makeChoice(SettingsStore& settings, Enum Settings::*member, const QStringList& names)
+{
+    auto* const box = new QComboBox;
+    box->addItems(names);
+    QObject::connect(box, &QComboBox::activated, box, [&settings, member](int index) {
+        settings.change([=](Settings& all) { all.*member = static_cast<Enum>(index); });
+    });
+    settings.keepUp(box, [=](const Settings& all) { box->setCurrentIndex(static_cast<int>(all.*member)); });
+    return box;
+}
+
+} // namespace
+
+JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner)
+    : m_settings(settings),
+      m_devices(devices),
+      m_notices(notices),
+      m_device(new QComboBox),
+      m_budget(new QComboBox)
+{
+    auto* const row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 8, 0);
+    row->setSpacing(5);
+    addField(tr("Engine"), makeChoice(settings, &Settings::engines, {tr("Sparse"), tr("Dense"), tr("Both")}),
+             tr("Dense saves a whole map for every step, as the published code does. Sparse gives the same "
+                "gradient without. Training takes Both for Sparse."));
+    if (planner == Planner::Offered) {
+        QComboBox* const box = makeChoice(settings, &Settings::costs, {tr("A*"), tr("Learned"), tr("Both")});
+        addField(tr("Planner"), box,
+                 tr("The learned one takes its costs from the model last opened or trained, or else the "
+                    "bundled one."));
+        connect(box, &QComboBox::activated, this, &JobFields::plannerChosen);
+    }
+    for (QComboBox* box : {m_device, m_budget})
+        box->setFixedWidth(fontMetrics().horizontalAdvance(tr("Automatic")) + 38);
+    addField(tr("Device"), m_device, tr("Automatic takes a usable GPU, or else the CPU."));
+    connect(m_device, &QComboBox::activated, this, [this] {
+        m_settings.change(
+            [this](Settings& changed) { changed.device = m_device->currentData().toString().toStdString(); });
+    });
+
+    m_budget->setEditable(true);
+    m_budget->setCompleter(nullptr);
+    m_budget->setInsertPolicy(QComboBox::NoInsert);
+    for (const char* preset : budgetPresets)
+        m_budget->addItem(preset);
+    m_budget->view()->setMinimumWidth(m_budget->view()->sizeHintForColumn(0) + 24);
+    addField(tr("Budget"), m_budget,
+             tr("The most that each run may reserve. Pick a card or type a size; Automatic is 80% of what is "
+                "available."));
+    connect(m_budget, &QComboBox::activated, this, &JobFields::applyBudget);
+    connect(m_budget->lineEdit(), &QLineEdit::editingFinished, this, &JobFields::applyBudget);
+    connect(&settings, &SettingsStore::collectingEdits, this,
+            [this](bool& areValid) { areValid &= applyBudget(); });
+
+    for (const auto show : {&JobFields::showBudget, &JobFields::showDevices}) {
+        connect(&settings, &SettingsStore::changed, this, show);
+        (this->*show)();
+    }
+    connect(&devices, &DeviceWatch::changed, this, &JobFields::showDevices);
+}
+
+void JobFields::showBudget()
+{
+    const std::optional<std::int64_t> budget = m_settings.get().budget;
+    if (std::exchange(m_shownBudget, budget) != budget || m_budget->currentText().isEmpty())
+        m_budget->setEditText(budget ? textOf(formatBytes(*budget)) : budgetPresets.front());
+}
+
+void JobFields::showDevices()
+{
+    m_device->clear();
+    m_device->addItem(tr("Automatic"), "auto");
+    m_device->addItem(tr("CPU"), "cpu");
+    for (const DeviceInfo& gpu : m_devices.gpus())
+        m_device->addItem(textOf(gpu.id, " ", gpu.name), textOf(gpu.id));
+    m_device->view()->setMinimumWidth(m_device->view()->sizeHintForColumn(0) + 24);
+    m_device->setCurrentIndex(m_device->findData(textOf(m_settings.get().device)));
+}
+
+bool JobFields::applyBudget()
+{
+    if (m_shownBudget && m_budget->currentText() == textOf(formatBytes(*m_shownBudget)))
+        return true; // The text is rounded, and the setting is not.
+    try {
+        Settings settings = m_settings.get();
+        m_shownBudget = settings.budget = budgetIn(m_budget->currentText());
+        m_settings.set(settings);
+        m_budget->lineEdit()->setCursorPosition(0);
+        return true;
+    } catch (const InputError& error) {
+        emit m_notices.failed(plainText(error.what()));
+        return false;
+    }
+}
+
+void JobFields::addField(const QString& label, QWidget* field, const QString& help)
+{
+    auto* const caption = withRole("muted", new QLabel(label));
+    caption->setIndent(7);
+    caption->setBuddy(field);
+    describeField(field, label, help);
+    layout()->addWidget(caption);
+    layout()->addWidget(field);
+}
+
+} // namespace astarscope::ui

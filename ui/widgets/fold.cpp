@@ -1,0 +1,41 @@
+#include "ui/widgets/fold.h"
+
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
+
+#include <QToolButton>
+
+namespace astarscope::ui {
+
+Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
+    : m_heading(withRole("fold", new QToolButton))
+{
+    m_heading->setText(title);
+    m_heading->setIcon(iconOf(Icon::Forward));
+    m_heading->setIconSize({14, 14});
+    m_heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_heading->setCheckable(true);
+    auto* const body = new QWidget;
+    stackIn(body, content);
+    stackIn(this, {m_heading, body});
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    body->hide();
+    connect(m_heading, &QToolButton::toggled, this, [this, body](bool isOn) {
+        m_heading->setIcon(iconOf(isOn ? Icon::Down : Icon::Forward));
+        body->setVisible(isOn);
+        if (isOn)
+            emit opened();
+    });
+}
+
+bool Fold::isOpen() const
+{
+    return m_heading->isChecked();
+}
+
+void Fold::setOpen(bool isOpen)
+{
+    m_heading->setChecked(isOpen);
+}
+
+} // namespace astarscope::ui

@@ -1,0 +1,160 @@
+#include "ui/widgets/panel_area.h"
+
+#include "ui/widgets/forms.h"
+
+#include <QAction>
+#include <QCloseEvent>
+#include <QLabel>
+#include <QTabBar>
+
+namespace astarscope::ui {
+
+Panel::Panel(const QString& title, QWidget* content, bool needsHeading)
+    : QDockWidget(title),
+      m_switch(new QAction(title, this)),
+      m_heading(withRole("heading", new QLabel(title, this))),
+      m_noHeading(new QWidget(this)),
+      m_needsHeading(needsHeading)
+{
+    setObjectName(title + " dock");
+    content->setAttribute(Qt::WA_StyledBackground);
+    setWidget(content);
+    m_heading->setContentsMargins(10, 7, 10, 2);
+    m_heading->hide();
+    m_noHeading->hide();
+    (new QHBoxLayout(m_noHeading))->setContentsMargins(0, 0, 0, 0);
+    m_switch->setCheckable(true);
+    m_switch->setChecked(true);
+    connect(m_switch, &QAction::toggled, this, &Panel::showIfWanted);
+}
+
+void Panel::setHasContent(bool hasContent)
+{
+    if (std::exchange(m_hasContent, hasContent) != hasContent)
+        showIfWanted();
+}
+
+void Panel::suitTitle(bool isLocked, bool hasTab)
+{
+    QWidget* const title = !isLocked || isFloating()   ? nullptr
+                           : hasTab || !m_needsHeading ? m_noHeading
+                                                       : m_heading;
+    if (title == titleBarWidget())
+        return;
+    setTitleBarWidget(title);
+    m_heading->setVisible(title == m_heading);
+    m_noHeading->setVisible(title == m_noHeading);
+}
+
+void Panel::closeEvent(QCloseEvent* event)
+{
+    m_switch->setChecked(false);
+    event->accept();
+}
+
+void Panel::showIfWanted()
+{
+    setVisible(m_hasContent && m_switch->isChecked());
+    emit appeared();
+}
+
+PanelArea::PanelArea()
+{
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    setContextMenuPolicy(Qt::NoContextMenu);
+}
+
+Panel* PanelArea::add(const QString& title, QWidget* content, bool needsHeading)
+{
+    auto* const panel = new Panel(title, content, needsHeading);
+    panel->setParent(this);
+    connect(panel, &Panel::appeared, this, &PanelArea::settle, Qt::QueuedConnection);
+    connect(panel, &Panel::dockLocationChanged, this, &PanelArea::settle, Qt::QueuedConnection);
+    m_panels << panel;
+    return panel;
+}
+
+void PanelArea::setLocked(bool isLocked)
+{
+    m_isLocked = isLocked;
+    settle();
+}
+
+void PanelArea::arrange(const std::function<void()>& place)
+{
+    m_sizes.clear();
+    withAllPanelsFilled([&] {
+        for (Panel* panel : m_panels) {
+            panel->setFloating(false);
+            removeDockWidget(panel);
+        }
+        place();
+        for (Panel* panel : m_panels) {
+            panel->m_switch->setChecked(true);
+            panel->show();
+        }
+    });
+}
+
+void PanelArea::prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most)
+{
+    m_sizes.push_back({panel, orientation, share, least, most});
+}
+
+QByteArray PanelArea::saveLayout()
+{
+    QByteArray layout;
+    withAllPanelsFilled([&] { layout = saveState(); });
+    return layout;
+}
+
+void PanelArea::restoreLayout(const QByteArray& layout)
+{
+    withAllPanelsFilled([&] {
+        if (!restoreState(layout))
+            return;
+        m_sizes.clear();
+        for (Panel* panel : m_panels)
+            panel->m_switch->setChecked(!panel->isHidden());
+    });
+}
+
+void PanelArea::showEvent(QShowEvent* /*event*/)
+{
+    QMetaObject::invokeMethod(this, &PanelArea::settle, Qt::QueuedConnection);
+}
+
+void PanelArea::withAllPanelsFilled(const std::function<void()>& work)
+{
+    for (Panel* panel : m_panels)
+        panel->setVisible(panel->m_switch->isChecked());
+    work();
+    for (Panel* panel : m_panels)
+        panel->showIfWanted();
+}
+
+void PanelArea::settle()
+{
+    for (Panel* panel : m_panels) {
+        const QList<QDockWidget*> others = tabifiedDockWidgets(panel);
+        panel->suitTitle(m_isLocked,
+                         !std::all_of(others.begin(), others.end(), std::mem_fn(&QWidget::isHidden)));
+    }
+    for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        tabs->setAccessibleName(tr("Panels"));
+        tabs->setDrawBase(false);
+    }
+    for (Size& size : m_sizes) {
+        if (!size.panel->isVisible() || std::exchange(size.isApplied, true))
+            continue;
+        const int whole = size.orientation == Qt::Horizontal ? width() : height();
+        resizeDocks({size.panel}, {std::clamp(qRound(size.share * whole), size.least, size.most)},
+                    size.orientation);
+    }
+}
+
+} // namespace astarscope::ui

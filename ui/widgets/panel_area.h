@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace astarscope::ui {
+
+/// A part of a screen that takes room only while it has something to show and the user has not closed it.
+class Panel : public QDockWidget {
+    Q_OBJECT
+
+public:
+    Panel(const QString& title, QWidget* content, bool needsHeading);
+
+    void setHasContent(bool hasContent);
+    /// Checked unless the user has closed it.
+    QAction* switchAction() const { return m_switch; }
+
+    /// Locked, it has a plain heading, or none if its tab names it. Otherwise it can be moved, floated and
+    /// closed.
+    void suitTitle(bool isLocked, bool hasTab);
+
+signals:
+    void appeared();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    friend class PanelArea;
+
+    void showIfWanted();
+
+    QAction* m_switch;
+    QWidget* m_heading;
+    QWidget* m_noHeading;
+    bool m_needsHeading;
+    bool m_hasContent = true;
+};
+
+/// Panels around a centre.
+class PanelArea : public QMainWindow {
+    Q_OBJECT
+
+public:
+    PanelArea();
+
+    Panel* add(const QString& title, QWidget* content, bool needsHeading = true);
+    const QList<Panel*>& panels() const { return m_panels; }
+    void setLocked(bool isLocked);
+
+    /// Opens all panels, and has `place` put each where it belongs.
+    void arrange(const std::function<void()>& place);
+
+    /// The size that a panel gets when it first appears, as a share of this area's, within limits.
+    void prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most);
+
+    QByteArray saveLayout();
+    void restoreLayout(const QByteArray& layout);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    struct Size {
+        Panel* panel;
+        Qt::Orientation orientation;
+        double share;
+        int least;
+        int most;
+        bool isApplied = false;
+    };
+
+    /// Qt's record of a layout cannot tell a panel that is closed from one that is empty.
+    void withAllPanelsFilled(const std::function<void()>& work);
+    void settle();
+
+    QList<Panel*> m_panels;
+    std::vector<Size> m_sizes;
+    bool m_isLocked = true;
+};
+
+} // namespace astarscope::ui

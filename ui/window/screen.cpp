@@ -1,0 +1,150 @@
+#include "ui/window/screen.h"
+
+#include "ui/common/wording.h"
+#include "ui/memory/memory_panel.h"
+#include "ui/model/jobs/retries.h"
+#include "ui/model/workbench.h"
+#include "ui/plot/views/step_panel.h"
+#include "ui/plot/views/step_plot.h"
+#include "ui/runs/event_list.h"
+#include "ui/runs/transport_bar.h"
+#include "ui/settings/model_panel.h"
+#include "ui/widgets/eliding_label.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/panel_area.h"
+#include "ui/widgets/text_box.h"
+
+#include <QMenu>
+#include <QToolButton>
+
+namespace astarscope::ui {
+
+Screen::Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, MapArea::Editing editing)
+    : m_workbench(workbench),
+      m_jobs(jobs),
+      m_title(new ElidingLabel),
+      m_maps(new MapArea(jobs, workbench.document, inspector, workbench.notices, m_mapState, editing)),
+      m_stepPlot(new StepPlot(jobs.session(), jobs.player())),
+      m_panels(new PanelArea)
+{
+    auto* const events = new EventList(jobs, workbench.settings);
+    m_common = {m_panels->add(tr("Memory per step"), new StepPanel(m_stepPlot), false),
+                m_panels->add(tr("At the cursor"), scrolling(new MemoryPanel(jobs.session()))),
+                m_panels->add(tr("Events"), events),
+                m_panels->add(tr("Model"), scrolling(new ModelPanel(inspector, workbench.model)))};
+    m_common.events->setHasContent(false);
+    connect(events, &EventList::countChanged, this,
+            [this](int count) { m_common.events->setHasContent(count > 0); });
+    refreshWith(jobs.session(), this, [this] {
+        const Session& session = m_jobs.session();
+        const Runs runs = session.runs();
+        const auto hasSteps = [](const Run* run) { return !run->memory().samples().empty(); };
+        // A search that is about to come keeps their room, or the map would jump with every run.
+        const bool awaitsSearch = !runs.empty() && m_jobs.showsDocument();
+        m_common.steps->setHasContent(awaitsSearch || std::any_of(runs.begin(), runs.end(), hasSteps));
+        m_common.memory->setHasContent(awaitsSearch ||
+                                       (!runs.empty() && (hasSteps(session.focusedRun()) ||
+                                                          !session.focusedEntry()->run->epochs().empty())));
+    });
+    connect(m_stepPlot, &StepPlot::oomClicked, this, &Screen::offerRemedies);
+    connect(&jobs, &JobControl::runsReplaced, m_stepPlot, [this] {
+        if (!m_jobs.showsDocument())
+            m_stepPlot->resetView();
+    });
+}
+
+void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const SharedActions& shared,
+                      TransportBar* transport, QWidget* headlines)
+{
+    const QList<QAction*> pinActions = makePinActions();
+    m_runActions << actions << shared.stop << pinActions << nullptr << transport->actions();
+
+    m_title->setObjectName("title");
+    m_title->setFont(scaled(font(), 1.25, QFont::Bold));
+    auto* const header = new QHBoxLayout;
+    header->setContentsMargins(10, 2, 6, 6);
+    header->setSpacing(4);
+    header->addWidget(m_title, 1);
+    header->addWidget(fields);
+    actions.front()->setIcon(iconOnAccent(Icon::Play));
+    actions.front()->setIconVisibleInMenu(false);
+    actions.front()->setShortcut(QKeySequence("Ctrl+R"));
+    for (QAction* action : actions)
+        header->addWidget(makeButton(action, action == actions.front() ? "primary" : "button"));
+    header->addWidget(makeButton(shared.stop));
+    header->addWidget(makeButton(pinActions.front()));
+    header->addWidget(makeButton(shared.exportFigure, "button"));
+
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 4, 0);
+    column->setSpacing(0);
+    column->addLayout(header);
+    column->addWidget(headlines);
+    column->addWidget(m_panels, 1);
+    arrange();
+}
+
+QList<QAction*> Screen::makePinActions()
+{
+    Session& session = m_jobs.session();
+    const auto make = [this](const QString& text, const QKeySequence& keys, const auto& slot) {
+        auto* const action = new QAction(text, this);
+        action->setShortcut(keys);
+        connect(action, &QAction::triggered, this, slot);
+        return action;
+    };
+    QAction* const pin =
+        make(tr("&Pin"), Qt::Key_P, [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
+    pin->setIcon(iconOf(Icon::Pin));
+    pin->setCheckable(true);
+    pin->setToolTip(toolTipOf(tr("Pin (P). Keep the run in focus on show beside the next ones.")));
+    QAction* const unpin =
+        make(tr("Re&move Pinned Runs"), Qt::SHIFT | Qt::Key_P, [&session] { session.removePinned(); });
+    QAction* const next = make(tr("&Next Run"), Qt::Key_N, [&session] {
+        session.setFocus((session.focus() + 1) % std::max(1, static_cast<int>(session.entries().size())));
+    });
+    const auto enable = [=, &session] {
+        const Session::Entry* const entry = session.focusedEntry();
+        pin->setEnabled(entry && entry->canBePinned());
+        pin->setChecked(entry && entry->isPinned);
+        unpin->setEnabled(std::any_of(session.entries().begin(), session.entries().end(),
+                                      std::mem_fn(&Session::Entry::isPinned)));
+    };
+    connect(&session, &Session::changed, pin, enable);
+    enable();
+    return {pin, unpin, next};
+}
+
+void Screen::arrange()
+{
+    m_panels->arrange([this] { placePanels(); });
+}
+
+void Screen::adopt(QWidget* notices)
+{
+    const bool isShown = !notices->isHidden();
+    static_cast<QVBoxLayout*>(layout())->insertWidget(1, notices);
+    notices->setVisible(isShown);
+}
+
+void Screen::setTitle(const QString& title)
+{
+    m_title->setText(title);
+}
+
+void Screen::offerRemedies(int run, QPoint globalPosition)
+{
+    const std::vector<Retry> retries = retriesFor(m_jobs.session(), run, m_workbench.settings.get());
+    if (retries.empty())
+        return;
+    auto* const menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Run again so that it fits:"))->setEnabled(false);
+    for (const Retry& retry : retries)
+        menu->addAction(retry.label, this, [=, this] { m_jobs.retry(run, retry.settings); });
+    connect(&m_jobs, &JobControl::runsReplaced, menu, &QMenu::close);
+    menu->popup(globalPosition);
+}
+
+} // namespace astarscope::ui

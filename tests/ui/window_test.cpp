@@ -12,6 +12,7 @@
 #include "ui/memory/segment_map.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/event_list.h"
+#include "ui/widgets/headline_board.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -201,6 +202,25 @@ private slots:
         QTRY_COMPARE(user.workbench().model.get()->name, "checkpoint-v1.safetensors");
         QVERIFY(user.waitForRuns("traps.png"));
         QVERIFY(user.search().start().cost != bundled);
+    }
+
+    void countsTheEncoderInTheForecastThePeakAndAnOom()
+    {
+        WindowDriver user;
+        user.workbench().settings.set({.costs = ui::Costs::Learned});
+        QVERIFY(user.open(sourcePath("maps/rooms.png")));
+        const std::int64_t encoderBytes = user.search().start().encoderBytes;
+        QCOMPARE(user.session().focusedRun()->memory().statsAt(0).reservedBytes.all.peak, encoderBytes);
+
+        user.type("Budget", "8 MiB"); // Enough for the search alone.
+        QTRY_VERIFY(user.headline(1).contains("Will not fit"));
+        user.click("Run");
+        QVERIFY(user.waitForRuns("rooms.png"));
+        VERIFY_CONTAINS(user.headline(0), "Out of memory");
+        user.click(user.find<ui::HeadlineBoard>()->rows().front().offer);
+        QVERIFY(user.waitForRuns("rooms.png"));
+        QCOMPARE(user.search().status(), SearchStatus::Found);
+        QVERIFY(!user.search().start().cost.empty());
     }
 
     void comparesThreePlannersWhichKeepTheirColours()

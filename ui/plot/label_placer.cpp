@@ -27,7 +27,7 @@ bool crosses(const QLineF& line, const QRectF& rect)
 
 QRectF preferredRect(QSizeF size, QPointF anchor, Qt::Alignment side)
 {
-    constexpr double gap = 4;
+    constexpr double gap = 5;
     const double left = side.testFlag(Qt::AlignLeft)    ? -gap - size.width()
                         : side.testFlag(Qt::AlignRight) ? gap
                                                         : -size.width() / 2;

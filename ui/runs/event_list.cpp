@@ -65,9 +65,14 @@ void EventList::refresh()
         const Session::Entry& entry = session.entries()[index];
         const std::vector<RunEvent>& events = entry.run->events();
         for (std::size_t event = events.size() - std::min(events.size(), mostOfEachRun);
-             event < events.size() && events[event].position <= session.uncovered(); ++event)
+             event < events.size() && events[event].position <= session.uncovered(); ++event) {
+            // Every learned search gives its encoder's memory back, which is no event to its user.
+            if (events[event].kind == EventKind::CacheRelease && events[event].position == 0 &&
+                entry.run->search() && isLearned(entry.run->search()->start()))
+                continue;
             rows.push_back({index, entry.id, event,
                             session.entries().size() > 1 ? session.namedRuns()[index].name : QString()});
+        }
     }
     if (rows == m_rows)
         return;

@@ -21,7 +21,8 @@ namespace {
 /// What the settings in force would do, while they differ from those of the runs on show.
 void addForecasts(std::vector<HeadlineBoard::Row>& rows, const Workbench& workbench)
 {
-    if (!workbench.search.hasPendingSettings() || !workbench.devices.choice() ||
+    const std::optional<std::int64_t> encoderBytes = workbench.search.nextEncoderBytes();
+    if (!workbench.search.hasPendingSettings() || !encoderBytes || !workbench.devices.choice() ||
         workbench.mode.get() != Mode::Search)
         return;
     const Settings& settings = workbench.settings.get();
@@ -29,7 +30,8 @@ void addForecasts(std::vector<HeadlineBoard::Row>& rows, const Workbench& workbe
     const std::int64_t budget = std::min(settings.budget.value_or(device.defaultBudget), device.available);
     for (const Engine engine : eachOf(settings.engines)) {
         const JobShape shape{workbench.document.problem().map->size, settings.searchOptions(engine),
-                             settings.backward ? Loss::L1 : Loss::None, settings.costs != Costs::Plain};
+                             settings.backward ? Loss::L1 : Loss::None, settings.costs != Costs::Plain,
+                             *encoderBytes};
         rows.push_back({textOf("Next: ", nameOf(engine)), {}, headlineOfForecast(shape, budget)});
         if (settings.budget > device.available)
             rows.back().headline.sentence +=
@@ -89,6 +91,7 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
 
     auto* const headlines = new RunHeadlines(search, workbench.settings,
                                              [&workbench](auto& rows) { addForecasts(rows, workbench); });
+    connect(&search, &SearchControl::forecastChanged, headlines, &RunHeadlines::refresh);
     connect(&workbench.devices, &DeviceWatch::changed, headlines, &RunHeadlines::refresh);
     connect(&workbench.mode, &ModeSwitch::changed, headlines, &RunHeadlines::refresh);
     assemble(fields, {run}, shared, transport, headlines);

@@ -49,7 +49,7 @@ std::vector<Retry> retriesOfSearch(const Run& run, const Runs& others, Settings 
         return {};
     settings.search.clear();
     settings.adoptForSearch(searchSettings().valuesOf(search.options));
-    settings.costs = search.cost.empty() ? Costs::Plain : Costs::Learned;
+    settings.costs = isLearned(search) ? Costs::Learned : Costs::Plain;
     settings.backward = search.loss != Loss::None;
     settings.budget = run.start()->budget;
     return retriesOf(remediesForSearch(shapeOf(search), projected, run.oom()), run, settings);
@@ -61,7 +61,7 @@ std::vector<Retry> retriesFor(const Session& session, int index, const Settings&
 {
     const Session::Entry& entry = session.entries().at(index);
     const Run& run = *entry.run;
-    if (run.search() && (entry.wasMadeHere || run.search()->start().cost.empty()))
+    if (run.search() && (entry.wasMadeHere || !isLearned(run.search()->start())))
         return retriesOfSearch(run, session.runs(), current);
     if (run.training() && entry.wasMadeHere && !entry.isPinned && run.end() &&
         run.end()->outcome == Outcome::OutOfMemory)

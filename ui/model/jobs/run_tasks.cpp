@@ -1,28 +1,23 @@
 #include "ui/model/jobs/run_tasks.h"
 
 #include "core/base/stopwatch.h"
-#include "core/jobs/learned_costs.h"
 #include "core/jobs/search_job.h"
 #include "core/runs/run_reader.h"
 #include "ui/model/runs/pacer.h"
 #include "ui/model/runs/run_feed.h"
 
-#include <future>
-
 namespace astarscope::ui {
 namespace {
 
-using SharedCosts = std::shared_future<std::vector<float>>;
-
 void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const Settings& settings,
-            Engine engine, const SharedCosts& costs, Pacer* pacer)
+            Engine engine, const std::shared_ptr<const Model>& model, Pacer* pacer)
 {
     SearchJob job{.search = {.mapName = problem.name,
                              .map = *problem.map,
                              .endpoints = problem.endpoints,
                              .options = settings.searchOptions(engine),
-                             .loss = settings.backward ? Loss::L1 : Loss::None,
-                             .cost = costs.valid() ? costs.get() : std::vector<float>()}};
+                             .loss = settings.backward ? Loss::L1 : Loss::None},
+                  .model = model};
     if (pacer) {
         job.pace = [&](std::int32_t reached) {
             feed.handOver();
@@ -41,17 +36,6 @@ void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const S
     runSearchJob(job, place.device, allocator, sink, link.stop());
 }
 
-/// They are predicted once, by the first task that needs them.
-SharedCosts learnedCosts(const Problem& problem, const Settings& settings,
-                         const std::shared_ptr<const NamedModel>& model)
-{
-    return std::async(std::launch::deferred, [=] {
-        const JobDevice place(settings);
-        return predictCosts(model->model, {.map = *problem.map, .endpoints = problem.endpoints}, place.device,
-                            place.budget);
-    });
-}
-
 } // namespace
 
 JobDevice::JobDevice(const Settings& settings)
@@ -64,21 +48,21 @@ JobDevice::JobDevice(const Settings& settings)
 void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
                    const Settings& settings, const std::shared_ptr<const NamedModel>& model)
 {
-    std::vector<SharedCosts> kindsOfCost;
+    std::vector<std::shared_ptr<const Model>> planners; // Null for plain A*.
     if (settings.costs != Costs::Learned)
-        kindsOfCost.emplace_back();
+        planners.emplace_back();
     if (settings.costs != Costs::Plain)
-        kindsOfCost.push_back(learnedCosts(problem, settings, model));
+        planners.emplace_back(model, &model->model);
     const std::vector<Engine> engines = eachOf(settings.engines);
 
     const std::vector<RunId> ids =
-        session.reset(static_cast<int>(kindsOfCost.size() * engines.size()), start, true);
+        session.reset(static_cast<int>(planners.size() * engines.size()), start, true);
     for (std::size_t index = 0; index < ids.size(); ++index) {
         tasks.start([&session, problem, settings, id = ids[index], engine = engines[index % engines.size()],
-                     costs = kindsOfCost[index / engines.size()],
+                     planner = planners[index / engines.size()],
                      pacer = session.pacer()](const TaskLink& link) {
             RunFeed feed(link, session, id, true);
-            search(link, feed, problem, settings, engine, costs, pacer.get());
+            search(link, feed, problem, settings, engine, planner, pacer.get());
         });
     }
 }

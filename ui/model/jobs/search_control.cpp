@@ -1,5 +1,6 @@
 #include "ui/model/jobs/search_control.h"
 
+#include "core/jobs/encoder_forecast.h"
 #include "ui/common/notices.h"
 #include "ui/model/inputs/active_model.h"
 #include "ui/model/inputs/map_document.h"
@@ -19,6 +20,7 @@ SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, con
     connect(&document, &MapDocument::opened, this, [this](bool isSameFile) {
         search(isSameFile ? Session::Start::AtEnd : Session::Start::AtBeginning);
     });
+    connect(&settings, &SettingsStore::changed, this, &SearchControl::forecastEncoder);
     m_editTimer.setSingleShot(true);
     connect(&m_editTimer, &QTimer::timeout, this, &SearchControl::followEdits);
     connect(&document, &MapDocument::edited, this, [this] {
@@ -75,6 +77,23 @@ void SearchControl::follow(const QStringList& runFiles, const std::function<void
 void SearchControl::reread(const MapOptions& options)
 {
     m_notices.confirm(m_document.workAtRisk(), [this, options] { m_document.reread(options); });
+}
+
+void SearchControl::forecastEncoder()
+{
+    m_forecasting.abandon();
+    m_nextEncoderBytes = 0;
+    if (!hasPendingSettings() || m_settings.get().costs == Costs::Plain)
+        return;
+    m_nextEncoderBytes.reset();
+    m_forecasting.replace([this, settings = m_settings.get(), model = m_model.get(),
+                           size = m_document.problem().map->size](const TaskLink& link) {
+        const JobDevice place(settings);
+        link.post([this, bytes = encoderReserve(model->model, size, place.device, place.budget)] {
+            m_nextEncoderBytes = bytes;
+            emit forecastChanged();
+        });
+    });
 }
 
 void SearchControl::search(Session::Start start)

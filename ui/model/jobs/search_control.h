@@ -26,6 +26,9 @@ public:
 
     /// Whether the searches on show were made with other settings than those in force.
     bool hasPendingSettings() const;
+    /// What the encoder of the next search would reserve: 0 if it has none, and unset while that is worked
+    /// out.
+    std::optional<std::int64_t> nextEncoderBytes() const { return m_nextEncoderBytes; }
 
     void run() override;
     void retry(int index, const Settings& settings) override;
@@ -33,7 +36,11 @@ public:
     void follow(const QStringList& runFiles, const std::function<void()>& onReplaced) override;
     void reread(const MapOptions& options);
 
+signals:
+    void forecastChanged();
+
 private:
+    void forecastEncoder();
     void search(Session::Start start);
     void followEdits();
 
@@ -45,6 +52,8 @@ private:
     bool m_showsDocument = false;
     QTimer m_editTimer;
     QElapsedTimer m_sinceSearch;
+    std::optional<std::int64_t> m_nextEncoderBytes;
+    TaskGroup m_forecasting;
 };
 
 } // namespace astarscope::ui

@@ -49,7 +49,7 @@ QStringList optionsOf(const Run& training)
 std::string plannerOf(const SearchStart& search)
 {
     const double gRatio = search.options.gRatio;
-    if (!search.cost.empty())
+    if (isLearned(search))
         return "learned";
     return gRatio == 0.5 ? "A*" : gRatio == 1 ? "Dijkstra" : gRatio == 0 ? "best-first" : "weighted A*";
 }

@@ -24,6 +24,7 @@ Forecast rememberedForecast(const JobShape& shape, std::int64_t budget, std::opt
                          shape.options.maxSteps,
                          shape.loss,
                          shape.hasCost,
+                         shape.encoderBytes,
                          budget,
                          steps};
     thread_local std::map<std::remove_const_t<decltype(key)>, Forecast> known;
@@ -70,6 +71,11 @@ const EpochEnd* findEpoch(const Run& training, std::int32_t epoch)
 bool hasForecast(const Run& run)
 {
     return run.search() && !run.origin();
+}
+
+bool isLearned(const SearchStart& search)
+{
+    return !search.cost.empty() || search.encoderBytes > 0;
 }
 
 bool savesSteps(const Run& run)

@@ -18,6 +18,9 @@ const EpochEnd* findEpoch(const Run& training, std::int32_t epoch);
 /// A search out of a training has none, as its memory is that of a whole chunk and its encoder.
 bool hasForecast(const Run& run);
 
+/// Also if its encoder ran out of memory before it had any costs.
+bool isLearned(const SearchStart& search);
+
 /// Whether it keeps memory for each step. That is assumed of a run that does not say what it is.
 bool savesSteps(const Run& run);
 

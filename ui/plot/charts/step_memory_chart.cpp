@@ -160,9 +160,11 @@ private:
                    formatBytes((isOfReserved ? stats.reservedBytes : stats.allocatedBytes).all.peak));
         QPolygonF anchors = anchorsAlong(m_chart, line.points, true);
         if (!line.points.isEmpty() &&
-            areApart(m_chart, line.points.back().y(), line.points.boundingRect().bottom()))
-            anchors.prepend(*std::max_element(line.points.rbegin(), line.points.rend(),
-                                              [](QPointF a, QPointF b) { return a.y() < b.y(); }));
+            areApart(m_chart, line.points.back().y(), line.points.boundingRect().bottom())) {
+            const auto top = std::max_element(line.points.rbegin(), line.points.rend(),
+                                              [](QPointF a, QPointF b) { return a.y() < b.y(); });
+            anchors.prepend({top.base()->x(), top->y()}); // A value holds until the next point.
+        }
         m_chart.labels.push_back({{peak + (isCutOff ? ", unfinished" : "") + growth, peak, track.name},
                                   anchors,
                                   track.colour,

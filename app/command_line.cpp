@@ -17,7 +17,7 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name, Target& value
 {
     using Enum = typename decltype(std::optional(value))::value_type;
     const auto names = enumNames(Enum{});
-    const auto set = [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); };
+    const auto set = [&value](const std::string& text) { value = enumNamed<Enum>(text).value_or(Enum{}); };
     return command.add_option_function<std::string>(name, set, help)
         ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
         ->type_name("NAME");

@@ -16,7 +16,7 @@ std::string outputOf(const std::vector<std::string>& command)
         line += " '";
         for (const char letter : word)
             line += letter == '\'' ? "'\\''" : std::string(1, letter);
-        line += "'";
+        line += '\'';
     }
     std::FILE* const pipe = popen(line.c_str(), "r");
     std::string output;

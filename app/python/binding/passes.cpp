@@ -45,9 +45,9 @@ public:
     {
         if (starts.size() != maps() || goals.size() != maps())
             throw InputError("each map needs one start and one goal");
-        std::vector<Endpoints> endpoints;
+        std::vector<Endpoints> endpoints(maps());
         for (std::size_t map = 0; map < maps(); ++map)
-            endpoints.push_back({{starts[map][0], starts[map][1]}, {goals[map][0], goals[map][1]}});
+            endpoints[map] = {{starts[map][0], starts[map][1]}, {goals[map][0], goals[map][1]}};
         return endpoints;
     }
 

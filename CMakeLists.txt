@@ -36,6 +36,7 @@ include(GNUInstallDirs)
 include(core/cmake/Sources.cmake)
 include(core/cmake/Cuda.cmake)
 add_subdirectory(core)
+add_custom_target(check_layers ALL ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/core/cmake/CheckLayers.cmake)
 
 if(NOT ASTARSCOPE_ENGINE_ONLY)
     find_package(Qt6 6.4 REQUIRED COMPONENTS PrintSupport Svg Widgets)

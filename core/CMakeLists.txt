@@ -36,9 +36,13 @@ add_library(astarscope_training STATIC)
 add_sources_in(astarscope_training training)
 target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
 
+# What jobs tell and run files keep: runs/records.h, which has no source file.
+add_library(astarscope_records INTERFACE)
+target_link_libraries(astarscope_records INTERFACE astarscope_maps)
+
 add_library(astarscope_jobs STATIC)
 add_sources_in(astarscope_jobs jobs)
-target_link_libraries(astarscope_jobs PUBLIC astarscope_training)
+target_link_libraries(astarscope_jobs PUBLIC astarscope_records astarscope_training)
 
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
@@ -49,14 +53,14 @@ include(cmake/FormatLibraries.cmake)
 add_library(astarscope_formats STATIC)
 add_sources_in(astarscope_formats formats)
 target_link_libraries(astarscope_formats
-    PUBLIC astarscope_maps astarscope_networks
+    PUBLIC astarscope_training
     PRIVATE format_libraries
 )
 
 add_library(astarscope_runs STATIC)
 add_sources_in(astarscope_runs runs)
 target_link_libraries(astarscope_runs
-    PUBLIC astarscope_maps
+    PUBLIC astarscope_records
     PRIVATE astarscope_formats nlohmann_json::nlohmann_json simdjson::simdjson
 )
 

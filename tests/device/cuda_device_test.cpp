@@ -49,7 +49,8 @@ private slots:
             standin::reset(profile);
             const DeviceError error = errorOf([] { chooseDevice("cuda"); }).value();
             QCOMPARE(error.fault(), fault);
-            QVERIFY(!error.isSticky() && messages.insert(error.what()).second);
+            QVERIFY(!error.isSticky());
+            QVERIFY(messages.insert(error.what()).second);
             const ChosenDevice chosen = chooseDevice("auto");
             QCOMPARE(chosen.device->info().id, "cpu");
             QCOMPARE(chosen.reason, describe(fault));

@@ -54,7 +54,9 @@ private slots:
                             run.append(record);
                     });
                 QCOMPARE(result.outcome, Outcome::OutOfMemory);
-                QVERIFY(run.oom() && run.end() && result.gradient.empty());
+                QVERIFY(run.oom());
+                QVERIFY(run.end());
+                QVERIFY(result.gradient.empty());
                 QCOMPARE(allocator.stats().allocatedBytes.all.current, 0);
                 QCOMPARE(runSearchJob(job, *m_device, allocator).gradient, whole.gradient);
             }

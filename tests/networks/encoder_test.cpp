@@ -120,15 +120,16 @@ private slots:
                                      bench.costsOf(model, EncoderMode::Inference)),
                        1e-6);
         const Plane pooled = activationOf(encoder, bench.problems, 2, 7);
-        QVERIFY(pooled.size == (GridSize{5, 3}) &&
-                pooled.values != activationOf(encoder, bench.problems, 2, 6).values);
+        QVERIFY(pooled.size == (GridSize{5, 3}));
+        QVERIFY(pooled.values != activationOf(encoder, bench.problems, 2, 6).values);
 
         bench.batch.upstream.assign(9 * 6, 0);
         bench.batch.upstream[2 * 9 + 4] = 1;
         const std::vector<float> expected = bench.gradientsOf(model, EncoderMode::Differentiable).second;
         const InputGradient gradient = inputGradientOf(encoder, bench.problems, {4, 2});
-        QVERIFY(expected[2 * 21] != 0 && gradient.byPassable.values[21] == expected[2 * 21] &&
-                gradient.byEnds.values[21] == expected[2 * 21 + 1]);
+        QVERIFY(expected[2 * 21] != 0);
+        QVERIFY(gradient.byPassable.values[21] == expected[2 * 21]);
+        QVERIFY(gradient.byEnds.values[21] == expected[2 * 21 + 1]);
 
         VERIFY_CONTAINS(messageOf<InputError>([&] { activationOf(encoder, bench.problems, 2, 8); }),
                         "no channel 8");

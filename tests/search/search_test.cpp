@@ -85,7 +85,8 @@ private slots:
             const Trace trace =
                 solveForTest(batch, {.engine = withGradient().engine, .moves = moves}).traces[0];
             const std::vector<Point> path = trace.pathAtStep(trace.steps(), batch.size);
-            QVERIFY(path.front() == batch.endpoints[0].start && path.back() == batch.endpoints[0].goal);
+            QVERIFY(path.front() == batch.endpoints[0].start);
+            QVERIFY(path.back() == batch.endpoints[0].goal);
             QCOMPARE(moves == Moves::Moore ? static_cast<double>(path.size() - 1) : pathLength(path),
                      dijkstraLength(batch, moves));
         }
@@ -110,7 +111,8 @@ private slots:
         QCOMPARE(solution.statuses[0], SearchStatus::NoPath);
         QCOMPARE(std::count(solution.histories.begin(), solution.histories.end(), 1), 9);
         QCOMPARE(std::count(solution.paths.begin(), solution.paths.end(), 1), 0);
-        QVERIFY(isFinite(solution.gradient) && solution.gradient[1] != 0);
+        QVERIFY(isFinite(solution.gradient));
+        QVERIFY(solution.gradient[1] != 0);
     }
 
     void followsASerpentineWithoutUnderflow()
@@ -184,7 +186,8 @@ private slots:
         ballast.emplace_back(staged.allocator, mebibyte - 40 * kibibyte, Owner::Activations);
 
         QVERIFY_THROWS_EXCEPTION(OutOfMemory, search.finish());
-        QVERIFY(search.steps(0) > 0 && !search.isFinished());
+        QVERIFY(search.steps(0) > 0);
+        QVERIFY(!search.isFinished());
         ballast.clear();
         search.finish();
         SavedSearch saved = std::move(search).save();

@@ -133,7 +133,9 @@ private slots:
         QCOMPARE(trained.run.details().size(), 2U);
         const auto& run = trained.run.details().at(trained.run.detailOfEpoch(2).value());
         const DetailStart& origin = run->origin().value();
-        QVERIFY(origin.epoch == 2 && origin.reason == DetailReason::Hardest && origin.maps == 4);
+        QVERIFY(origin.epoch == 2);
+        QVERIFY(origin.reason == DetailReason::Hardest);
+        QVERIFY(origin.maps == 4);
 
         // Its records are enough to repeat it, and its memory is that of the batch that it ran in.
         const SearchResult again = record({run->search()->start()}, *openCpu(), gibibyte).result;
@@ -142,8 +144,8 @@ private slots:
         const BatchEnd& batch = trained.run.batches().at(4 + origin.batch - 1);
         QCOMPARE(run->memory().statsAt(run->lastPosition()).allocatedBytes.all.peak, batch.peakAllocated);
         const MemoryStats atTurn = run->memory().statsAt(run->forwardSteps());
-        QVERIFY(atTurn.byOwner[Owner::Activations] > 0 &&
-                atTurn.byOwner[Owner::SavedSteps] >= run->forwardSteps() * 4 * 32 * 24 * 4);
+        QVERIFY(atTurn.byOwner[Owner::Activations] > 0);
+        QVERIFY(atTurn.byOwner[Owner::SavedSteps] >= run->forwardSteps() * 4 * 32 * 24 * 4);
         QCOMPARE(run->stampAt(run->lastPosition()).phase, Phase::EncoderBackward);
     }
 
@@ -259,11 +261,16 @@ private slots:
         const Scores plain = evaluation.score({}).value();
         QCOMPARE(plain.opt.mean, 100.0);
         QCOMPARE(plain.lengthRatio.mean, 1.0);
-        QVERIFY(plain.exp.mean == 0 && plain.hmean.mean == 0);
+        QVERIFY(plain.exp.mean == 0);
+        QVERIFY(plain.hmean.mean == 0);
 
         const Scores greedy = evaluation.score({.gRatio = 0}).value();
-        QVERIFY(greedy.exp.low > 0 && greedy.exp.low < greedy.exp.mean && greedy.exp.mean < greedy.exp.high);
-        QVERIFY(greedy.opt.mean < 100 && greedy.lengthRatio.mean > 1 && greedy.steps < plain.steps);
+        QVERIFY(greedy.exp.low > 0);
+        QVERIFY(greedy.exp.low < greedy.exp.mean);
+        QVERIFY(greedy.exp.mean < greedy.exp.high);
+        QVERIFY(greedy.opt.mean < 100);
+        QVERIFY(greedy.lengthRatio.mean > 1);
+        QVERIFY(greedy.steps < plain.steps);
     }
 };
 

@@ -1,0 +1,38 @@
+# Fails if a source includes a layer above its own, or belongs to none. The build runs it: cmake -P CheckLayers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+# Lowest first. A file belongs to the longest entry that its path starts with.
+set(layers
+    core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/without_cuda
+    core/maps/ core/networks/ core/diagnostics/ core/training/ core/runs/records.h core/jobs/ core/formats/ core/runs/
+    ui/common/ ui/model/settings/ ui/model/inputs/ ui/model/runs/ ui/model/jobs/ ui/model/
+    ui/widgets/ ui/settings/ ui/map/ ui/plot/ ui/memory/ ui/runs/ ui/export/ ui/window/ app/
+)
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+file(GLOB_RECURSE sources RELATIVE ${root} ${root}/app/* ${root}/core/* ${root}/ui/*)
+list(FILTER sources INCLUDE REGEX "\\.(h|cpp|cu|cuh)$")
+
+# A path that extends another sorts after it, so the longest one that fits has the last word.
+set(by_length ${layers})
+list(SORT by_length)
+foreach(layer IN LISTS by_length)
+    list(FIND layers ${layer} level)
+    set(members ${sources})
+    list(FILTER members INCLUDE REGEX "^${layer}")
+    foreach(source IN LISTS members)
+        set(level_of_${source} ${level})
+    endforeach()
+endforeach()
+
+foreach(source IN LISTS sources)
+    if(NOT DEFINED level_of_${source})
+        message(SEND_ERROR "${source} is in no layer; add its folder to core/cmake/CheckLayers.cmake")
+    endif()
+    file(STRINGS ${root}/${source} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "#include \"([^\"]+)\".*" "\\1")
+    foreach(header IN LISTS includes)
+        if(level_of_${header} GREATER level_of_${source} OR header MATCHES "^tests/")
+            message(SEND_ERROR "${source} includes ${header}, which is in a higher layer")
+        endif()
+    endforeach()
+endforeach()

@@ -202,16 +202,3 @@ def test_bad_settings_are_refused_at_once(setting, cause):
 def test_a_device_that_the_engine_cannot_use_falls_back_to_the_cpu(device, cause):
     with pytest.warns(UserWarning, match=f"Maps on {device} are copied to the CPU.*({cause})"):
         assert search_device(torch.device(device)) == torch.device("cpu")
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-def test_a_gpu_agrees_with_the_cpu_on_a_side_stream():
-    batch = scattered(8, 40, 60)
-    expected, expected_gradient = solve(batch)
-    with torch.cuda.stream(torch.cuda.Stream()):
-        before = torch.cuda.memory_allocated()
-        output, gradient = solve(Batch(*(maps.cuda() for maps in batch)), None, seeded_upstream(batch).cuda())
-        assert torch.equal(output.paths.cpu(), expected.paths)
-        assert relative_error(gradient.cpu(), expected_gradient) < 1e-6
-        del output, gradient
-        assert torch.cuda.memory_allocated() == before

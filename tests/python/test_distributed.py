@@ -17,11 +17,11 @@ from problems import ROOT, Planner, scattered
 MAPS = scattered(8)[1:]
 
 
-def torchrun(script, folder):
+def torchrun(script, folder, **variables):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
-    environment = {**os.environ, "GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": ""}
+    environment = {**os.environ, "GLOO_SOCKET_IFNAME": "lo", **variables}
     command = [*launcher, "--master-addr=127.0.0.1", f"--master-port={port}", script, folder]
     subprocess.run(command, env=environment, check=True, timeout=600)
 
@@ -31,7 +31,7 @@ def gradients_of(planner):
 
 
 def test_the_gradient_equals_that_of_one_process(tmp_path):
-    torchrun(__file__, tmp_path)
+    torchrun(__file__, tmp_path, CUDA_VISIBLE_DEVICES="")
     planner = Planner()
     planner(*MAPS).backward()
     for rank in range(2):

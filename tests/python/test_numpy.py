@@ -82,3 +82,13 @@ print(open("/proc/self/maps").read())
     libraries = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "astarscope/_engine" in libraries
     assert not [name for name in ("libtorch", "libQt", "libopencv", "libcudart") if name in libraries]
+
+
+def test_a_result_knows_what_its_path_costs_and_what_the_cheapest_would():
+    cost = np.array([[1, 9, 1], [2, 3, 1]], float)
+    greedy = astarscope.search(np.ones((2, 3)), (0, 0), (2, 0), cost / 100, g_ratio=0, moves="four")
+    assert (greedy.path_cost, greedy.cheapest_cost) == pytest.approx((0.10, 0.07))
+
+    passable = np.array([[[1, 1, 1], [1, 1, 1]], [[1, 0, 1], [1, 0, 1]]])
+    batch = astarscope.search(passable, (0, 0), (2, 0), np.stack([cost, cost]), moves="octile")
+    assert batch.cheapest_cost == pytest.approx([2**0.5 + 3 + 1, np.nan], nan_ok=True)

@@ -4,8 +4,8 @@ This module needs only NumPy. See also `astarscope.torch` and `astarscope.lightn
 """
 
 from astarscope import _engine
-from astarscope._choices import Horizon, Moves
+from astarscope._choices import Horizon, Moves, SearchOn
 from astarscope._numpy import SearchResult, search
 
-__all__ = ["Horizon", "Moves", "SearchResult", "search"]
+__all__ = ["Horizon", "Moves", "SearchOn", "SearchResult", "search"]
 __version__ = _engine.version

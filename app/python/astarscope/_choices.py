@@ -5,3 +5,6 @@ Moves = Literal["moore", "octile", "four"]
 
 Horizon = Literal["off", "limit", "batch"]
 """Until which step a map that has found its goal goes on adding to its gradient."""
+
+SearchOn = Literal["auto", "gpu", "cpu"]
+"""Where maps that are on a GPU are searched. `auto` times both places."""

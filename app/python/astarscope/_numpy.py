@@ -1,7 +1,8 @@
 """The search and its gradient on NumPy arrays."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,6 +27,32 @@ class SearchResult:
     _options: _engine.Options = field(repr=False)
     _cost: NDArray[np.float32] = field(repr=False)
     _log: tuple[NDArray[Any], ...] = field(repr=False)
+    _problem: tuple[NDArray[Any], ...] = field(repr=False)
+    """The passable cells, the starts and the goals."""
+
+    @cached_property
+    def path_cost(self) -> NDArray[np.float64]:
+        """Each move's length times the cost of the cell that it leaves, summed; NaN without a path."""
+        maps, _, width = self._cost.shape
+        totals = np.full(maps, np.nan)
+        for index, (order, path) in enumerate(
+            zip(self.order.reshape(maps, -1), self.path.reshape(maps, -1), strict=True)
+        ):
+            cells = order[(order >= 0) & path[order]]  # A path's cells were selected in its own order.
+            is_diagonal = (np.diff(cells % width) != 0) & (np.diff(cells // width) != 0)
+            lengths = np.where(is_diagonal & (self._options.moves == "octile"), np.sqrt(2), 1)
+            if cells.size > 0:
+                totals[index] = self._cost[index].ravel()[cells[:-1]] @ lengths
+        return totals.reshape(self.path.shape[:-2])[()]
+
+    @cached_property
+    def cheapest_cost(self) -> NDArray[np.float64]:
+        """The least `path_cost` that there is. The first use runs an exact search."""
+        passable, start, goal = self._problem
+        moves = cast(Moves, self._options.moves)
+        return search(
+            passable, start, goal, self._cost.reshape(passable.shape), g_ratio=1, moves=moves
+        ).path_cost
 
     def gradient(self, upstream: ArrayLike) -> NDArray[np.float32]:
         """Turns a loss's derivative by `history` into its derivative by the costs."""
@@ -84,6 +111,7 @@ def search(
         _options=options,
         _cost=costs,
         _log=log,
+        _problem=(free, np.reshape(starts, (*batch, 2)), np.reshape(goals, (*batch, 2))),
     )
 
 

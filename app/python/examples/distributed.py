@@ -42,10 +42,12 @@ def make_problems(seed: int, count: int = 16, size: int = 32) -> tuple[Tensor, T
 
 
 def main(out: Path) -> None:
-    device = torch.device(f"cuda:{os.environ['LOCAL_RANK']}" if torch.cuda.is_available() else "cpu")
-    if device.type == "cuda":
+    gpus = torch.cuda.device_count()
+    device = torch.device("cuda", int(os.environ["LOCAL_RANK"]) % gpus) if gpus else torch.device("cpu")
+    if gpus:
         torch.cuda.set_device(device)
-    dist.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    # NCCL refuses two ranks on one GPU, whereas Gloo lets them share it.
+    dist.init_process_group("nccl" if gpus >= int(os.environ["LOCAL_WORLD_SIZE"]) else "gloo")
     share = slice(dist.get_rank(), None, dist.get_world_size())
 
     planner = nn.parallel.DistributedDataParallel(Planner().to(device))

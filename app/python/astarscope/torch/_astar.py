@@ -3,17 +3,18 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import torch
 from torch import Tensor, nn
 
 from astarscope import _engine
-from astarscope._choices import Horizon, Moves
+from astarscope._choices import Horizon, Moves, SearchOn
 from astarscope.torch import _watchers
 from astarscope.torch._intermediate_results import IntermediateResults, Snapshot
 from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._passes import differentiable_histories, run_search
+from astarscope.torch._placement import place
 from astarscope.torch._problems import read_problems
 
 
@@ -35,16 +36,29 @@ class DifferentiableAstar(nn.Module):
         horizon: `batch` gives the published gradient, in which a map's share depends on the longest search
             of its batch. With `limit` it does not, so that a batch can be split or spread over ranks.
         moves: `moore` is the published choice.
+        search_on: Where maps that are on a GPU are searched; the results are the same to the bit. `auto`
+            times the first batch of each size in both places.
     """
 
+    search_on: SearchOn = "auto"  # Also for a module that was pickled before there was a choice.
+    search_device: torch.device | None = None
+    """Where the latest search ran."""
+
     def __init__(
-        self, g_ratio: float = 0.5, Tmax: float = 1.0, *, horizon: Horizon = "batch", moves: Moves = "moore"
+        self,
+        g_ratio: float = 0.5,
+        Tmax: float = 1.0,
+        *,
+        horizon: Horizon = "batch",
+        moves: Moves = "moore",
+        search_on: SearchOn = "auto",
     ) -> None:
         super().__init__()
         self.g_ratio = g_ratio
         self.Tmax = Tmax
         self.horizon = horizon
         self.moves = moves
+        self.search_on = search_on
         # Never read. It is here so that the published state dicts of models and of optimisers load.
         self.neighbor_filter = nn.Parameter(_published_filter(), requires_grad=False)
         self._options(height=1, width=1)  # Refuses a bad setting now, and not at the first batch.
@@ -75,6 +89,8 @@ class DifferentiableAstar(nn.Module):
         problems = read_problems(cost_maps, start_maps, goal_maps, obstacles_maps)
         options = self._options(*cost_maps.shape[-2:])
         try:
+            problems = place(problems, options, self.search_on)
+            self.search_device = problems.cost.device
             search = run_search(problems, options)
         except Exception as error:
             if is_out_of_memory(error):
@@ -98,6 +114,8 @@ class DifferentiableAstar(nn.Module):
     def _options(self, height: int, width: int) -> _engine.Options:
         if not 0 < self.Tmax <= 1:
             raise ValueError(f"Tmax must be above 0 and at most 1, not {self.Tmax}")
+        if self.search_on not in get_args(SearchOn):
+            raise ValueError(f"search_on must be 'auto', 'gpu' or 'cpu', not {self.search_on!r}")
         max_steps = max(int(self.Tmax * width * max(height, width)), 1) if self.training else None
         return _engine.Options(self.g_ratio, str(self.moves), str(self.horizon), max_steps)
 

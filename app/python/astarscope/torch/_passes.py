@@ -48,6 +48,14 @@ def run_search(problems: Problems, options: _engine.Options) -> Search:
     return Search(problems, options, log, statuses, steps, histories, paths)
 
 
+def run_backward(cost: Tensor, log: Log, options: _engine.Options, upstream: Tensor) -> Tensor:
+    by_cost = torch.empty_like(cost)
+    with _lend(cost.device) as context:
+        saved = _share(cost), [_share(part) for part in log]
+        _engine.backward(context, options, *saved, _share(upstream), _share(by_cost))
+    return by_cost
+
+
 def differentiable_histories(search: Search, dtype: torch.dtype) -> Tensor:
     """B x 1 x H x W, with a gradient by the search's costs."""
     histories: Tensor = _Histories.apply(search.problems.cost, search, dtype)
@@ -66,12 +74,11 @@ class _Histories(torch.autograd.Function):
     @once_differentiable
     def backward(ctx: Any, by_history: Tensor) -> tuple[Tensor, None, None]:
         cost, *log = ctx.saved_tensors
-        upstream = by_history.squeeze(1).float().contiguous()
-        by_cost = torch.empty_like(cost)
-        with _lend(cost.device) as context:
-            saved = _share(cost), [_share(part) for part in log]
-            _engine.backward(context, ctx.options, *saved, _share(upstream), _share(by_cost))
-        return by_cost, None, None
+        return (
+            run_backward(cost, Log(*log), ctx.options, by_history.squeeze(1).float().contiguous()),
+            None,
+            None,
+        )
 
 
 def _share(tensor: Tensor) -> object:

@@ -26,6 +26,9 @@ class Problems(NamedTuple):
     starts: list[tuple[int, int]]
     goals: list[tuple[int, int]]
 
+    def to(self, device: torch.device) -> "Problems":
+        return self._replace(cost=self.cost.to(device), passable=self.passable.to(device))
+
     def one_on_host(self, index: int) -> "Problems":
         """A copy of one map, which keeps neither the batch nor the graph alive."""
         one = slice(index, index + 1)

@@ -16,7 +16,7 @@ struct Bench {
 
     /// The first of these, or in a rehearsal the second.
     template <class T>
-    T sized(T full, T small) const
+    T sized(const T& full, const T& small) const
     {
         return isRehearsal ? small : full;
     }

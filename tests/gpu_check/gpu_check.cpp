@@ -76,6 +76,7 @@ int main(int argc, char** argv)
         check::Bench::note(concat("On ", gpu->info().id, ", ", gpu->info().name, ", with ",
                                   formatBytes(gpu->memory().total), ", beside ", openCpu()->info().name));
         parts.at(arguments[0])(bench);
+        check::Bench::note(bench.isHealthy ? "All of these checks passed" : "Some of these checks failed");
         return bench.isHealthy ? 0 : 1;
     } catch (const std::exception& error) {
         std::cout << "FAILED  " << error.what() << '\n';

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/device/cpu_device.h"
 #include "core/device/devices.h"
+#include "core/diagnostics/direct_allocator.h"
 #include "core/diagnostics/training_step.h"
 #include "core/jobs/training_job.h"
 #include "core/maps/endpoints.h"
@@ -33,8 +34,9 @@ Pass passOn(Device& device, const Model& model, const HostBatch& batch,
             encoder.forward({batch.size, batch.endpoints, passable.data()}, EncoderMode::Training);
         encoder.backward(pass, byCost.data(), byParameters.data());
         device.synchronize();
-        result = {toHost(device, pass.costs(), passable.size()), toHost(device, byParameters),
-                  std::min(result.seconds, stopwatch.seconds())};
+        result.seconds = std::min(result.seconds, stopwatch.seconds());
+        result.costs = toHost(device, pass.costs(), passable.size());
+        result.gradient = toHost(device, byParameters);
     }
     return result;
 }
@@ -44,6 +46,8 @@ void checkEncoder(Bench& bench, const Model& model, const HostBatch& batch)
     const std::unique_ptr<Device> cpu = openCpu();
     const Pass expected = passOn(*cpu, model, batch, makeCpuNetworkKernels(), 2);
     for (const bool mayUseCublas : {true, false}) {
+        if (mayUseCublas && !startsCublas(bench.gpu))
+            continue;
         const Pass actual = passOn(bench.gpu, model, batch, makeCudaNetworkKernels(bench.gpu, mayUseCublas),
                                    bench.sized(5, 1));
         const double costError = relativeError(actual.costs, expected.costs);
@@ -93,14 +97,27 @@ Trained trainOn(Device& device, TrainingJob job, const RecordSink& recorder)
 /// Small enough for compute-sanitizer, with every kernel and the odd sizes at which tiles are cut off.
 void checkSmallCases(Bench& bench)
 {
-    Bench::note(startsCublas(bench.gpu) ? "cuBLAS is used for wide layers"
-                                        : "cuBLAS does not load, so every layer is direct");
+    Bench::note(startsCublas(bench.gpu)
+                    ? "cuBLAS is used for wide layers"
+                    : "cuBLAS was NOT checked: it does not load, so every layer is direct");
     bench.attempt("the doctor's checks", [&] {
         for (const CheckResult& result : runSelfCheck(bench.gpu))
             bench.report(result);
     });
-    for (const Convolution& convolution : {Convolution{{2, 19, 37, 2}, 8}, Convolution{{1, 17, 33, 20}, 12},
-                                           Convolution{{1, 5, 3, 9}, 1}, Convolution{{2, 3, 5, 64}, 128}})
+    bench.attempt("the L1 loss", [&] {
+        DirectAllocator allocator(bench.gpu);
+        const auto cells =
+            toDevice(bench.gpu, allocator, std::vector<std::uint8_t>{1, 1, 0, 0, 1, 0, 1, 0}, Owner::Maps);
+        const Buffer<float> upstream(allocator, 4, Owner::Maps);
+        const double loss = l1Loss(bench.gpu, allocator, cells.data(), cells.data() + 4, 4, upstream.data());
+        bench.report({"the L1 loss",
+                      loss == 0.5 && toHost(bench.gpu, upstream) == std::vector{0.0F, 0.25F, -0.25F, 0.0F},
+                      toText(loss)});
+    });
+    for (const Convolution& convolution :
+         {Convolution{{2, 19, 37, 2}, 8}, Convolution{{1, 17, 33, 20}, 12}, Convolution{{1, 5, 3, 9}, 1},
+          Convolution{{2, 3, 5, 64}, 128},
+          bench.sized<Convolution>({{20, 2, 2, 60}, 60}, {{20, 2, 2, 4}, 4})}) // More tiles than blocks.
         bench.attempt("a convolution", [&] { bench.report(checkConvolution(bench.gpu, convolution)); });
 }
 

@@ -1,4 +1,4 @@
-"""Times dense PyTorch and cuDNN on the card, for the GPU check. With no card it rehearses on small problems."""
+"""Times dense PyTorch and cuDNN on the card, for the GPU check. With no card it only rehearses."""
 
 import time
 
@@ -38,7 +38,7 @@ def time_searches():
         torch.autograd.grad(histories, cost, histories.detach())
 
     dense_step = best_seconds(dense, rounds=3) / dense_steps
-    print(f"        dense PyTorch, forward and backward: {1e6 * dense_step:.0f} us a step, over its first {dense_steps}")
+    print(f"        dense PyTorch, both passes of {dense_steps} steps: {1e6 * dense_step:.0f} us a step")
     for place in ("gpu", "cpu", "auto") if IS_REAL else ("cpu", "auto"):
         astar = DifferentiableAstar(horizon="off", search_on=place).eval()
 
@@ -47,7 +47,9 @@ def time_searches():
             torch.autograd.grad(histories, cost, histories.detach())
 
         step = best_seconds(sparse) / astar(cost, *maps).histories.sum().item()
-        print(f"        search_on={place}: {1e6 * step:.2f} us a step, {dense_step / step:,.0f} times as fast")
+        print(
+            f"        search_on={place}: {1e6 * step:.2f} us a step, {dense_step / step:,.0f} times as fast"
+        )
 
 
 def weights_of(layers):
@@ -55,7 +57,10 @@ def weights_of(layers):
     weights = {}
     for convolution, norm, ins, outs in layers:
         has_bias = not norm or norm.startswith("model")
-        for name, module in ((convolution, nn.Conv2d(ins, outs, 3, bias=has_bias)), (norm, nn.BatchNorm2d(outs))):
+        for name, module in (
+            (convolution, nn.Conv2d(ins, outs, 3, bias=has_bias)),
+            (norm, nn.BatchNorm2d(outs)),
+        ):
             if name:
                 weights |= {f"{name}.{key}": value.to(DEVICE) for key, value in module.state_dict().items()}
     return weights
@@ -89,8 +94,8 @@ def time_network(network, weights, shape):
         torch.backends.cudnn.allow_tf32 = allow_tf32
         seconds = min(seconds_in(layout) for layout in (torch.contiguous_format, torch.channels_last))
         print(
-            f"        {network.__name__}, {shape[0]} of {shape[3]}x{shape[2]}, TF32 {'on' if allow_tf32 else 'off'}: "
-            f"forward and backward {1e3 * seconds:.2f} ms"
+            f"        {network.__name__}, {shape[0]} of {shape[3]}x{shape[2]}, "
+            f"TF32 {'on' if allow_tf32 else 'off'}: forward and backward {1e3 * seconds:.2f} ms"
         )
 
 

@@ -12,6 +12,8 @@ check=${2:-$build/tests/gpu_check}
 mode=${2:+--rehearse}
 python=${PYTHON:-python3}
 PATH=$PATH:/usr/local/cuda/bin
+export PYTHONUNBUFFERED=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
 
 # The parts share this time, so that one that hangs cannot take the others' results with it.
 deadline=$((SECONDS + 465))
@@ -58,20 +60,29 @@ build() {
         - "$build" "$1" "$folder/build.log"
 }
 
+# compute-sanitizer exits with 0 when its program dies of a signal, so the program's last line must be seen too.
+sanitized() {
+    local output status
+    output=$("$@" 2>&1)
+    status=$?
+    grep -v '^ok ' <<<"$output"
+    ((status == 0)) && grep -q 'All of these checks passed' <<<"$output"
+}
+export -f sanitized
+
 sanitize() {
     local tool
-    if ! command -v compute-sanitizer >/dev/null; then
+    if [[ -n $mode ]]; then
+        part "the sanitizers' case, without them" 45 bash -c 'sanitized "$@"' - "$check" small "$folder"
+        leave_out compute-sanitizer "it cannot attach to the stand-in"
+    elif ! command -v compute-sanitizer >/dev/null; then
         leave_out compute-sanitizer "it is not installed"
-    elif [[ -n $mode ]]; then
-        # It cannot attach to the stand-in, so this only shows that it takes the options.
-        for tool in memcheck racecheck synccheck initcheck; do
-            part "the options of $tool" 10 compute-sanitizer --tool "$tool" --error-exitcode 1 --require-cuda-init no true
-        done
-    elif timeout 30 compute-sanitizer "$check" runs "$build" 2>&1 | grep -q 'Device not supported'; then
+    elif [[ $(timeout 10 compute-sanitizer "$check" small "$folder" 2>&1) == *'Device not supported'* ]]; then
         leave_out compute-sanitizer "it does not support this device"
     else
         for tool in memcheck racecheck synccheck initcheck; do
-            part "$tool" 45 compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 10 "$check" small "$folder"
+            part "$tool" 45 bash -c 'sanitized "$@"' - \
+                compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 10 "$check" small "$folder"
         done
     fi
 }
@@ -86,8 +97,8 @@ check_python() {
     cmake --install "$build" --component python --prefix "$build/site" >/dev/null
     export PYTHONPATH=$build/site:$root/tests/python:$PYTHONPATH
     [[ -n $mode ]] || part "PyTorch's GPU" 30 "$python" -c 'import torch; print(torch.cuda.get_device_name())'
-    part "the Python package's tests" 90 "$python" -m pytest -q -p no:cacheprovider \
-        "$root"/tests/python/test_{gpu,astar,numpy,splitter}.py
+    part "the Python package's tests" 90 "$python" -m pytest -q \
+        "$root"/tests/python/test_{gpu,astar,numpy,splitter,distributed}.py
     part "dense PyTorch and cuDNN" 60 "$python" "$root/tests/gpu_check/pytorch_times.py"
 }
 
@@ -98,21 +109,30 @@ main() {
 
     export PYTHONPATH=$pack/python${PYTHONPATH:+:$PYTHONPATH}
     why_no_python=
-    if ! "$python" -c 'import torch' 2>/dev/null; then
+    if ! timeout 60 "$python" -c 'import torch' 2>/dev/null; then
         why_no_python="$python has no PyTorch"
     elif ! "$python" -c 'import nanobind, pytest' 2>/dev/null; then
         why_no_python="it needs nanobind and pytest, which ./dev gpu-pack gathers"
     fi
+    # Where the toolkit has no cuBLAS, PyTorch's own copy will do.
+    if ! compgen -G "$(dirname "$(command -v nvcc)")/../lib64/libcublas.so.*" >/dev/null; then
+        for library in "$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"/nvidia/*/lib/libcublas.so.*; do
+            [[ ! -e $library ]] || export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${library%/*}
+        done
+    fi 2>/dev/null
     configure
     if build gpu_check; then
         for name in small runs oom searches encoders training; do
             part "$name" 100 "$check" "$name" "$folder" ${mode:+"$mode"}
         done
-        sanitize
+        check_python
+        sanitize # It is the slowest, so it goes last.
+    else
+        check_python
     fi
-    check_python
 
     printf '\nIt took %s s. The report and the run files are in %s.\n' "$SECONDS" "$folder"
+    grep -o '[A-Za-z].* was NOT checked.*' "$folder/report.txt" | sort -u
     ((${#left_out[@]} == 0)) || printf 'NOT run: %s\n' "${left_out[@]}"
     ((${#failed[@]} == 0)) || printf 'FAILED: %s\n' "${failed[@]}"
     ((${#failed[@]} == 0)) && echo "All that was run passed."

@@ -234,7 +234,12 @@ void convolveWith(const Convolution& convolution, const float* input, WeightOf w
 
 bool suits(const Convolution& convolution)
 {
-    constexpr int fewestPixels = 256; // Below that, transforming the weights takes longer than using them.
+    // On fewer, transforming the weights takes longer than oneDNN does for the whole convolution.
+#ifdef ASTARSCOPE_WITHOUT_ONEDNN
+    constexpr int fewestPixels = 1;
+#else
+    constexpr int fewestPixels = 256;
+#endif
     const auto isWide = [](int channels) { return channels % panelWidth == 0 && channels <= mostChannels; };
     return isWide(convolution.input.channels) && isWide(convolution.outChannels) &&
            convolution.input.height * convolution.input.width >= fewestPixels;

@@ -1,6 +1,10 @@
 #pragma once
 
+#if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
+#else
+#include "core/networks/cuda/cublas_declarations.h"
+#endif
 
 namespace astarscope::cuda {
 

@@ -8,7 +8,7 @@ namespace {
 
 std::optional<CublasFunctions> load()
 {
-    const std::string name = concat("libcublas.so.", CUBLAS_VER_MAJOR);
+    const std::string name = concat("libcublas.so.", CUDART_VERSION / 1000); // It goes with the toolkit.
     void* library = dlopen(name.c_str(), RTLD_NOW);
     if (!library) // Toolkits are often installed where the loader does not look.
         library = dlopen(concat(ASTARSCOPE_CUDA_LIBRARY_DIR, "/", name).c_str(), RTLD_NOW);

@@ -5,12 +5,14 @@
 #include "core/base/text.h"
 #include "core/formats/arrays/cell_values.h"
 #include "core/formats/arrays/npz.h"
+#include "core/formats/io/input_file.h"
 #include "core/formats/model_file.h"
 #include "core/formats/path_csv.h"
 #include "core/jobs/encoder_forecast.h"
 #include "core/maps/shortest_path.h"
 #include "core/runs/run_writer.h"
 #include "core/storage/output_file.h"
+#include "core/storage/run_lines.h"
 
 #include <iostream>
 
@@ -83,6 +85,10 @@ ExitCode search(const SearchArguments& arguments)
     checkPathsDiffer(arguments);
     checkOnlyItsKindIsReplaced(arguments.out.value_or(""), ".npz");
     checkOnlyItsKindIsReplaced(arguments.path.value_or(""), ".csv");
+    if (arguments.run && isFile(fs::path(*arguments.run).parent_path() / "last.safetensors") &&
+        progressOf(*arguments.run).lastEpoch > 0)
+        throw InputError(
+            concat(*arguments.run, " holds a training's epochs, so a search will not replace it"));
     MapReading reading = readMap(arguments.map, arguments.mapOptions);
     warn(reading.warnings, arguments.map);
     const std::optional<WorldFrame> frame = reading.frame;

@@ -102,6 +102,14 @@ void splitInto(Dataset& data, ExamplesByMap&& examples)
                  shuffled[index]);
 }
 
+/// A name such as `training` may as well be that of an output folder, so then its content decides.
+bool mayBeSplit(const fs::path& subfolder)
+{
+    const fs::path name = subfolder.filename();
+    return name == "train" || name == "valid" || name == "validation" || name == "test" ||
+           !listFolder(subfolder).maps.empty() || isFile(subfolder / "problems.csv");
+}
+
 Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& options)
 {
     Dataset data;
@@ -112,7 +120,8 @@ Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& 
                                     std::vector<Example>& split) {
         const std::size_t before = splits.size();
         for (const fs::path& subfolder : subfolders) {
-            if (std::count(names.begin(), names.end(), lowerCase(subfolder.filename().string())) > 0)
+            if (std::count(names.begin(), names.end(), lowerCase(subfolder.filename().string())) > 0 &&
+                mayBeSplit(subfolder))
                 moveInto(split, reader.readFolder(splits.emplace_back(subfolder), moves));
         }
         return splits.size() > before;

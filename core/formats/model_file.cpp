@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t mostBytes = 256 << 20;
 constexpr std::string_view checkpointFormat = "astarscope-checkpoint";
 constexpr int checkpointVersion = 2;
+constexpr const char* architectureKey = "astarscope.architecture";
 constexpr std::string_view settingPrefix = "setting.";
 constexpr std::string_view digestPrefix = "digest.";
 
@@ -46,7 +47,7 @@ Architecture parseArchitecture(const std::string& text)
 /// Other programs' files, and those of release 0.1, do not state their architecture.
 Model modelIn(const Safetensors& file)
 {
-    const auto stated = file.metadata.find("architecture");
+    const auto stated = file.metadata.find(architectureKey);
     if (stated == file.metadata.end())
         return findEncoder(file.tensors);
     return Model::withTensors(parseArchitecture(stated->second),
@@ -103,7 +104,7 @@ void writeModel(const std::filesystem::path& path, const Model& model)
 {
     writeFile(path,
               encodeSafetensors(
-                  {model.tensors(), {{"format", "pt"}, {"architecture", describe(model.architecture())}}}));
+                  {model.tensors(), {{"format", "pt"}, {architectureKey, describe(model.architecture())}}}));
 }
 
 Checkpoint readCheckpoint(const std::filesystem::path& path)
@@ -118,7 +119,7 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"best_hmean", {{1}, {checkpoint.bestHmean}}}},
         {{"content", std::string(checkpointFormat)},
          {"version", toText(checkpointVersion)},
-         {"architecture", describe(checkpoint.model.architecture())},
+         {architectureKey, describe(checkpoint.model.architecture())},
          {"recipe", checkpoint.recipe},
          {"epoch", toText(checkpoint.epoch)},
          {"chunk", toText(checkpoint.chunk)},

@@ -61,11 +61,13 @@ try {
 std::int64_t largestBatch(const Model& model, const TrainingSettings& settings, const Example& example,
                           Device& device, std::int64_t budget)
 {
-    // The rehearsal holds a byte for each cell on the host, and nobody asks about more than this.
-    constexpr std::int64_t mostCells = 1 << 27;
+    // A rehearsal holds a few bytes for each cell on the host. Beyond this many, memory is in proportion
+    // anyway.
+    const std::int64_t many = std::max(8, (1 << 23) / example.grid().size.cells());
+    if (const auto roomy = rehearse(model, settings, example, nullptr, many, device, budget))
+        return std::max(many, budget / (roomy->reservedBytes / many));
     return largestFit([&](std::int64_t maps) {
-        return maps * example.grid().size.cells() <= mostCells &&
-               rehearse(model, settings, example, nullptr, maps, device, budget);
+        return maps < many && rehearse(model, settings, example, nullptr, maps, device, budget);
     });
 }
 

@@ -48,6 +48,9 @@ public:
         } catch (const DeviceError& error) {
             end(Outcome::DeviceFailure, error.what());
             throw;
+        } catch (const InputError& error) { // The model does not suit the map.
+            end(Outcome::Failed, error.what());
+            throw;
         }
         end(m_result.outcome, {});
         return std::move(m_result);
@@ -75,13 +78,13 @@ private:
             if (m_job.model) {
                 m_setup.encoderBytes =
                     encoderReserve(*m_job.model, m_setup.map.size, m_device, m_allocator.budget());
-                m_setup.cost = m_result.learnedCost =
-                    predictCosts(*m_job.model, m_setup, m_device, m_allocator);
-                checkCosts(m_setup.cost, m_setup.map.size);
+                m_result.learnedCost = predictCosts(*m_job.model, m_setup, m_device, m_allocator);
+                checkCosts(m_result.learnedCost, m_setup.map.size);
+                m_setup.cost = m_result.learnedCost;
                 m_allocator.emptyCache();
                 m_allocator.markStep(Phase::Setup, 0);
             }
-        } catch (const OutOfMemory&) {
+        } catch (const Error&) {
             announce();
             throw;
         }

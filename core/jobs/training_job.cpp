@@ -70,7 +70,7 @@ public:
                                : adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
             m_sink(m_details.surround(event));
             m_result.oom = event;
-        } catch (const Error& error) {
+        } catch (const std::exception& error) {
             end(dynamic_cast<const DeviceError*>(&error) ? Outcome::DeviceFailure : Outcome::Failed,
                 error.what());
             throw;
@@ -92,6 +92,14 @@ private:
         m_site.place(*m_job.searchOn,
                      sampleOf(tasks, m_settings.searchFor(tasks.front().example->grid().size)),
                      m_allocator.budget());
+    }
+
+    /// Release 0.1 scored each row of a problems.csv as a map. Its best score compares only with others like
+    /// it.
+    bool scoresRows() const
+    {
+        return m_job.resumeFrom &&
+               (m_job.resumeFrom->digests.empty() || m_job.resumeFrom->settings.contains("scores-rows"));
     }
 
     bool train()
@@ -120,7 +128,7 @@ private:
                 .epochs = resumed->epoch, .bestEpoch = resumed->bestEpoch, .bestHmean = resumed->bestHmean};
         }
         Evaluation validation(m_site, m_job.data.validation, m_settings.search.moves, validationStarts,
-                              listener(false));
+                              listener(false), !scoresRows());
         while (m_result.epochs < m_settings.epochs) {
             try {
                 if (!runEpoch(m_result.epochs + 1, validation))
@@ -216,6 +224,8 @@ private:
             m_result.bestHmean = static_cast<float>(scores.hmean.mean);
         }
         m_provenance.stamp(checkpoint);
+        if (scoresRows())
+            checkpoint.settings["scores-rows"] = "true";
         checkpoint.bestEpoch = m_result.bestEpoch;
         checkpoint.bestHmean = m_result.bestHmean;
         std::vector<Record> records = m_details.takeHardest();

@@ -57,6 +57,10 @@ OutputFile::OutputFile(const fs::path& path) : m_name(path)
         throw WriteError(m_name, errno);
     std::error_code error;
     m_target = exists ? fs::canonical(path, error) : fs::absolute(path, error);
+    // A link whose file is not there yet stays a link. Linux follows no more than 40 either.
+    std::error_code ignored;
+    for (int links = 0; links < 40 && !error && fs::is_symlink(m_target, ignored); ++links)
+        m_target = m_target.parent_path() / fs::read_symlink(m_target, error);
     if (error)
         throw WriteError(m_name, error.value());
     openDraft();

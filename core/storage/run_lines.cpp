@@ -51,6 +51,11 @@ private:
     bool addOutsideDetail(std::string_view line, std::string_view type)
     {
         const std::int64_t epoch = numberIn(line, "epoch");
+        // A wrong digit must not make all that follows look out of order.
+        const std::int64_t reached = std::max(m_lastEpoch, m_lastBatch.first);
+        if (type == "epoch" ? reached > m_lastEpoch && epoch > reached
+                            : type == "batch" && reached > 0 && epoch > reached + 1)
+            return false;
         if (epoch > m_resumption.afterEpoch)
             return true;
         if (type == "epoch") {
@@ -75,7 +80,7 @@ private:
     /// The new file states the new budget at its start.
     std::string withBudget(std::string_view line) const
     {
-        if (m_budget <= 0 || !fieldIn(line, "budget_bytes").empty())
+        if (m_budget <= 0 || m_budget > std::int64_t{1} << 50 || !fieldIn(line, "budget_bytes").empty())
             return concat(line, "\n");
         return concat(line.substr(0, line.rfind('}')), ",\"budget_bytes\":", m_budget, "}\n");
     }

@@ -31,15 +31,16 @@ Estimate estimate(const std::vector<double>& values)
 } // namespace
 
 Evaluation::Evaluation(const SearchSite& site, std::span<const Example> examples, Moves moves,
-                       int startsPerMap, Splitter::Listener onSplit)
+                       int startsPerMap, Splitter::Listener onSplit, bool joinsRows)
     : m_site(site), m_moves(moves), m_splitter(startsPerMap, std::move(onSplit))
 {
     Random random(0);
     std::map<const OccupancyMap*, std::size_t> numbers;
     for (const Example& example : examples) {
         const auto [entry, isNew] = numbers.try_emplace(&example.grid(), m_tasks.size());
-        std::ranges::move(drawEvaluationTasks(example, moves, startsPerMap, random),
-                          std::back_inserter(isNew ? m_tasks.emplace_back() : m_tasks[entry->second]));
+        std::ranges::move(
+            drawEvaluationTasks(example, moves, startsPerMap, random),
+            std::back_inserter(isNew || !joinsRows ? m_tasks.emplace_back() : m_tasks[entry->second]));
     }
 }
 

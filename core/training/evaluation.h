@@ -36,11 +36,11 @@ struct Planner {
 };
 
 /// Fixed problems on which planners are compared with plain A*. The site and the examples must outlive it.
-/// Examples that share a map count as one map.
+/// Examples that share a map count as one map, if it `joinsRows`.
 class Evaluation {
 public:
     Evaluation(const SearchSite& site, std::span<const Example> examples, Moves moves, int startsPerMap,
-               Splitter::Listener onSplit = {});
+               Splitter::Listener onSplit = {}, bool joinsRows = true);
 
     std::size_t maps() const { return m_tasks.size(); }
     /// The first chunk's problems.

@@ -33,8 +33,6 @@ private slots:
                                                               {"0,-1", ".?"},
                                                               {"-1,0,100,nan", "?.#?"},
                                                               {"-1,0,64,65,99", "?.~##"},
-                                                              {"0,0,0,12,100", "...~#"},
-                                                              {"0,0,0,100,255", "...#?"},
                                                               {"0,205,254", "#?."},
                                                               {"2,inf,2", ".#."},
                                                               {"0,inf,-inf", ".##"}})
@@ -57,6 +55,8 @@ private slots:
               std::array{"0,9,130,250", "#...", "--values grey"},
               std::array{"-1,0,1", ".#.", "negative values"}, std::array{"1,2,3", "...", "as a mask"},
               std::array{"0,1,inf", "#.#", "and infinity"},
+              std::array{"0,0,0,12,100", "...~#", "as a ROS grid"},
+              std::array{"0,0,0,100,255", "...#?", "as a ROS grid"},
               std::array{"0,30,40,100", ".~~#", "as a ROS grid"}}) {
             const MapReading reading = readSample("a.csv", grid);
             QCOMPARE(drawn(reading.map), cells);

@@ -121,6 +121,16 @@ private slots:
                  expected);
     }
 
+    void otherProgramsModelsLoadAsBefore()
+    {
+        Safetensors file{.metadata = {{"architecture", "neural-astar"}}};
+        for (const auto& [prefix, seed] : {std::pair{"a_teacher.", 1}, std::pair{"encoder.", 2}}) {
+            for (const auto& [name, tensor] : Model::cnn(seed, 1).tensors())
+                file.tensors[prefix + name] = tensor;
+        }
+        QCOMPARE(decodeModel(encodeSafetensors(file)).parameters, Model::cnn(2, 1).parameters);
+    }
+
     void aModelFileCarriesItsArchitecture()
     {
         const Sandbox folder;
@@ -133,7 +143,8 @@ private slots:
 
         const auto refusalOf = [&](const std::string& architecture) {
             return messageOf<InputError>([&] {
-                decodeModel(encodeSafetensors({model.tensors(), {{"architecture", architecture}}}));
+                decodeModel(
+                    encodeSafetensors({model.tensors(), {{"astarscope.architecture", architecture}}}));
             });
         };
         VERIFY_CONTAINS(refusalOf("lattice inputs=3 widths=5,7"), "from a newer AstarScope");

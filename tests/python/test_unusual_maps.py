@@ -7,7 +7,7 @@ import torch
 
 import astarscope
 from astarscope.torch import DifferentiableAstar
-from problems import scattered
+from problems import from_text, scattered
 
 
 @pytest.mark.parametrize("name", ["bool", "uint16", "uint32", "uint64", "float8_e4m3fn", "float8_e5m2"])
@@ -43,3 +43,10 @@ def test_a_result_pickles_and_copies() -> None:
     for twin in (pickle.loads(pickle.dumps(result)), copy.deepcopy(result), copy.copy(result)):
         assert np.array_equal(twin.order, result.order)
         assert np.array_equal(twin.gradient(upstream), result.gradient(upstream))
+
+
+def test_infinity_is_never_free():
+    assert astarscope.search([[1, np.inf, 1]], (0, 0), (2, 0)).status == "no_path"
+    batch = from_text("S.G")
+    batch.passable[..., 1] = torch.inf
+    assert DifferentiableAstar()(*batch).paths.sum() == 0

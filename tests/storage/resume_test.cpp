@@ -61,6 +61,54 @@ private slots:
         QVERIFY(m_folder.read("run/run.jsonl") == m_folder.read("trained/run.jsonl"));
     }
 
+    void aWrongDigitCostsOnlyItsOwnLine_data()
+    {
+        QTest::addColumn<QByteArray>("sound");
+        QTest::addColumn<QByteArray>("spoilt");
+        QTest::addColumn<int>("epochsKept");
+        QTest::newRow("budget") << QByteArray("\"budget_bytes\":") << QByteArray("\"budget_bytes\":999999999")
+                                << 3;
+        QTest::newRow("epoch") << QByteArray("\"epoch\",\"epoch\":1") << QByteArray("\"epoch\",\"epoch\":2")
+                               << 2;
+    }
+
+    void aWrongDigitCostsOnlyItsOwnLine()
+    {
+        QFETCH(const QByteArray, sound);
+        QFETCH(const QByteArray, spoilt);
+        QByteArray text = recordedLines().join('\n');
+        m_folder.write("run/run.jsonl",
+                       text.replace(text.indexOf(sound), sound.size(), spoilt).toStdString());
+        QCOMPARE(run(train(3)).code, 0);
+        const Run resumed = readRun(m_folder / "run/run.jsonl");
+        QTEST(static_cast<int>(resumed.epochs().size()), "epochsKept");
+        QCOMPARE(resumed.batches().size(), 3);
+        QCOMPARE(resumed.epochs().rbegin()[1].loss,
+                 readRun(m_folder / "trained/run.jsonl").epochs().back().loss);
+    }
+
+    void aSearchDoesNotReplaceATrainingsEpochs()
+    {
+        VERIFY_CONTAINS(run("search data/blocks_0000.png --run run/run.jsonl").err,
+                        "holds a training's epochs");
+        QVERIFY(m_folder.read("run/run.jsonl") == m_folder.read("trained/run.jsonl"));
+    }
+
+    void anOutputFolderAmongTheMapsIsNoSplit()
+    {
+        copy(m_folder / "data", m_folder / "beside");
+        copy(m_folder / "trained", m_folder / "beside/training");
+        QCOMPARE(run("train beside --out beside/training --encoder unet --resume --epochs 3").code, 0);
+    }
+
+    void aLinkToAFileThatIsNotThereYetStaysALink()
+    {
+        create_symlink(std::filesystem::path("run/linked.jsonl"), m_folder / "link.jsonl");
+        QCOMPARE(run("search data/blocks_0000.png --run link.jsonl").code, 0);
+        QVERIFY(is_symlink(m_folder / "link.jsonl"));
+        QVERIFY(readRun(m_folder / "run/linked.jsonl").end());
+    }
+
     void oneTrainingWritesAFolderAtATime()
     {
         TrainingFolder late(m_folder / "run");

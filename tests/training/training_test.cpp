@@ -245,6 +245,27 @@ private slots:
         VERIFY_CONTAINS(verdictOnTraining(run).c_str(), "Chunks of 1 fit.");
     }
 
+    void aReleasedTrainingKeepsItsWayOfScoringRows()
+    {
+        Dataset data = m_data;
+        const auto map = std::make_shared<OccupancyMap>(generateMap(MapKind::Traps, {32, 24}, 100));
+        data.validation.clear();
+        for (int row = 0; row < 12; ++row)
+            data.validation.push_back({.goal = defaultEndpoints(*map).goal, .sharedMap = map});
+        Dataset asReleased = data;
+        for (Example& example : asReleased.validation)
+            example.map = *std::exchange(example.sharedMap, nullptr);
+
+        const auto lastHmean = [](const Trained& trained) { return trained.run.epochs().back().hmean; };
+        const TrainingSettings settings{.encoder = EncoderKind::Unet, .epochs = 3, .batchSize = 8};
+        const Trained byRow = train({asReleased, settings});
+        QVERIFY(lastHmean(train({data, settings})) != lastHmean(byRow));
+        Checkpoint released = byRow.checkpoints.front();
+        released.digests.clear();
+        const Checkpoint second = train({data, settings, released}).checkpoints.front();
+        QCOMPARE(lastHmean(train({data, settings, second})), lastHmean(byRow));
+    }
+
     void aLossThatTurnsNanIsAnError()
     {
         TrainingSettings settings = m_unet;

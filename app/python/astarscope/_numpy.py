@@ -75,7 +75,7 @@ def search(
 ) -> SearchResult:
     """Runs differentiable A* on the CPU, on one H x W map or a B x H x W batch.
 
-    Cells of `passable` that are 0 are walls. `start` and `goal` are `(x, y)`, or B x 2 with a point for each
+    Cells of `passable` that are 0 or infinite are walls. `start` and `goal` are `(x, y)`, or B x 2 with a point for each
     map. `cost` is shaped like `passable`, and is all 1 if left out.
     """
     options = _engine.Options(g_ratio, str(moves), str(horizon), max_steps)
@@ -84,7 +84,7 @@ def search(
         raise ValueError(
             f"passable is NaN at {np.argwhere(np.isnan(cells))[0].tolist()}; 0 is a wall, and 1 is free"
         )
-    free = cells != 0
+    free = (cells != 0) & np.isfinite(cells)
     if free.ndim not in (2, 3):
         raise ValueError(f"passable must have the shape (H, W) or (B, H, W), not {free.shape}")
     shape, batch = free.shape, free.shape[:-2]

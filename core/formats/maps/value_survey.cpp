@@ -41,11 +41,11 @@ ValuesGuess guessValues(const ValueSurvey& survey)
     if (survey.has(rosUnknownGrey) && survey.hasOnly({0, rosUnknownGrey, 254, 255}))
         return {Values::Grey, true};
 
-    // Weights or greys can run from 0 to 100 too, but they have no -1, and are seldom mostly 0.
+    // Weights or greys can run from 0 to 100 too, but they have no -1.
     const bool hasUnknown = survey.lowest == -1;
     if (survey.areWhole && survey.areInRosRange && hasZero &&
         (survey.hasHundred || (hasUnknown && survey.largest >= rosLeastWall)))
-        return {Values::Ros, hasUnknown || 2 * survey.zeros > survey.count};
+        return {Values::Ros, hasUnknown};
     return {Values::Mask, survey.areWhole && survey.lowest >= 0 && !survey.hasInfinity &&
                               survey.hasOnly({0, survey.largest})};
 }

@@ -16,8 +16,13 @@ namespace {
 /// the published planner keep theirs.
 int rankOf(const std::string& prefix)
 {
-    return (mentionsAny(prefix, {"ema", "swa", "average", "averaged"}) ? 4 : 0) +
-           (prefix.starts_with("state_dict/") ? 0 : 2) + (mentionsAny(prefix, {"planner"}) ? 0 : 1);
+    const std::string name = prefix.substr(prefix.rfind('/') + 1);
+    return (mentionsAny(prefix, {"ema", "swa", "average", "averaged"}) ? 8 : 0) +
+           (prefix.starts_with("state_dict/") ? 0 : 4) +
+           (name == "planner.encoder."         ? 0
+            : name == "encoder."               ? 1
+            : mentionsAny(prefix, {"planner"}) ? 2
+                                               : 3);
 }
 
 /// Every start of a convolution's name, by rank.

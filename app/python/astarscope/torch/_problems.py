@@ -48,10 +48,12 @@ def read_problems(cost: Tensor, start: Tensor, goal: Tensor, obstacles: Tensor) 
             raise ValueError(f"{name} is on {maps.device}, but cost_maps is on {cost.device}")
 
     cost, start, goal, obstacles = (_computable(name, maps) for name, maps in arguments.items())
-    # The least value is NaN if any is, and finding it makes no temporary of the batch's size.
-    if obstacles.is_floating_point() and not obstacles.is_meta and obstacles.detach().amin().isnan():
-        index, _, y, x = obstacles.isnan().nonzero()[0].tolist()
-        raise ValueError(f"obstacles_maps[{index}] is NaN at x={x}, y={y}; 0 is a wall, and 1 is free")
+    # The sum shows any value that is not finite, and makes no temporary of the batch's size.
+    if obstacles.is_floating_point() and not obstacles.is_meta and not obstacles.detach().sum().isfinite():
+        if obstacles.isnan().any():
+            index, _, y, x = obstacles.isnan().nonzero()[0].tolist()
+            raise ValueError(f"obstacles_maps[{index}] is NaN at x={x}, y={y}; 0 is a wall, and 1 is free")
+        obstacles = obstacles.masked_fill(obstacles.isinf(), 0)
 
     # Otherwise the engine would switch back to GPU 0 afterwards, which creates a context there.
     with torch.cuda.device_of(cost):

@@ -20,6 +20,16 @@ std::string describeSizes(const Dataset& data)
     return concat(sizes.size(), " sizes, from ", sizes.begin()->second, " to ", sizes.rbegin()->second);
 }
 
+/// Each note begins with its file, whose folder goes without saying.
+std::vector<std::string> withoutFolder(std::vector<std::string> notes, std::string folder)
+{
+    if (!folder.ends_with('/'))
+        folder += '/';
+    for (std::string& note : notes)
+        note.erase(0, note.starts_with(folder) ? folder.size() : 0);
+    return notes;
+}
+
 } // namespace
 
 DataOverview overviewOf(const Dataset& data, Moves moves)
@@ -28,8 +38,8 @@ DataOverview overviewOf(const Dataset& data, Moves moves)
                           .validation = std::ssize(data.validation),
                           .test = std::ssize(data.test),
                           .sizes = describeSizes(data),
-                          .skipped = data.skipped,
-                          .warnings = data.warnings};
+                          .skipped = withoutFolder(data.skipped, data.name),
+                          .warnings = withoutFolder(data.warnings, data.name)};
     const std::size_t count = std::min<std::size_t>(6, data.train.size());
     Random random(0);
     for (std::size_t index = 0; index < count; ++index) {

@@ -11,8 +11,10 @@
 #include "ui/map/map_list_view.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/window/main_window.h"
+#include "ui/window/screen.h"
 
 #include <QApplication>
+#include <QDialog>
 #include <QScrollBar>
 #include <QTemporaryDir>
 #include <QTest>
@@ -83,11 +85,18 @@ public:
 
     void timeRescaling()
     {
-        auto* const plot = m_window.findChild<ui::StepPlot*>();
+        auto* const plot = &m_window.screenInFront().stepPlot();
         timeFrames("redrawing the whole plot", [&](int frame) {
             plot->setScales({.logMemory = frame % 2 == 0});
             drawAll();
         });
+    }
+
+    void timeExportDialog()
+    {
+        timeStalls("opening the export dialog",
+                   [&] { QTest::keyClick(&m_window, Qt::Key_E, Qt::ControlModifier); });
+        m_window.findChild<QDialog*>()->close();
     }
 
     void timeScrolling()
@@ -150,6 +159,9 @@ std::vector<Row> timeExamples()
     WindowBench bench;
     bench.timeStalls("running both engines", [&] { bench.workbench().examples.openSearch(); });
     bench.timeSeeksWithEachField();
+    bench.timeStalls("playing both engines live",
+                     [&] { bench.workbench().search.player().setPrefersLive(true); });
+    bench.timeExportDialog();
     const QTemporaryDir folder;
     for (const char* name : {"all.png", "all.pdf", "all.gif"}) {
         bench.timeStalls(concat("exporting ", name), [&] {
@@ -161,6 +173,7 @@ std::vector<Row> timeExamples()
         });
     }
     bench.timeStalls("training the retention example", [&] { bench.workbench().examples.openRetention(); });
+    bench.timeStalls("changing the theme", [] { ui::applyTheme(ui::Theme::Dark); });
     return bench.rows;
 }
 

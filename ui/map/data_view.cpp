@@ -91,6 +91,7 @@ DataView::DataView(const DataPreview& preview)
     m_summary->setObjectName("dataSummary");
     m_skipped->setObjectName("skipped");
     m_skipped->setAccessibleName(tr("What was skipped"));
+    m_skipped->setIconSize({16, 16});
     m_skipped->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QWidget* const split = inRow({m_split[0], m_split[1], m_split[2]});
     split->layout()->setSpacing(28);

@@ -78,7 +78,9 @@ void FileOpener::openFolder(const QString& folder)
                 m_workbench.mode.set(Mode::Train);
             else
                 m_workbench.maps.setFolder(path);
-            takeAsData(path);
+            constexpr int fewestToTrainOn = 3;
+            if (m_workbench.mode.get() == Mode::Train || maps.size() >= fewestToTrainOn)
+                takeAsData(path);
             if (m_workbench.mode.get() == Mode::Search)
                 open({maps.front()});
         });

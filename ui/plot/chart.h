@@ -38,8 +38,8 @@ struct Label {
     QPolygonF anchors; ///< Places on what it names, the best first.
     QColor colour;
     Qt::Alignment side = Qt::AlignTop; ///< Of the anchor, where it would like to be.
-    /// If set, it may stand further off, and the legend takes it if there is no room. Otherwise it keeps to
-    /// its side.
+    /// If set, it may stand further off, and the legend takes it if there is no room and this has a colour.
+    /// Otherwise it keeps to its side.
     std::optional<Stroke> ifLeftOut;
 };
 

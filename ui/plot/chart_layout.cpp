@@ -164,15 +164,13 @@ private:
                     placer.place(sizeOf(text), anchors, label.side, label.ifLeftOut ? 5 * m_line : 0);
                 if (!place)
                     return false;
-                m_layout.texts.push_back(
-                    {text, place->rect, label.colour, false,
-                     label.side.testFlag(Qt::AlignLeft) ? Qt::AlignRight : Qt::AlignLeft});
+                m_layout.texts.push_back({text, place->rect, label.colour});
                 if (place->leader)
                     m_layout.swatches.push_back({*place->leader, {label.colour, 0.35}});
                 return true;
             };
             if (!anchors.isEmpty() && std::none_of(label.texts.begin(), label.texts.end(), tryText) &&
-                label.ifLeftOut)
+                label.ifLeftOut && label.ifLeftOut->colour.isValid())
                 leftOut.push_back({label.texts.back(), *label.ifLeftOut});
         }
     }

@@ -7,6 +7,10 @@ namespace {
 
 constexpr double cellSize = 2;
 constexpr double stride = 3;
+
+// What a cell holds. A leader may cross a hairline, but a label may not.
+constexpr std::uint8_t hairline = 1;
+constexpr std::uint8_t solid = 2;
 constexpr double farthestWithoutLeader = 15;
 
 QPointF nearestIn(const QRectF& rect, QPointF point)
@@ -53,24 +57,26 @@ LabelPlacer::LabelPlacer(const QRectF& room, const std::vector<Curve>& curves, d
 {
     for (const Curve& curve : curves) {
         const QPolygonF& points = curve.points;
+        const std::uint8_t kind = curve.stroke.weight <= 0.5 ? hairline : solid;
         for (qsizetype index = 0; index < points.size(); ++index) {
             const QLineF line(points[std::max<qsizetype>(index - 1, 0)], points[index]);
             if (std::isnan(line.dy()))
                 continue;
             if (curve.stroke.mark != Stroke::Mark::None) {
-                block({line.p2(), line.p2()}, curve.stroke.mark == Stroke::Mark::Cross ? 7 : 4.5);
+                block({line.p2(), line.p2()}, curve.stroke.mark == Stroke::Mark::Cross ? 7 : 4.5, kind);
             } else if (curve.isStepped) {
                 block(QRectF(line.p1(), QPointF(line.x2(), curve.stroke.isArea ? room.bottom() : line.y2()))
                           .normalized()
-                          .adjusted(-2, -2, 2, 2));
+                          .adjusted(-2, -2, 2, 2),
+                      kind);
             } else if (curve.stroke.isArea) {
                 const int pieces = qRound(line.dx() / cellSize) + 1;
                 for (int piece = 0; piece <= pieces; ++piece) {
                     const QPointF top = line.pointAt(1.0 * piece / pieces);
-                    block(QRectF(top, QPointF(top.x(), room.bottom())));
+                    block(QRectF(top, QPointF(top.x(), room.bottom())), kind);
                 }
             } else {
-                block(line, curve.stroke.weight * lineWidth / 2 + 1);
+                block(line, curve.stroke.weight * lineWidth / 2 + 1, kind);
             }
         }
     }
@@ -91,7 +97,7 @@ std::optional<LabelPlacer::Place> LabelPlacer::place(QSizeF size, const QPolygon
         const double base = costOfNextAnchor * static_cast<double>(index);
         const QRectF preferred = preferredRect(size, anchor, side);
         const auto isWorthTrying = [&](double offset, double length) {
-            return std::abs(offset) <= (reach > 0 ? reach + length + 8 : stride) &&
+            return std::abs(offset) <= (reach > 0 ? reach + length + 8 : 0) &&
                    base + costOfStraying * std::abs(offset) + std::max(0.0, std::abs(offset) - length - 8) <
                        bestCost;
         };
@@ -120,21 +126,22 @@ std::optional<LabelPlacer::Place> LabelPlacer::place(QSizeF size, const QPolygon
     return best;
 }
 
-void LabelPlacer::block(const QRectF& rect)
+void LabelPlacer::block(const QRectF& rect, std::uint8_t kind)
 {
     const QRect cells = cellsOf(rect);
     for (int y = cells.top(); y <= cells.bottom(); ++y) {
         for (int x = cells.left(); x <= cells.right(); ++x)
-            m_blocked[y * m_cells.width() + x] = 1;
+            m_blocked[y * m_cells.width() + x] |= kind;
     }
 }
 
-void LabelPlacer::block(const QLineF& line, double radius)
+void LabelPlacer::block(const QLineF& line, double radius, std::uint8_t kind)
 {
     const int pieces = qRound(line.length() / cellSize) + 1;
     for (int piece = 0; piece <= pieces; ++piece)
         block(QRectF(line.pointAt(1.0 * piece / pieces), QSizeF(0, 0))
-                  .adjusted(-radius, -radius, radius, radius));
+                  .adjusted(-radius, -radius, radius, radius),
+              kind);
 }
 
 void LabelPlacer::sumBlocked()
@@ -143,7 +150,7 @@ void LabelPlacer::sumBlocked()
     m_sums.assign(static_cast<std::size_t>(width) * (m_cells.height() + 1), 0);
     for (int y = 0; y < m_cells.height(); ++y) {
         for (int x = 0, inRow = 0; x < m_cells.width(); ++x) {
-            inRow += m_blocked[y * m_cells.width() + x];
+            inRow += m_blocked[y * m_cells.width() + x] != 0 ? 1 : 0;
             m_sums[(y + 1) * width + x + 1] = m_sums[y * width + x + 1] + inRow;
         }
     }
@@ -162,7 +169,7 @@ bool LabelPlacer::isFree(const Place& place) const
     for (int along = ownLine; place.leader && along < place.leader->length(); ++along) {
         const QPoint cell =
             cellsOf({place.leader->pointAt(along / place.leader->length()), QSizeF(0, 0)}).topLeft();
-        if (m_blocked[cell.y() * m_cells.width() + cell.x()])
+        if (m_blocked[cell.y() * m_cells.width() + cell.x()] >= solid)
             return false;
     }
     const QRectF padded = place.rect.adjusted(-5, -1, 5, 1);

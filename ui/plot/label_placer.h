@@ -22,8 +22,8 @@ public:
     std::optional<Place> place(QSizeF size, const QPolygonF& anchors, Qt::Alignment side, double reach);
 
 private:
-    void block(const QRectF& rect);
-    void block(const QLineF& line, double radius);
+    void block(const QRectF& rect, std::uint8_t kind);
+    void block(const QLineF& line, double radius, std::uint8_t kind);
     void sumBlocked();
     bool isFree(const Place& place) const;
     QRect cellsOf(const QRectF& rect) const;

@@ -41,6 +41,7 @@ EventList::EventList(JobControl& jobs, const SettingsStore& settings) : m_jobs(j
     setColumnCount(2);
     setHeaderHidden(true);
     setIndentation(0);
+    setAllColumnsShowFocus(true);
     setExpandsOnDoubleClick(false);
     setTextElideMode(Qt::ElideMiddle);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

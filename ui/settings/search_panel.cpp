@@ -41,7 +41,6 @@ SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices
     settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
     stackIn(this,
             {ends.parentWidget(), formOf(true), new Fold(tr("More options"), {formOf(false), backward})});
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 }
 
 QWidget* SearchPanel::makeEndField(Point Endpoints::*end)

@@ -112,7 +112,6 @@ QWidget* TrainingPanel::makePaths()
     auto* const paths = new QWidget;
     stackIn(paths, {makeNote(tr("Data")), inRow({data, makeButton(dataMenu->menuAction())}),
                     makeNote(tr("Folder for the results")), inRow({folder, makeButton(chooseFolder)})});
-    paths->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     return paths;
 }
 

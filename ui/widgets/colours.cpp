@@ -56,7 +56,7 @@ const Colours darkColours{
     .gradedCell = 0xff3d3626,
     .history = 0xff1d4670,
     .frontier = 0xfff0a830,
-    .path = 0xffd5ecff,
+    .path = 0xff4fd8ff,
     .start = 0xff2fd0a0,
     .goal = 0xfff0e442,
 };

@@ -18,7 +18,6 @@ Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
     auto* const body = new QWidget;
     stackIn(body, content);
     stackIn(this, {m_heading, body});
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     body->hide();
     connect(m_heading, &QToolButton::toggled, this, [this, body](bool isOn) {
         m_heading->setIcon(iconOf(isOn ? Icon::Down : Icon::Forward));

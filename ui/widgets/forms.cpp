@@ -72,7 +72,7 @@ void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
     column->setSpacing(6);
     for (QWidget* part : parts)
         column->addWidget(part);
-    column->addStretch();
+    column->setAlignment(Qt::AlignTop);
 }
 
 QToolButton* makeButton(QAction* action, const char* role)

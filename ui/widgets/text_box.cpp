@@ -32,7 +32,6 @@ QString fittedText(const QString& text, const QFont& font, double width)
 
 void paintTexts(QPainter& painter, const std::vector<TextBox>& texts, const QFont& font)
 {
-    const QFontMetricsF metrics(font);
     const double lineHeight = lineHeightOf(font);
     for (const TextBox& box : texts) {
         painter.save();
@@ -40,15 +39,9 @@ void paintTexts(QPainter& painter, const std::vector<TextBox>& texts, const QFon
         painter.setPen(box.colour);
         painter.translate(box.readsUpwards ? box.rect.bottomLeft() : box.rect.topLeft());
         painter.rotate(box.readsUpwards ? -90 : 0);
-        const double width = box.readsUpwards ? box.rect.height() : box.rect.width();
         double baseline = 0.78 * lineHeight;
         for (const QString& line : box.text.split('\n')) {
-            const double spare = width - metrics.horizontalAdvance(line);
-            painter.drawText(QPointF(box.alignment == Qt::AlignLeft    ? 0
-                                     : box.alignment == Qt::AlignRight ? spare
-                                                                       : spare / 2,
-                                     baseline),
-                             line);
+            painter.drawText(QPointF(0, baseline), line);
             baseline += lineHeight;
         }
         painter.restore();

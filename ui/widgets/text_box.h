@@ -17,7 +17,6 @@ struct TextBox {
     QRectF rect;
     QColor colour;
     bool readsUpwards = false;
-    Qt::Alignment alignment = Qt::AlignLeft; ///< Of several lines.
 };
 
 QSizeF sizeOfText(const QString& text, const QFont& font);

@@ -70,6 +70,8 @@ void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const Sha
     actions.front()->setIcon(iconOnAccent(Icon::Play));
     actions.front()->setIconVisibleInMenu(false);
     actions.front()->setShortcut(QKeySequence("Ctrl+R"));
+    connect(actions.front(), &QAction::triggered, m_maps,
+            &MapArea::focusMap); // So that the keys drive the cursor.
     for (QAction* action : actions)
         header->addWidget(makeButton(action, action == actions.front() ? "primary" : "button"));
     header->addWidget(makeButton(shared.stop));

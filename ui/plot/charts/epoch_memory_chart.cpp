@@ -3,18 +3,12 @@
 #include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/epoch_series.h"
 
-#include <cmath>
 #include <map>
 
 namespace astarscope::ui {
 namespace {
 
 using Mark = Stroke::Mark;
-
-QString highestOf(const Run& /*run*/, const QPolygonF& points)
-{
-    return textOf(formatBytes(std::llround(points.boundingRect().bottom())));
-}
 
 QString growthOf(const Run& run)
 {
@@ -77,8 +71,9 @@ Chart build(const ChartRequest& request)
                     {{}, 0.8, Qt::DashLine, Mark::Triangle},
                     [](const Run& run) { return epochSeries(run, &EpochEnd::peakAllocated); },
                     true,
-                    [&](const Run& run, const QPolygonF& points) {
-                        return highestOf(run, points) + (areSeveral ? growthOf(run) : QString());
+                    [&](const Run& run, const QPolygonF&) {
+                        return textOf(formatBytes(peakOfTraining(run))) +
+                               (areSeveral ? growthOf(run) : QString());
                     }},
                    {"held",
                     "held at the end",

@@ -78,13 +78,16 @@ void addEpochLines(Chart& chart, const ChartRequest& request, const std::vector<
             curve.stroke.colour = colourIn(request, each);
             const QString name = areSeveral ? nameIn(request, each) : line.name;
             const QString figure = line.figure ? line.figure(*each.run, curve.points) : QString();
-            const QString whole = (areSeveral ? name + ": " + line.name : name) + ' ' + figure;
+            const QString whole =
+                figure.isEmpty() ? name : (areSeveral ? name + ": " + line.name : name) + ' ' + figure;
+            // A lone training's figures are the last epoch's, so they must stand there.
+            const QPolygonF anchors = anchorsAlong(chart, curve.points).mid(0, areSeveral ? -1 : 1);
             if (areSeveral ? labelled.insert(&each).second : !figure.isEmpty())
-                chart.labels.push_back({{whole.trimmed(), whole.section('\n', 0, 0).trimmed(), name},
-                                        anchorsAlong(chart, curve.points),
+                chart.labels.push_back({{whole, whole.section('\n', 0, 0), name},
+                                        anchors,
                                         curve.stroke.colour,
                                         Qt::AlignTop | Qt::AlignLeft,
-                                        curve.stroke});
+                                        areSeveral ? curve.stroke : Stroke{.style = Qt::NoPen}});
             chart.curves.push_back(std::move(curve));
         }
         if (isDrawn) {
@@ -92,8 +95,7 @@ void addEpochLines(Chart& chart, const ChartRequest& request, const std::vector<
             kinds.back().stroke.colour = sharedColourIn(request);
         }
     }
-    if (kinds.size() > 1 || chart.labels.empty())
-        chart.legend.insert(chart.legend.begin(), kinds.begin(), kinds.end());
+    chart.legend.insert(chart.legend.begin(), kinds.begin(), kinds.end());
 }
 
 } // namespace astarscope::ui

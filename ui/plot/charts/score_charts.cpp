@@ -7,15 +7,17 @@ namespace {
 
 using Mark = Stroke::Mark;
 
-EpochLine lineOf(const std::string& key, const QString& name, const Stroke& stroke,
-                 std::optional<double> EpochEnd::*value, bool isUsualForSeveral)
+EpochLine lineOf(const ChartRequest& request, const std::string& key, const QString& name,
+                 const Stroke& stroke, std::optional<double> EpochEnd::*value, bool isUsualForSeveral)
 {
     return {key,
             name,
             stroke,
             [value](const Run& run) { return epochSeries(run, value); },
             isUsualForSeveral,
-            [](const Run&, const QPolygonF& points) { return QString::number(points.back().y(), 'g', 3); }};
+            [&request](const Run&, const QPolygonF& points) {
+                return request.runs.size() > 1 ? QString() : QString::number(points.back().y(), 'g', 3);
+            }};
 }
 
 Chart buildLoss(const ChartRequest& request)
@@ -37,8 +39,8 @@ Chart buildLoss(const ChartRequest& request)
     const QRectF bounds = all.boundingRect();
     chart.y.limitTo(bounds.top(), bounds.bottom() + 0.25 * bounds.height());
     chart.y.limitTo(request.scales.yMin, request.scales.yMax);
-    std::vector lines{lineOf("training", "training", {.mark = Mark::Disc}, &EpochEnd::loss, true),
-                      lineOf("validation", "validation", {{}, 0.8, Qt::DashLine, Mark::Triangle},
+    std::vector lines{lineOf(request, "training", "training", {.mark = Mark::Disc}, &EpochEnd::loss, true),
+                      lineOf(request, "validation", "validation", {{}, 0.8, Qt::DashLine, Mark::Triangle},
                              &EpochEnd::validationLoss, true)};
     if (request.wants("batches", !hasEpochs)) // Their noise would leave no room for the labels.
         lines.push_back({"batches", "batches", {{}, 0.35}, batches});
@@ -58,10 +60,11 @@ Chart buildScores(const ChartRequest& request)
     }
     chart.y.last = best < 40 ? 50 : 100;
     chart.y.limitTo(request.scales.yMin, request.scales.yMax);
-    addEpochLines(chart, request,
-                  {lineOf("hmean", "Hmean", {.mark = Mark::Disc}, &EpochEnd::hmean, true),
-                   lineOf("opt", "Opt", {{}, 0.7, Qt::DashLine, Mark::Triangle}, &EpochEnd::opt, false),
-                   lineOf("exp", "Exp", {{}, 0.7, Qt::DotLine, Mark::Square}, &EpochEnd::exp, false)});
+    addEpochLines(
+        chart, request,
+        {lineOf(request, "hmean", "Hmean", {.mark = Mark::Disc}, &EpochEnd::hmean, true),
+         lineOf(request, "opt", "Opt", {{}, 0.7, Qt::DashLine, Mark::Triangle}, &EpochEnd::opt, false),
+         lineOf(request, "exp", "Exp", {{}, 0.7, Qt::DotLine, Mark::Square}, &EpochEnd::exp, false)});
     return chart;
 }
 

@@ -158,6 +158,9 @@ private:
             track.name +
             textOf(": peak ",
                    formatBytes((isOfReserved ? stats.reservedBytes : stats.allocatedBytes).all.peak));
+        const bool isEncoders =
+            run.search() && run.search()->start().encoderBytes > 0 &&
+            run.memory().statsAt(0).allocatedBytes.all.peak == stats.allocatedBytes.all.peak;
         QPolygonF anchors = anchorsAlong(m_chart, line.points, true);
         if (!line.points.isEmpty() &&
             areApart(m_chart, line.points.back().y(), line.points.boundingRect().bottom())) {
@@ -165,11 +168,13 @@ private:
                                               [](QPointF a, QPointF b) { return a.y() < b.y(); });
             anchors.prepend({top.base()->x(), top->y()}); // A value holds until the next point.
         }
-        m_chart.labels.push_back({{peak + (isCutOff ? ", unfinished" : "") + growth, peak, track.name},
-                                  anchors,
-                                  track.colour,
-                                  Qt::AlignTop | Qt::AlignLeft,
-                                  line.stroke});
+        m_chart.labels.push_back(
+            {{peak + (isEncoders ? ", in the encoder" : "") + (isCutOff ? ", unfinished" : "") + growth, peak,
+              track.name},
+             anchors,
+             track.colour,
+             Qt::AlignTop | Qt::AlignLeft,
+             line.stroke});
     }
 
     /// Where a run that still climbs is heading.
@@ -180,12 +185,24 @@ private:
                                  (!track.run.end() && track.run.search()->status() == SearchStatus::Running));
         if (!isClimbing || !m_request.wants("projection"))
             return;
+        const MemorySample now = track.run.memory().sampleAt(track.end);
+        const std::optional<std::int32_t> oomStep = track.forecast->oomStep;
+        // It is reserved memory that meets the budget.
+        const bool meetsLimit = oomStep > track.end;
         const QPolygonF line =
-            projection(pointAt(track.end, track.run.memory().sampleAt(track.end).allocated),
-                       track.forecast->bytesPerStep, track.forecast->oomStep.value_or(track.forecast->steps));
-        m_chart.curves.push_back({line, {track.colour, 0.7, Qt::DotLine}});
+            meetsLimit
+                ? projection(pointAt(track.end, now.reserved),
+                             (memoryLimitOf(track.run) - now.reserved) / (*oomStep - track.end), *oomStep)
+                : projection(pointAt(track.end, now.allocated), track.forecast->bytesPerStep,
+                             track.forecast->steps);
+        const Stroke stroke{track.colour, 0.7, Qt::DotLine};
+        m_chart.curves.push_back({line, stroke});
         m_chart.labels.push_back(
-            {{"projected"}, anchorsAlong(m_chart, line), track.colour, Qt::AlignBottom | Qt::AlignRight});
+            {{meetsLimit ? textOf("runs out near step ", groupDigits(*oomStep)) : "projected", "projected"},
+             anchorsAlong(m_chart, line),
+             track.colour,
+             Qt::AlignBottom | Qt::AlignRight,
+             stroke});
     }
 
     void addPublishedCode()
@@ -212,7 +229,7 @@ private:
 
     QPolygonF projection(QPointF from, std::int64_t bytesPerStep, std::int32_t untilStep) const
     {
-        const auto slope = static_cast<double>(bytesPerStep);
+        const auto slope = static_cast<double>(std::max<std::int64_t>(bytesPerStep, 1));
         const auto stepOf = [&](double bytes) { return from.x() + (bytes - from.y()) / slope; };
         const double first = std::max({m_chart.x.first, from.x(), stepOf(m_chart.y.first)});
         const double last =

@@ -7,6 +7,7 @@
 #include "ui/map/map_view.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/widgets/fold.h"
+#include "ui/widgets/panel_area.h"
 #include "ui/window/preferences.h"
 
 #include <QAbstractButton>
@@ -114,6 +115,8 @@ private slots:
             user.choose("Moves", "Octile");
             user.press(Qt::Key_2);
             user.find<QDockWidget>("At the cursor dock")->close();
+            user.window.screenInFront().panels().resizeDocks({user.find<QDockWidget>("Maps dock")}, {333},
+                                                             Qt::Horizontal);
             user.press(Qt::Key_V, Qt::AltModifier);
             QVERIFY(user.pick("Theme"));
             QVERIFY(user.pick("Dark"));
@@ -133,6 +136,7 @@ private slots:
         QVERIFY(user.waitForRuns("maze-32x32.png"));
         QVERIFY(user.find<QDockWidget>("At the cursor dock")->isHidden());
         QVERIFY(user.find<QDockWidget>("Memory per step dock")->isVisible());
+        QCOMPARE(user.find<QDockWidget>("Maps dock")->width(), 333);
         QCOMPARE(user.map()->scene()->layers.field, ui::Field::G);
     }
 

@@ -127,6 +127,15 @@ private slots:
         QVERIFY(user.session().isLive());
     }
 
+    void pinningLetsALiveRunEnd()
+    {
+        WindowDriver user;
+        QVERIFY(openPaused(user, m_folder / "door.png"));
+        user.press(Qt::Key_P);
+        QTRY_VERIFY(user.session().focusedEntry()->isPinned);
+        QCOMPARE(user.search().status(), SearchStatus::Found);
+    }
+
     void anEditRunsAtFullSpeed()
     {
         WindowDriver user;

@@ -31,7 +31,6 @@ ExportDialog::ExportDialog(QWidget* parent, FigureRuns runs, const NamedRuns& of
     m_preview->setFixedSize(760, 560);
 
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    buttons->button(QDialogButtonBox::Close)->setIcon({});
     m_exportButtons = {buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole),
                        buttons->addButton(tr("Save…"), QDialogButtonBox::ActionRole)};
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

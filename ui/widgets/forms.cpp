@@ -72,7 +72,6 @@ void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
     column->setSpacing(6);
     for (QWidget* part : parts)
         column->addWidget(part);
-    column->setAlignment(Qt::AlignTop);
 }
 
 QToolButton* makeButton(QAction* action, const char* role)
@@ -92,8 +91,11 @@ QToolButton* makeButton(QAction* action, const char* role)
 QWidget* scrolling(QWidget* content)
 {
     auto* const area = new QScrollArea;
-    content->setContentsMargins(10, 8, 10, 8);
-    area->setWidget(content);
+    auto* const column = new QVBoxLayout(new QWidget);
+    column->setContentsMargins(10, 8, 10, 8);
+    column->addWidget(content);
+    column->addStretch(1);
+    area->setWidget(column->parentWidget());
     area->setWidgetResizable(true);
     area->setFocusPolicy(Qt::NoFocus);
     return area;

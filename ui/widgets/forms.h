@@ -21,7 +21,6 @@ QWidget* inRow(std::initializer_list<QWidget*> parts);
 /// The upper one gets all spare height.
 QWidget* above(QWidget* upper, QWidget* lower);
 
-/// The column's parts keep to its top.
 void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts);
 
 /// The role picks a look from the style sheet: "panel", "muted", "heading", "button" or "primary".

@@ -87,6 +87,7 @@ void PanelArea::setLocked(bool isLocked)
 void PanelArea::arrange(const std::function<void()>& place)
 {
     m_sizes.clear();
+    m_isRestored = false;
     withAllPanelsFilled([&] {
         for (Panel* panel : m_panels) {
             panel->setFloating(false);
@@ -107,25 +108,32 @@ void PanelArea::prefer(Panel* panel, Qt::Orientation orientation, double share, 
 
 QByteArray PanelArea::saveLayout()
 {
-    QByteArray layout;
-    withAllPanelsFilled([&] { layout = saveState(); });
-    return layout;
+    if (m_wasShown)
+        withAllPanelsFilled([this] { m_storedLayout = saveState(); });
+    return m_storedLayout;
 }
 
 void PanelArea::restoreLayout(const QByteArray& layout)
 {
-    withAllPanelsFilled([&] {
-        if (!restoreState(layout))
-            return;
-        m_sizes.clear();
-        for (Panel* panel : m_panels)
-            panel->m_switch->setChecked(!panel->isHidden());
-    });
+    m_storedLayout = layout;
 }
 
 void PanelArea::showEvent(QShowEvent* /*event*/)
 {
-    QMetaObject::invokeMethod(this, &PanelArea::settle, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, m_wasShown ? &PanelArea::settle : &PanelArea::appearFirst,
+                              Qt::QueuedConnection);
+}
+
+void PanelArea::appearFirst()
+{
+    if (!std::exchange(m_wasShown, true) && !m_storedLayout.isEmpty()) {
+        withAllPanelsFilled([this] {
+            m_isRestored = restoreState(m_storedLayout);
+            for (Panel* panel : m_panels)
+                panel->m_switch->setChecked(!panel->isHidden());
+        });
+    }
+    settle();
 }
 
 void PanelArea::withAllPanelsFilled(const std::function<void()>& work)
@@ -149,9 +157,12 @@ void PanelArea::settle()
         tabs->setDrawBase(false);
     }
     for (Size& size : m_sizes) {
-        if (!size.panel->isVisible() || std::exchange(size.isApplied, true))
+        if (!m_wasShown || !size.panel->isVisible() || std::exchange(size.isApplied, true))
             continue;
-        const int whole = size.orientation == Qt::Horizontal ? width() : height();
+        const bool isWidth = size.orientation == Qt::Horizontal;
+        if (m_isRestored && (isWidth ? size.panel->width() : size.panel->height()) >= size.least * 2 / 3)
+            continue; // The user's own size, unless the panel was empty then and so never had one.
+        const int whole = isWidth ? width() : height();
         resizeDocks({size.panel}, {std::clamp(qRound(size.share * whole), size.least, size.most)},
                     size.orientation);
     }

@@ -56,6 +56,8 @@ public:
     void prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most);
 
     QByteArray saveLayout();
+    /// It takes hold when the area is first shown, since Qt would squeeze it into the size that it has
+    /// before.
     void restoreLayout(const QByteArray& layout);
 
 protected:
@@ -73,10 +75,14 @@ private:
 
     /// Qt's record of a layout cannot tell a panel that is closed from one that is empty.
     void withAllPanelsFilled(const std::function<void()>& work);
+    void appearFirst();
     void settle();
 
     QList<Panel*> m_panels;
     std::vector<Size> m_sizes;
+    QByteArray m_storedLayout;
+    bool m_wasShown = false;
+    bool m_isRestored = false;
     bool m_isLocked = true;
 };
 

@@ -52,17 +52,20 @@ void applyTheme(Theme theme)
     static const bool isSystemDark = colours().isDark;
     const Colours& chosen =
         theme == Theme::Dark || (theme == Theme::System && isSystemDark) ? darkColours : lightColours;
-    if (qApp->styleSheet().isEmpty()) {
+    if (static bool isPrepared = false; !std::exchange(isPrepared, true)) {
         QApplication::setStyle("fusion"); // Other styles ignore a palette.
         QFont font = QApplication::font();
         font.setPixelSize(std::max(QFontInfo(font).pixelSize(), 13));
         QApplication::setFont(font);
-    } else if (&chosen == &colours()) {
-        return;
     }
     QApplication::setPalette(paletteOf(chosen));
     QToolTip::setPalette(QApplication::palette());
-    qApp->setStyleSheet(styleSheetOf(chosen));
+    // The application's own sheet would have every widget polished once for each of its ancestors.
+    const QString sheet = styleSheetOf(chosen);
+    for (QWidget* window : QApplication::topLevelWidgets()) {
+        if (window->inherits("QMainWindow") && !window->parentWidget() && window->styleSheet() != sheet)
+            window->setStyleSheet(sheet);
+    }
 }
 
 } // namespace astarscope::ui

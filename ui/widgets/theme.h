@@ -11,7 +11,7 @@ constexpr Names<3> enumNames(Theme)
     return {"system", "light", "dark"};
 }
 
-/// For the whole application. The system only decides between light and dark.
+/// For the main windows that exist, with all that they open. The system only decides between light and dark.
 void applyTheme(Theme theme);
 
 } // namespace astarscope::ui

@@ -108,7 +108,7 @@ QList<QAction*> Screen::makePinActions()
     });
     const auto enable = [=, &session] {
         const Session::Entry* const entry = session.focusedEntry();
-        pin->setEnabled(entry && entry->canBePinned());
+        pin->setEnabled(entry && (entry->canBePinned() || session.isLive()));
         pin->setChecked(entry && entry->isPinned);
         unpin->setEnabled(std::any_of(session.entries().begin(), session.entries().end(),
                                       std::mem_fn(&Session::Entry::isPinned)));

@@ -110,7 +110,10 @@ void Session::setPinned(int index, bool isPinned)
 {
     Entry& entry = m_entries.at(index);
     entry.isPinned = isPinned && entry.canBePinned();
+    entry.awaitsPin = isPinned && !entry.isPinned && isLive();
     entry.keptColour = m_named[index].colour;
+    if (entry.awaitsPin)
+        return followEnd();
     if (!entry.isPinned && entry.id < m_firstCurrentId) {
         m_entries.erase(m_entries.begin() + index);
         m_focus = std::max(static_cast<int>(m_entries.size()) - 1, 0);
@@ -200,8 +203,11 @@ void Session::revise()
 {
     ++m_revision;
     m_named.clear();
-    for (const Entry& entry : m_entries)
+    for (Entry& entry : m_entries) {
+        if (entry.canBePinned() && std::exchange(entry.awaitsPin, false))
+            entry.isPinned = true;
         m_named.push_back({entry.run, entry.givenName, entry.keptColour});
+    }
     m_named = named(std::move(m_named));
     moveCursor();
 }

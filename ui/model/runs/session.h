@@ -33,6 +33,7 @@ public:
         bool awaitsSuccessor = false;      ///< Its run is an old one, left on show in place.
         std::optional<std::size_t> detail; ///< Which search of a training; the latest if unset.
         std::shared_ptr<const std::vector<Record>> records; ///< Of an ended run that no file holds yet.
+        bool awaitsPin = false; ///< It was live when it was pinned, and is running to its end.
         QString givenName;
         std::optional<int> keptColour; ///< From when it was pinned.
 
@@ -66,7 +67,8 @@ public:
     int focus() const { return m_focus; }
     void setFocus(int index);
 
-    /// A run from before the last reset leaves when it is unpinned.
+    /// A run from before the last reset leaves when it is unpinned. A live one is let go, and pinned at its
+    /// end.
     void setPinned(int index, bool isPinned);
     void removePinned();
 

@@ -77,11 +77,10 @@ void addBudgets(Chart& chart, const ChartRequest& request)
         if (level > chart.y.last) {
             if (previous.isEmpty())
                 chart.labels.push_back(
-                    {{text + ", above the plot"},
-                     QPolygonF{QPointF(chart.x.first, chart.y.last), QPointF(chart.x.last, chart.y.last)},
+                    {{text + ", above the plot", text + " ↑"},
+                     QPolygonF{QPointF(chart.x.first, chart.y.last), QPointF(chart.x.at(0.7), chart.y.last)},
                      stroke.colour,
-                     Qt::AlignTop | Qt::AlignRight,
-                     Stroke{.style = Qt::NoPen}});
+                     Qt::AlignTop | Qt::AlignRight});
             return;
         }
         if (std::exchange(previous, text) == text)

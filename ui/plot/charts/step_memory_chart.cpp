@@ -219,9 +219,11 @@ private:
         const Stroke stroke{m_theme.muted, 0.7, Qt::DotLine};
         const QString slope = signedBytes(static_cast<double>(perStep)) + " a step";
         m_chart.curves.push_back({line, stroke});
+        // In a narrow chart, a label at the top could be taken for that of a cross on the budget.
+        const qsizetype firstAnchor = m_request.look.size.width() < 500 ? 1 : 0;
         m_chart.labels.push_back({{"published code, projected\n" + slope,
                                    "published code,\nprojected\n" + slope, "published code, projected"},
-                                  anchorsAlong(m_chart, line).mid(1),
+                                  anchorsAlong(m_chart, line).mid(firstAnchor),
                                   stroke.colour,
                                   Qt::AlignRight,
                                   stroke});

@@ -110,10 +110,11 @@ bool mayBeSplit(const fs::path& subfolder)
            !listFolder(subfolder).maps.empty() || isFile(subfolder / "problems.csv");
 }
 
-Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& options)
+Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& options,
+                         const std::stop_token& stop = {})
 {
     Dataset data;
-    ExampleReader reader(options);
+    ExampleReader reader(options, stop);
     const std::vector<fs::path> subfolders = listFolder(folder).subfolders;
     std::vector<fs::path> splits;
     const auto readSplitNamed = [&](std::initializer_list<std::string_view> names,
@@ -183,12 +184,13 @@ Dataset readPlanningArchive(const fs::path& path)
     return data;
 }
 
-Dataset readSharedDataset(const fs::path& path, Moves moves, const MapOptions& options)
+Dataset readSharedDataset(const fs::path& path, Moves moves, const MapOptions& options,
+                          const std::stop_token& stop)
 {
     checkMapOptions(options, 1);
     Dataset data;
     if (std::error_code ignored; is_directory(path, ignored))
-        data = readSharedFolder(path, moves, options);
+        data = readSharedFolder(path, moves, options, stop);
     else if (!options.array.empty() || !hasUnnamedArrays(path))
         data = readMapStack(path, options);
     else if (options == MapOptions())

@@ -6,6 +6,7 @@
 #include "core/training/dataset.h"
 
 #include <filesystem>
+#include <stop_token>
 
 namespace astarscope {
 
@@ -15,8 +16,9 @@ namespace astarscope {
 Dataset readDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {});
 
 /// The same, but the rows of a problems.csv share their maps, so that each takes a few bytes: use
-/// Example::grid().
-Dataset readSharedDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {});
+/// Example::grid(). Once `stop` is requested, the rest of a folder is left out.
+Dataset readSharedDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {},
+                          const std::stop_token& stop = {});
 
 // The three kinds.
 Dataset readMapFolder(const std::filesystem::path& folder, Moves moves, const MapOptions& options = {});

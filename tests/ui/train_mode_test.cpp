@@ -1,3 +1,4 @@
+#include "core/formats/dataset_file.h"
 #include "core/formats/map_file.h"
 #include "core/maps/generator.h"
 #include "core/runs/run_reader.h"
@@ -89,6 +90,26 @@ private slots:
 
         user.type("Data", (m_folder / "nowhere").c_str());
         QTRY_VERIFY(user.label("dataSummary").contains("nowhere"));
+    }
+
+    void stopInterruptsTheReadingOfData()
+    {
+        std::stop_source stop;
+        stop.request_stop();
+        VERIFY_CONTAINS(messageOf<InputError>([&] {
+                            readSharedDataset(m_folder / "maps", Moves::Moore, {}, stop.get_token());
+                        }),
+                        "no usable map");
+
+        WindowDriver user;
+        user.click("Train");
+        user.type("Data", (m_folder / "maps").c_str());
+        user.workbench().training.run();
+        user.workbench().stop();
+        QVERIFY(!user.workbench().isBusy());
+        QTRY_VERIFY(!user.workbench().training.trainingTasks().hasStragglers());
+        QVERIFY(user.session().entries().empty());
+        QCOMPARE(user.label("dataSummary"), "The reading was stopped.");
     }
 
     void anOpenedTrainingFillsTheFormAndGoesOn()

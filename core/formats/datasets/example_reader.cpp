@@ -58,6 +58,8 @@ bool eachMarksOneCell(const std::vector<MapReading>& stack)
 template <class Action>
 void ExampleReader::skipOnError(const std::string& place, Action action)
 {
+    if (m_stop.stop_requested())
+        return;
     try {
         action();
     } catch (const Error& error) {

@@ -10,6 +10,7 @@
 
 #include <map>
 #include <set>
+#include <stop_token>
 
 namespace astarscope {
 
@@ -19,7 +20,11 @@ using ExamplesByMap = std::map<std::string, std::vector<Example>>;
 /// Gives each map a goal, or the problems that a table states for it.
 class ExampleReader {
 public:
-    explicit ExampleReader(MapOptions options) : m_options(std::move(options)) {}
+    /// Once `stop` is requested, it passes over all further files.
+    explicit ExampleReader(MapOptions options, std::stop_token stop = {})
+        : m_options(std::move(options)), m_stop(std::move(stop))
+    {
+    }
 
     /// `splits` are those of its subfolders that are read by themselves.
     ExamplesByMap readFolder(const std::filesystem::path& folder, Moves moves,
@@ -48,6 +53,7 @@ private:
     Example exampleOf(const CsvRow& row, const std::filesystem::path& folder, Moves moves);
 
     MapOptions m_options;
+    std::stop_token m_stop;
     std::vector<std::string> m_failures;
     FileNotes m_passedOver;
     FileNotes m_warnings;

@@ -17,12 +17,15 @@ Moves movesOf(const Settings& settings)
 
 } // namespace
 
-Dataset readTrainingData(const Settings& settings)
+Dataset readTrainingData(const Settings& settings, const TaskLink& link)
 {
     const TrainingChoices& choices = settings.training;
-    return choices.data.empty()
-               ? exampleDataset()
-               : readSharedDataset(choices.data, movesOf(settings), readingSettings().with(choices.reading));
+    if (choices.data.empty())
+        return exampleDataset();
+    Dataset data = readSharedDataset(choices.data, movesOf(settings), readingSettings().with(choices.reading),
+                                     link.stop());
+    link.throwIfStopped();
+    return data;
 }
 
 DataPreview::DataPreview(const SettingsStore& settings) : m_settings(settings)
@@ -68,8 +71,8 @@ void DataPreview::catchUp()
 void DataPreview::read()
 {
     m_tasks.replace([this, settings = m_settings.get()](const TaskLink& link) {
-        const auto overview =
-            std::make_shared<const DataOverview>(overviewOf(readTrainingData(settings), movesOf(settings)));
+        const auto overview = std::make_shared<const DataOverview>(
+            overviewOf(readTrainingData(settings, link), movesOf(settings)));
         link.post([this, overview] { m_overview = overview; });
     });
 }

@@ -14,7 +14,8 @@ namespace astarscope::ui {
 
 class SettingsStore;
 
-Dataset readTrainingData(const Settings& settings);
+/// Throws TaskStopped if the task is, and otherwise what reading does.
+Dataset readTrainingData(const Settings& settings, const TaskLink& link);
 
 /// Reads in the background the data that the settings name, so that it can be seen before anything runs.
 class DataPreview : public QObject {

@@ -40,8 +40,8 @@ private:
 };
 
 struct TrainingControl::Preparation {
-    Preparation(const Settings& settings, bool resumes)
-        : data(readTrainingData(settings)), job{data, settingsFor(settings.trainingValues(), data)}
+    Preparation(const Settings& settings, bool resumes, const TaskLink& link)
+        : data(readTrainingData(settings, link)), job{data, settingsFor(settings.trainingValues(), data)}
     {
         const TrainingChoices& choices = settings.training;
         if (!choices.outFolder().empty())
@@ -116,7 +116,7 @@ void TrainingControl::start(bool resumes)
     m_secondsLeft.reset();
     // An earlier training may still be writing to the same folder, so this waits for it to end.
     m_training.replace([this, settings = m_settings.get(), resumes](const TaskLink& link) {
-        const auto prepared = std::make_shared<Preparation>(settings, resumes);
+        const auto prepared = std::make_shared<Preparation>(settings, resumes, link);
         if (!link.stop().stop_requested())
             link.post([this, settings, prepared] { launch(settings, prepared); });
     });

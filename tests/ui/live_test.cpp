@@ -68,14 +68,13 @@ private slots:
         QCOMPARE(user.session().lastPosition(), 21);
         QCOMPARE(plotted(user).reserved - reserved, bytesOfAStep);
         const std::int64_t growth = readHostMemory().used - resident;
-        VERIFY_AT_MOST(std::abs(growth - bytesOfAStep), bytesOfAStep / 10);
+        VERIFY_AT_MOST(std::abs(growth - bytesOfAStep), 0.1 * bytesOfAStep);
 
         // The window's own memory is resident too, so the job's is what leaves with it.
         user.press(Qt::Key_Escape);
         QVERIFY(user.waitForRuns("large.png"));
         const std::int64_t held = resident + growth - readHostMemory().used;
-        VERIFY_AT_MOST(std::abs(held - reserved - bytesOfAStep), reserved / 10);
-        qInfo() << "Reserved" << reserved + bytesOfAStep << "held" << held << "one step" << growth;
+        VERIFY_AT_MOST(std::abs(held - reserved - bytesOfAStep), 0.1 * reserved);
     }
 
     void stepsBothPassesOnTheGpuAndReplaysWhatIsPast()
@@ -95,7 +94,7 @@ private slots:
         }
         QTRY_COMPARE(user.label("position"), "backward step 1, live");
         VERIFY_AT_MOST(std::abs(std::int64_t(standin::activity().allocatedBytes) - plotted(user).reserved),
-                       plotted(user).reserved / 100);
+                       0.01 * plotted(user).reserved);
 
         const std::int64_t launches = standin::activity().launches;
         user.press(Qt::Key_Left);

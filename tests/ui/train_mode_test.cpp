@@ -225,7 +225,7 @@ private slots:
         std::ofstream growing(m_folder / "recorded.jsonl");
         const auto copyThrough = [&](const std::string& type) {
             for (std::string line; !line.starts_with("{\"type\":\"" + type + '"') && getline(recorded, line);)
-                growing << line << std::endl;
+                growing << line << '\n' << std::flush;
         };
         WindowDriver user;
         copyThrough("epoch");

@@ -17,9 +17,9 @@ void checkRange(double value, Bounds bounds, std::string_view what, std::string_
 
 void checkLimits(std::optional<double> lowest, std::optional<double> highest, std::string_view axis)
 {
-    constexpr double largest = 1e15;
+    const double largest = axis == "x" ? 1e9 : 1e15;
     for (const std::optional<double> limit : {lowest, highest})
-        checkRange(limit.value_or(0), {-largest, largest}, concat(axis, " limits"), "each");
+        checkRange(limit.value_or(0), {axis == "x" ? 0 : -largest, largest}, concat(axis, " limits"), "each");
     if (highest && *highest <= lowest.value_or(0))
         throw InputError(
             concat("the ", axis, " axis must end above ", lowest.value_or(0), ", not at ", *highest));

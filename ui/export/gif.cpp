@@ -2,6 +2,7 @@
 
 #include "core/base/errors.h"
 #include "ui/common/task_group.h"
+#include "ui/widgets/colours.h"
 
 #include <QHash>
 
@@ -20,7 +21,7 @@ constexpr int unchanged = 255; // The transparent index, which leaves a pixel as
 /// The commonest colours, which in a figure are its flat ones, followed by the shades along its edges.
 QList<QRgb> commonestColours(const std::vector<QImage>& frames)
 {
-    QHash<QRgb, int> counts;
+    QHash<QRgb, int> counts{{lightColours.failure, 1 << 30}}; // An OOM's cross is small, but matters most.
     for (auto index = std::ssize(frames) - 1; index >= 0; index -= 8) {
         const QImage& frame = frames[index];
         for (const QRgb colour :

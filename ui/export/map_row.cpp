@@ -11,10 +11,10 @@ constexpr double margin = 10; // For a marker on the edge.
 
 } // namespace
 
-MapRow::MapRow(const FigureRuns& runs, const FigureOptions& options, QFont font)
+MapRow::MapRow(const FigureRuns& runs, const FigureOptions& options, const QFont& font)
     : m_shading(runs.shading),
       m_layers(options.layers),
-      m_font(std::move(font)),
+      m_font(font),
       m_line(sizeOfText("0", m_font).height())
 {
     const bool showsEvery = options.plot == "map" && options.showsEveryMap && !m_shading;

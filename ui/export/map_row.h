@@ -9,7 +9,7 @@ namespace astarscope::ui {
 /// The maps of a figure, side by side under their names, over one legend.
 class MapRow {
 public:
-    MapRow(const FigureRuns& runs, const FigureOptions& options, QFont font);
+    MapRow(const FigureRuns& runs, const FigureOptions& options, const QFont& font);
 
     double usualHeight(double width) const;
     void layOut(const QRectF& room, std::int32_t step, double sharpness);

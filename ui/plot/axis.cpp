@@ -24,7 +24,8 @@ void addTicks(std::vector<Tick>& ticks, const Axis& axis, double first, double l
     QVector<double> values;
     ticker->generate(range, QLocale::c(), 'g', 6, values, nullptr, nullptr);
     for (const double value : values) {
-        const bool isWhole = std::abs(value - std::round(value)) < 1e-9;
+        const bool isWhole = std::abs(value) < 1e15 &&
+                             std::abs(value - std::round(value)) <= 1e-9 * std::min(1.0, range.size());
         if (isWhole || !axis.isWhole)
             ticks.push_back(
                 {axis.fractionOf(value * axis.unit),
@@ -58,8 +59,10 @@ void Axis::limitTo(std::optional<double> lowest, std::optional<double> highest)
 {
     if (lowest && (!isLogarithmic || *lowest > 0))
         first = *lowest;
-    last = highest.value_or(last);
-    if (last <= first)
+    constexpr double largest = 1e200; // A loss that has diverged must not overflow the axis.
+    first = std::max(first, -largest);
+    last = std::min(highest.value_or(last), largest);
+    if (last - first <= 1e-9 * std::abs(first) + 1 / largest)
         last = first + std::max(1.0, std::abs(first));
 }
 

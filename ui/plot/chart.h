@@ -4,6 +4,7 @@
 #include "ui/widgets/colours.h"
 
 #include <QFont>
+#include <QLineF>
 #include <QPolygonF>
 
 namespace astarscope::ui {

@@ -56,29 +56,9 @@ LabelPlacer::LabelPlacer(const QRectF& room, const std::vector<Curve>& curves, d
       m_blocked(static_cast<std::size_t>(m_cells.width()) * m_cells.height())
 {
     for (const Curve& curve : curves) {
-        const QPolygonF& points = curve.points;
-        const std::uint8_t kind = curve.stroke.weight <= 0.5 ? hairline : solid;
-        for (qsizetype index = 0; index < points.size(); ++index) {
-            const QLineF line(points[std::max<qsizetype>(index - 1, 0)], points[index]);
-            if (std::isnan(line.dy()))
-                continue;
-            if (curve.stroke.mark != Stroke::Mark::None) {
-                block({line.p2(), line.p2()}, curve.stroke.mark == Stroke::Mark::Cross ? 7 : 4.5, kind);
-            } else if (curve.isStepped) {
-                block(QRectF(line.p1(), QPointF(line.x2(), curve.stroke.isArea ? room.bottom() : line.y2()))
-                          .normalized()
-                          .adjusted(-2, -2, 2, 2),
-                      kind);
-            } else if (curve.stroke.isArea) {
-                const int pieces = qRound(line.dx() / cellSize) + 1;
-                for (int piece = 0; piece <= pieces; ++piece) {
-                    const QPointF top = line.pointAt(1.0 * piece / pieces);
-                    block(QRectF(top, QPointF(top.x(), room.bottom())), kind);
-                }
-            } else {
-                block(line, curve.stroke.weight * lineWidth / 2 + 1, kind);
-            }
-        }
+        for (qsizetype index = 0; index < curve.points.size(); ++index)
+            blockPiece(curve, {curve.points[std::max<qsizetype>(index - 1, 0)], curve.points[index]},
+                       lineWidth);
     }
     sumBlocked();
 }
@@ -86,44 +66,62 @@ LabelPlacer::LabelPlacer(const QRectF& room, const std::vector<Curve>& curves, d
 std::optional<LabelPlacer::Place> LabelPlacer::place(QSizeF size, const QPolygonF& anchors,
                                                      Qt::Alignment side, double reach)
 {
-    // The cost is the distance from the anchor, and a little for straying from the preferred side or anchor.
-    constexpr double costOfStraying = 0.15;
     constexpr double costOfNextAnchor = 10;
+    Choice best;
+    for (qsizetype index = 0; index < anchors.size(); ++index)
+        tryAround(anchors[index], preferredRect(size, anchors[index], side), reach,
+                  costOfNextAnchor * static_cast<double>(index), best);
+    if (best.place)
+        m_placed.push_back(*best.place);
+    return best.place;
+}
+
+/// The cost is the distance from the anchor, and a little for straying from the preferred place.
+void LabelPlacer::tryAround(QPointF anchor, const QRectF& preferred, double reach, double baseCost,
+                            Choice& best) const
+{
+    constexpr double costOfStraying = 0.15;
     constexpr double costOfLeader = 30;
-    std::optional<Place> best;
-    double bestCost = HUGE_VAL;
-    for (qsizetype index = 0; index < anchors.size(); ++index) {
-        const QPointF anchor = anchors[index];
-        const double base = costOfNextAnchor * static_cast<double>(index);
-        const QRectF preferred = preferredRect(size, anchor, side);
-        const auto isWorthTrying = [&](double offset, double length) {
-            return std::abs(offset) <= (reach > 0 ? reach + length + 8 : 0) &&
-                   base + costOfStraying * std::abs(offset) + std::max(0.0, std::abs(offset) - length - 8) <
-                       bestCost;
-        };
-        for (int row = 0; isWorthTrying(outwards(row), size.height()); ++row) {
-            for (int column = 0; isWorthTrying(outwards(column), size.width()); ++column) {
-                const QPointF offset(outwards(column), outwards(row));
-                const QRectF rect = preferred.translated(offset);
-                const QLineF link(anchor, nearestIn(rect, anchor));
-                const double distance = std::sqrt(link.dx() * link.dx() + link.dy() * link.dy());
-                const double cost = base + distance + (distance > farthestWithoutLeader ? costOfLeader : 0) +
-                                    costOfStraying * offset.manhattanLength();
-                if (cost >= bestCost || (reach > 0 && distance > reach))
-                    continue;
-                Place candidate{rect};
-                if (distance > farthestWithoutLeader)
-                    candidate.leader = QLineF(link.pointAt(3 / distance), link.pointAt(1 - 3 / distance));
-                if (isFree(candidate)) {
-                    best = candidate;
-                    bestCost = cost;
-                }
-            }
+    const auto isWorthTrying = [&](double offset, double length) {
+        const double leastDistance = std::max(0.0, std::abs(offset) - length - 8);
+        return (reach > 0 || offset == 0) && leastDistance <= reach &&
+               baseCost + costOfStraying * std::abs(offset) + leastDistance < best.cost;
+    };
+    for (int row = 0; isWorthTrying(outwards(row), preferred.height()); ++row) {
+        for (int column = 0; isWorthTrying(outwards(column), preferred.width()); ++column) {
+            const QPointF offset(outwards(column), outwards(row));
+            Place candidate{preferred.translated(offset)};
+            const QLineF link(anchor, nearestIn(candidate.rect, anchor));
+            const double distance = std::sqrt(link.dx() * link.dx() + link.dy() * link.dy());
+            if (distance > farthestWithoutLeader)
+                candidate.leader = QLineF(link.pointAt(3 / distance), link.pointAt(1 - 3 / distance));
+            const double cost = baseCost + distance + (candidate.leader ? costOfLeader : 0) +
+                                costOfStraying * offset.manhattanLength();
+            if (cost < best.cost && distance <= std::max(reach, farthestWithoutLeader) && isFree(candidate))
+                best = {candidate, cost};
         }
     }
-    if (best)
-        m_placed.push_back(*best);
-    return best;
+}
+
+void LabelPlacer::blockPiece(const Curve& curve, const QLineF& line, double lineWidth)
+{
+    const Stroke& stroke = curve.stroke;
+    const std::uint8_t kind = stroke.weight <= 0.6 ? hairline : solid;
+    if (std::isnan(line.dy()))
+        return;
+    if (stroke.mark != Stroke::Mark::None)
+        return block({line.p2(), line.p2()}, stroke.mark == Stroke::Mark::Cross ? 7 : 4.5, kind);
+    if (curve.isStepped) {
+        const QPointF corner(line.x2(), stroke.isArea ? m_room.bottom() : line.y2());
+        return block(QRectF(line.p1(), corner).normalized().adjusted(-2, -2, 2, 2), kind);
+    }
+    if (!stroke.isArea)
+        return block(line, stroke.weight * lineWidth / 2 + 1, kind);
+    const int pieces = qRound(line.dx() / cellSize) + 1;
+    for (int piece = 0; piece <= pieces; ++piece) {
+        const QPointF top = line.pointAt(1.0 * piece / pieces);
+        block(QRectF(top, QPointF(top.x(), m_room.bottom())), kind);
+    }
 }
 
 void LabelPlacer::block(const QRectF& rect, std::uint8_t kind)

@@ -2,8 +2,6 @@
 
 #include "ui/plot/chart.h"
 
-#include <QLineF>
-
 namespace astarscope::ui {
 
 /// Finds places for labels that are near what they name, and clear of everything that is drawn.
@@ -22,6 +20,14 @@ public:
     std::optional<Place> place(QSizeF size, const QPolygonF& anchors, Qt::Alignment side, double reach);
 
 private:
+    struct Choice {
+        std::optional<Place> place;
+        double cost = std::numeric_limits<double>::infinity();
+    };
+
+    void tryAround(QPointF anchor, const QRectF& preferred, double reach, double baseCost,
+                   Choice& best) const;
+    void blockPiece(const Curve& curve, const QLineF& line, double lineWidth);
     void block(const QRectF& rect, std::uint8_t kind);
     void block(const QLineF& line, double radius, std::uint8_t kind);
     void sumBlocked();

@@ -66,7 +66,7 @@ QVariant encode(const Value& value)
 }
 
 template <class Value>
-std::optional<Value> decode(QVariant stored)
+std::optional<Value> decode(const QVariant& stored)
 {
     if constexpr (requires { Value().has_value(); })
         return stored == QVariant(QString()) ? Value() : decode<typename Value::value_type>(stored);
@@ -74,9 +74,10 @@ std::optional<Value> decode(QVariant stored)
         return enumNamed<Value>(stored.toString().toStdString());
     else if constexpr (std::is_same_v<Value, std::string>)
         return toPath(stored.toString()).string();
+    else if (QVariant value = stored; value.convert(QMetaType::fromType<Value>()))
+        return value.value<Value>();
     else
-        return stored.convert(QMetaType::fromType<Value>()) ? std::optional(stored.value<Value>())
-                                                            : std::nullopt;
+        return std::nullopt;
 }
 
 /// The same for the settings that the core describes.

@@ -6,6 +6,8 @@
 #include "ui/model/runs/session.h"
 #include "ui/model/settings/settings.h"
 
+#include <filesystem>
+
 // The background tasks that fill a session with searches and with run files.
 namespace astarscope::ui {
 

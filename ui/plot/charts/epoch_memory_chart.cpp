@@ -83,7 +83,7 @@ Chart build(const ChartRequest& request)
                     [](const Run& run, const QPolygonF&) {
                         return textOf(formatBytes(run.epochs().back().allocated)) + growthOf(run);
                     }},
-                   {"reserved", "reserved", {{}, 0.45}, reserved, false}});
+                   {"reserved", "reserved", {{}, 0.55}, reserved, false}});
     for (const Run* run : pointersTo(request.runs))
         addOomMarks(chart, *request.look.colours, *run);
     if (!chart.curves.empty())

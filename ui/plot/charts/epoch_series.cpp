@@ -5,6 +5,41 @@
 #include <cmath>
 
 namespace astarscope::ui {
+namespace {
+
+/// Trainings with one seed and one recipe have the same losses, so an earlier line is widened to show at the
+/// sides.
+void addKeepingTwinsInSight(Chart& chart, Curve curve)
+{
+    for (Curve& earlier : chart.curves) {
+        const qsizetype shared = std::min(earlier.points.size(), curve.points.size());
+        if (earlier.stroke.colour != curve.stroke.colour && !earlier.stroke.isArea &&
+            earlier.points.first(shared) == curve.points.first(shared))
+            earlier.stroke.weight += 1.4;
+    }
+    chart.curves.push_back(std::move(curve));
+}
+
+Label labelOf(const Chart& chart, const ChartRequest& request, const NamedRun& run, const EpochLine& line,
+              const Curve& curve)
+{
+    const QString figure = line.figure ? line.figure(*run.run, curve.points) : QString();
+    const QString what = line.name + ' ' + figure;
+    const QPolygonF anchors = anchorsAlong(chart, curve.points);
+    constexpr Qt::Alignment side = Qt::AlignTop | Qt::AlignLeft;
+    if (request.runs.size() ==
+        1) // Its figure is the last epoch's, so it must stand there. The legend has its name already.
+        return {{what, what.section('\n', 0, 0), line.name},
+                anchors.first(1),
+                curve.stroke.colour,
+                side,
+                Stroke{}};
+    const QString name = nameIn(request, run);
+    const QString whole = figure.isEmpty() ? name : name + ": " + what;
+    return {{whole, whole.section('\n', 0, 0), name}, anchors, curve.stroke.colour, side, curve.stroke};
+}
+
+} // namespace
 
 Axis epochAxisOf(const ChartRequest& request)
 {
@@ -76,19 +111,9 @@ void addEpochLines(Chart& chart, const ChartRequest& request, const std::vector<
                 continue;
             isDrawn = true;
             curve.stroke.colour = colourIn(request, each);
-            const QString name = areSeveral ? nameIn(request, each) : line.name;
-            const QString figure = line.figure ? line.figure(*each.run, curve.points) : QString();
-            const QString whole =
-                figure.isEmpty() ? name : (areSeveral ? name + ": " + line.name : name) + ' ' + figure;
-            // A lone training's figures are the last epoch's, so they must stand there.
-            const QPolygonF anchors = anchorsAlong(chart, curve.points).mid(0, areSeveral ? -1 : 1);
-            if (areSeveral ? labelled.insert(&each).second : !figure.isEmpty())
-                chart.labels.push_back({{whole, whole.section('\n', 0, 0), name},
-                                        anchors,
-                                        curve.stroke.colour,
-                                        Qt::AlignTop | Qt::AlignLeft,
-                                        areSeveral ? curve.stroke : Stroke{.style = Qt::NoPen}});
-            chart.curves.push_back(std::move(curve));
+            if (areSeveral ? labelled.insert(&each).second : line.figure != nullptr)
+                chart.labels.push_back(labelOf(chart, request, each, line, curve));
+            addKeepingTwinsInSight(chart, std::move(curve));
         }
         if (isDrawn) {
             kinds.push_back({line.name, line.stroke});

@@ -9,7 +9,7 @@
 namespace astarscope::ui {
 namespace {
 
-constexpr double reservedWeight = 0.45;
+constexpr double reservedWeight = 0.55;
 
 bool hasSteps(const Run& run)
 {
@@ -92,6 +92,7 @@ private:
     {
         if (m_tracks.size() == 1 && m_request.wants("owners")) {
             std::vector<std::pair<double, OwnerBytes>> owners;
+            owners.reserve(track.samples.size());
             for (const MemorySample& sample : track.samples)
                 owners.emplace_back(sample.position, sample.byOwner);
             addOwnerStack(m_chart, m_theme, owners, true);

@@ -19,8 +19,18 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <ctime>
+
 namespace astarscope::bench {
 namespace {
+
+/// Unlike the clock, it stands still while other programs have the core.
+double secondsOfThisThread()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
 
 class WindowBench {
 public:
@@ -39,10 +49,15 @@ public:
     void timeStalls(const std::string& name, const std::function<void()>& start)
     {
         double longest = 0;
+        double longestWork = 0;
         Stopwatch sinceTick;
+        double workAtTick = secondsOfThisThread();
         QTimer ticks;
-        QObject::connect(&ticks, &QTimer::timeout,
-                         [&] { longest = std::max(longest, std::exchange(sinceTick, {}).seconds()); });
+        QObject::connect(&ticks, &QTimer::timeout, [&] {
+            longest = std::max(longest, std::exchange(sinceTick, {}).seconds());
+            const double work = secondsOfThisThread();
+            longestWork = std::max(longestWork, work - std::exchange(workAtTick, work));
+        });
         ticks.start(1);
         start();
         QEventLoop loop;
@@ -52,6 +67,7 @@ public:
             idleRounds = workbench().isBusy() ? 0 : idleRounds + 1;
         }
         rows.push_back({"longest stall, " + name, longest});
+        rows.push_back({"  in the thread's own time", longestWork});
     }
 
     /// Every view is redrawn. The first seeks go forwards, so that each also uncovers more of the plot.

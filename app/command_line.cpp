@@ -146,6 +146,7 @@ void defineTrain(CLI::App& command, TrainArguments& arguments)
     addSettings(command, trainingSettings().settings(),
                 [&](const SettingValues& value) { arguments.settings.insert(value.begin(), value.end()); });
     addBatchDeviceOptions(command, arguments.device);
+    addText(command, "--init", arguments.init, "FILE", "Start from this model, with its architecture");
     command.add_flag("--resume", arguments.resume, "Go on from the last checkpoint in the folder");
     command.add_flag("--forecast", arguments.forecastOnly, "Only project the memory; do not train");
     addJsonFlag(command, arguments.json);

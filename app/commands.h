@@ -65,6 +65,7 @@ struct TrainArguments {
     std::string data;
     MapOptions mapOptions;
     std::string out;
+    std::optional<std::string> init;
     SettingValues settings;
     DeviceArguments device;
     bool resume = false;

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/formats/dataset_file.h"
+#include "core/formats/model_file.h"
+#include "core/training/training_settings.h"
 
 #include <iostream>
 
@@ -41,6 +43,15 @@ Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& opti
     for (const std::string& reason : data.skipped)
         std::cerr << "astarscope: warning: skipped " << reason << '\n';
     return data;
+}
+
+TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data)
+{
+    const auto initial = arguments.init ? std::optional(readModel(*arguments.init)) : std::nullopt;
+    return {.data = data,
+            .settings = settingsFor(arguments.settings, data, initial),
+            .searchOn = arguments.device.searchOn,
+            .initial = initial};
 }
 
 } // namespace astarscope::app

@@ -2,7 +2,7 @@
 
 #include "app/commands.h"
 #include "core/device/devices.h"
-#include "core/training/dataset.h"
+#include "core/jobs/training_job.h"
 
 // Steps that several commands share. Each prints its own warnings.
 
@@ -18,5 +18,7 @@ std::string describeSearching(const ChosenDevice& chosen, const std::string& sea
                               const std::string& reason);
 
 Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& options);
+
+TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data);
 
 } // namespace astarscope::app

@@ -11,7 +11,7 @@ ExitCode forecastTraining(const TrainArguments& arguments)
 {
     const Moves moves = trainingSettings().with(arguments.settings).search.moves;
     const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
-    const TrainingJob job{data, settingsFor(arguments.settings, data)};
+    const TrainingJob job = trainingJobFor(arguments, data);
     checkTrainingJob(job);
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     const std::int64_t budget = budgetOf(arguments.device, *chosen.device);

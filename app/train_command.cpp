@@ -64,11 +64,11 @@ ExitCode train(const TrainArguments& arguments)
     TrainingFolder folder(arguments.out);
     const Moves moves = trainingSettings().with(arguments.settings).search.moves;
     const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
-    TrainingJob job{data, settingsFor(arguments.settings, data), folder.findCheckpoint(arguments.resume)};
+    TrainingJob job = trainingJobFor(arguments, data);
+    job.resumeFrom = folder.findCheckpoint(arguments.resume);
     if (arguments.resume && !job.resumeFrom)
         std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
                   << " yet, so training starts afresh\n";
-    job.searchOn = arguments.device.searchOn;
     checkTrainingJob(job);
 
     const ChosenDevice chosen = chooseDevice(arguments.device.name);

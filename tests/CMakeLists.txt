@@ -60,6 +60,7 @@ set(device_sources # They run on whichever device ASTARSCOPE_TEST_DEVICE names.
     jobs/search_job_test.cpp
     memory/allocator_test.cpp
     networks/encoder_test.cpp
+    networks/graph_test.cpp
     search/gradient_test.cpp
     search/oracle_test.cpp
     search/reference.cpp

@@ -50,7 +50,7 @@ std::array<std::vector<float>, 3> convolveRandomValues(Device& device, const Con
     };
     const auto input = drawn(convolution.input.values());
     const auto byOutput = drawn(convolution.output().values());
-    const auto weights = drawn(9 * convolution.input.channels * convolution.outChannels);
+    const auto weights = drawn(convolution.weights());
     const auto output = drawn(byOutput.size());
     const auto byInput = drawn(input.size());
     const auto byWeights = drawn(weights.size());
@@ -82,7 +82,8 @@ CheckResult checkTrainingStep(Device& device, const Model& model)
 
 CheckResult checkConvolution(Device& device, const Convolution& convolution)
 {
-    return compareParts(concat("a convolution from ", convolution.input.channels, " to ",
+    return compareParts(concat(convolution.side == 1 ? "a 1x1" : "a", " convolution from ",
+                               convolution.input.channels, " to ",
                                counted(convolution.outChannels, "channel")),
                         convolveRandomValues(device, convolution, *makeNetworkKernels(device)),
                         convolveRandomValues(*openCpu(), convolution, *makePlainNetworkKernels()), 1e-5);

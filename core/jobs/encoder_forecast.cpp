@@ -101,7 +101,7 @@ Forecast forecast(const SearchJob& job, Device& device, std::int64_t budget)
 
 TrainingForecast forecast(const TrainingJob& job, Device& device, std::int64_t budget)
 {
-    const Model model = job.resumeFrom ? job.resumeFrom->model : Model({job.settings.encoder}, 0);
+    const Model model = job.startingModel();
     const Example& example = largestOf(job.data.train);
     const Example* const validation = &largestOf(job.data.validation);
     const std::ptrdiff_t maps = std::min<std::ptrdiff_t>(

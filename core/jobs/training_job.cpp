@@ -117,7 +117,7 @@ private:
                 m_sink(m_details.surround(event));
             };
         };
-        const Model model = resumed ? resumed->model : Model({m_settings.encoder}, m_settings.seed);
+        const Model model = m_job.startingModel();
         const bool hasBatchNorm = !model.statistics.empty();
         m_trainer.emplace(m_site, model, m_settings,
                           Splitter(resumed ? resumed->chunk : m_settings.batchSize, listener(hasBatchNorm)),
@@ -180,7 +180,9 @@ private:
     {
         m_allocator.markBatch(batch.epoch, batch.batch);
         batch.loss = m_trainer->gather(tasks);
-        m_trainer->optimiser().step();
+        const double epochsDone = batch.epoch - 1 + (batch.batch - 0.5) / batch.batches;
+        m_trainer->optimiser().setRate(m_settings.rateAt(epochsDone / m_settings.epochs));
+        m_trainer->optimiser().step(m_settings.clip);
         m_device.synchronize();
         if (m_settings.emptyCache)
             m_allocator.emptyCache();
@@ -224,6 +226,8 @@ private:
             m_result.bestHmean = static_cast<float>(scores.hmean.mean);
         }
         m_provenance.stamp(checkpoint);
+        if (m_job.resumeFrom) // The initial model need not be named again.
+            checkpoint.digests.insert(m_job.resumeFrom->digests.begin(), m_job.resumeFrom->digests.end());
         if (scoresRows())
             checkpoint.settings["scores-rows"] = "true";
         checkpoint.bestEpoch = m_result.bestEpoch;
@@ -268,7 +272,7 @@ private:
     const RecordSink& m_sink;
     std::stop_token m_stop;
     Stopwatch m_stopwatch;
-    Provenance m_provenance{m_settings, m_job.data};
+    Provenance m_provenance{m_settings, m_job.data, m_job.initial};
     ThreadPool m_threads{usableCores()};
     SearchSite m_site{m_device, m_allocator};
     DetailKeeper m_details{m_device, m_allocator, m_settings};
@@ -278,6 +282,13 @@ private:
 };
 
 } // namespace
+
+Model TrainingJob::startingModel() const
+{
+    if (resumeFrom)
+        return resumeFrom->model;
+    return initial ? *initial : Model({settings.encoder}, settings.seed);
+}
 
 double TrainingJob::progressAt(const BatchEnd& batch) const
 {
@@ -292,8 +303,11 @@ void checkTrainingJob(const TrainingJob& job)
         throw InputError(concat(job.data.name, " has no usable maps ",
                                 job.data.train.empty() ? "to train on" : "for validation",
                                 "; a folder without subfolders needs at least three"));
+    if (job.initial && job.initial->kind() != job.settings.encoder)
+        throw InputError(concat("the model to start from is a ", nameOf(job.initial->kind()), ", not a ",
+                                nameOf(job.settings.encoder)));
     if (job.resumeFrom)
-        Provenance(job.settings, job.data).check(*job.resumeFrom);
+        Provenance(job.settings, job.data, job.initial).check(*job.resumeFrom);
 }
 
 TrainingResult runTrainingJob(const TrainingJob& job, Device& device, CachingAllocator& allocator,

@@ -19,6 +19,10 @@ struct TrainingJob {
     std::function<void(const Checkpoint&)> save;
 
     std::optional<SearchPlace> searchOn; ///< Unset for the job's own device.
+    std::optional<Model> initial;        ///< To fine-tune. Its kind must be that of the settings.
+
+    /// The checkpoint's, or the initial one, or else a new one that the seed draws.
+    Model startingModel() const;
 
     /// The share of this job's epochs, without those before a resumption, that is done after a batch.
     double progressAt(const BatchEnd& batch) const;

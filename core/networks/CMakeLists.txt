@@ -23,7 +23,7 @@ endif()
 
 add_cuda_half(astarscope_networks
     LAUNCH cuda/cublas_convolution.cpp cuda/cuda_kernels.cpp
-    KERNELS cuda/direct_convolution.cu cuda/values.cu
+    KERNELS cuda/direct_convolution.cu cuda/pointwise_convolution.cu cuda/values.cu
     OTHERWISE without_cuda.cpp
 )
 if(ASTARSCOPE_HAS_CUDA)

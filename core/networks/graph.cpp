@@ -1,9 +1,20 @@
 #include "core/networks/graph.h"
 
-#include "core/networks/layers/convolution.h"
-#include "core/networks/layers/normalisation.h"
+#include "core/networks/layers/all_layers.h"
 
 namespace astarscope {
+namespace {
+
+std::unique_ptr<Node> normalisationOf(const Layer& layer, Activation activation)
+{
+    if (activation == Activation::Relu)
+        return std::make_unique<Normalise<Activation::Relu>>(layer);
+    if (activation == Activation::Sigmoid)
+        return std::make_unique<Normalise<Activation::Sigmoid>>(layer);
+    return std::make_unique<Normalise<Activation::None>>(layer);
+}
+
+} // namespace
 
 int Graph::add(std::unique_ptr<const Node> node, std::vector<int> inputs)
 {
@@ -24,29 +35,43 @@ std::int64_t Graph::addSlot(Slot slot)
     return stateDict.emplace_back(std::move(slot)).offset;
 }
 
-int Graph::addLayer(int input, Layer layer, const std::string& normalisation, bool endsInSigmoid)
+int Graph::addLayer(int input, const LayerPlan& plan)
 {
-    const std::int64_t channels = layer.outChannels;
-    layer.inChannels = values.at(input).channels;
-    const int fanIn = 9 * layer.inChannels;
-    layer.weight = addSlot({layer.name + ".weight", {channels, layer.inChannels, 3, 3}, 0, fanIn});
-    if (layer.norm != Norm::Group)
-        layer.bias = addSlot({layer.name + ".bias", {channels}, 0, fanIn});
-    if (layer.norm != Norm::None) {
-        layer.scale = addSlot({normalisation + ".weight", {channels}, 1});
-        layer.shift = addSlot({normalisation + ".bias", {channels}});
+    Layer layer{plan.name, plan.feed, plan.skip, values.at(input).channels, plan.channels, plan.norm};
+    const std::int64_t channels = plan.channels;
+    const int fanIn = plan.startsAtZero ? 0 : plan.side * plan.side * layer.inChannels;
+    layer.weight =
+        addSlot({plan.name + ".weight", {channels, layer.inChannels, plan.side, plan.side}, 0, fanIn});
+    if (plan.hasBias)
+        layer.bias = addSlot({plan.name + ".bias", {channels}, 0, fanIn});
+    if (plan.norm != Norm::None) {
+        layer.scale = addSlot({plan.normName + ".weight", {channels}, 1});
+        layer.shift = addSlot({plan.normName + ".bias", {channels}});
     }
-    if (layer.norm == Norm::Batch) {
+    if (plan.norm == Norm::Batch) {
         layer.running =
-            addSlot({.name = normalisation + ".running_mean", .shape = {channels}, .isStatistic = true});
+            addSlot({.name = plan.normName + ".running_mean", .shape = {channels}, .isStatistic = true});
         addSlot(
-            {.name = normalisation + ".running_var", .shape = {channels}, .start = 1, .isStatistic = true});
+            {.name = plan.normName + ".running_var", .shape = {channels}, .start = 1, .isStatistic = true});
     }
     layers.push_back(layer);
-    const int convolved = add(std::make_unique<Convolve>(layer.outChannels, layer.weight), {input});
-    return layerValues.emplace_back(endsInSigmoid
-                                        ? add(std::make_unique<Normalise<true>>(layer), {convolved})
-                                        : add(std::make_unique<Normalise<false>>(layer), {convolved}));
+    const int convolved = add(std::make_unique<Convolve>(plan.channels, plan.side, layer.weight), {input});
+    return layerValues.emplace_back(add(normalisationOf(layer, plan.activation), {convolved}));
+}
+
+int Graph::addSpaceToDepth(int input, int factor)
+{
+    return add(std::make_unique<SpaceToDepth>(factor), {input});
+}
+
+int Graph::addMaxPool(int input)
+{
+    return add(std::make_unique<MaxPool>(), {input});
+}
+
+int Graph::addSum(int first, int second, float weight)
+{
+    return add(std::make_unique<Add>(weight), {first, second});
 }
 
 } // namespace astarscope

@@ -74,6 +74,20 @@ struct Slot {
     std::int64_t size = 1;
 };
 
+/// A convolution, with the bias, the normalisation and the activation that follow it.
+struct LayerPlan {
+    std::string name; ///< Of the convolution, in the state dict.
+    int channels = 0;
+    int side = 3; ///< 3 or 1.
+    Activation activation = Activation::Relu;
+    Norm norm = Norm::None;
+    std::string normName;
+    bool hasBias = true;
+    bool startsAtZero = false; ///< Its weights and its bias do.
+    Feed feed = Feed::Previous;
+    int skip = -1;
+};
+
 /// Each value but the first, which is the input, is made by a node from earlier ones.
 struct Graph {
     struct Value {
@@ -88,8 +102,12 @@ struct Graph {
     int add(std::unique_ptr<const Node> node, std::vector<int> inputs);
     std::int64_t addSlot(Slot slot);
 
-    /// Adds a 3x3 convolution, a normalisation and an activation, and lists them as one of `layers`.
-    int addLayer(int input, Layer layer, const std::string& normalisation, bool endsInSigmoid = false);
+    /// It is listed in `layers` too, which is what a user can look into.
+    int addLayer(int input, const LayerPlan& plan);
+    int addSpaceToDepth(int input, int factor);
+    int addMaxPool(int input);
+    /// `first + weight * second`, of two different values with one shape.
+    int addSum(int first, int second, float weight = 1);
 
     std::vector<Value> values;
     std::vector<int> outputs;

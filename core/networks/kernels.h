@@ -39,15 +39,18 @@ private:
     const void* m_operation;
 };
 
-/// A 3x3 convolution with a border of zeros and no bias. Weights are shaped (out, in, 3, 3).
+/// A convolution with a border of zeros and no bias. Weights are shaped (out, in, side, side).
 struct Convolution {
     TensorShape input;
     int outChannels = 0;
+    int side = 3; ///< 3 or 1.
 
     TensorShape output() const { return input.withChannels(outChannels); }
+    int taps() const { return side * side; }
+    int weights() const { return outChannels * input.channels * taps(); }
     /// The gradient by the input is this convolution, with the weights turned round.
-    Convolution reversed() const { return {output(), input.channels}; }
-    int indexOf(int out, int in, int tap) const { return (out * input.channels + in) * 9 + tap; }
+    Convolution reversed() const { return {output(), input.channels, side}; }
+    int indexOf(int out, int in, int tap) const { return (out * input.channels + in) * taps() + tap; }
 };
 
 /// What a device does for a network, under the same terms as SearchKernels.

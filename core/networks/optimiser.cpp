@@ -4,7 +4,18 @@
 #include "core/networks/kernels.h"
 #include "core/networks/optimiser_steps.h"
 
+#include <numeric>
+
 namespace astarscope {
+namespace {
+
+double normOf(const std::vector<float>& values)
+{
+    return std::sqrt(std::accumulate(values.begin(), values.end(), 0.0,
+                                     [](double sum, double value) { return sum + value * value; }));
+}
+
+} // namespace
 
 Optimiser::Optimiser(Encoder& encoder, OptimiserKind kind, double rate)
     : m_encoder(encoder),
@@ -28,8 +39,9 @@ std::vector<float> Optimiser::gathered() const
     return toHost(m_encoder.m_device, m_gathered);
 }
 
-void Optimiser::step()
+void Optimiser::step(std::optional<double> largestNorm)
 {
+    const double scale = largestNorm ? std::min(1.0, *largestNorm / normOf(gathered())) : 1;
     ++m_steps;
     const bool isAdam = m_kind == OptimiserKind::Adam;
     const double meanDecay = isAdam ? 0.9 : 0;
@@ -37,9 +49,10 @@ void Optimiser::step()
     const auto corrected = [&](double decay) { return isAdam ? 1 / (1 - std::pow(decay, m_steps)) : 1; };
     m_encoder.m_kernels->forEachValue(
         {.channels = static_cast<int>(m_gathered.size())},
-        AdaptiveStep{m_gathered.data(), m_moments.data(), m_moments.data() + m_gathered.size(),
-                     m_encoder.m_parameters.data(), static_cast<float>(meanDecay),
-                     static_cast<float>(squareDecay), static_cast<float>(m_rate * corrected(meanDecay)),
+        AdaptiveStep{m_gathered.data(), static_cast<float>(scale), m_moments.data(),
+                     m_moments.data() + m_gathered.size(), m_encoder.m_parameters.data(),
+                     static_cast<float>(meanDecay), static_cast<float>(squareDecay),
+                     static_cast<float>(m_rate * corrected(meanDecay)),
                      static_cast<float>(std::sqrt(corrected(squareDecay)))});
     m_encoder.m_device.fill(m_gathered.data(), 0, m_gathered.bytes());
 }

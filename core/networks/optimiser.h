@@ -28,8 +28,10 @@ public:
     void add(const float* gradient, double weight);
     std::vector<float> gathered() const;
 
-    /// Uses up the gathered gradient.
-    void step();
+    void setRate(double rate) { m_rate = rate; }
+
+    /// Uses up the gathered gradient, which is first scaled down to `largestNorm` if it is longer.
+    void step(std::optional<double> largestNorm = {});
 
     State state() const;
     void restore(const State& state); ///< Throws InputError if it is of another model.

@@ -8,6 +8,7 @@ namespace astarscope {
 /// parameters.
 struct AdaptiveStep {
     const float* gradient;
+    float gradientScale;
     float* mean;
     float* meanSquare;
     float* parameters;
@@ -19,8 +20,9 @@ struct AdaptiveStep {
     ASTARSCOPE_SHARED void operator()(const TensorShape& /*shape*/, const Place& at) const
     {
         const int i = at.channel;
-        mean[i] = meanDecay * mean[i] + (1 - meanDecay) * gradient[i];
-        meanSquare[i] = squareDecay * meanSquare[i] + (1 - squareDecay) * gradient[i] * gradient[i];
+        const float slope = gradientScale * gradient[i];
+        mean[i] = meanDecay * mean[i] + (1 - meanDecay) * slope;
+        meanSquare[i] = squareDecay * meanSquare[i] + (1 - squareDecay) * slope * slope;
         parameters[i] -= rate * mean[i] / (sqrtf(meanSquare[i]) * squareCorrection + 1e-8F);
     }
 };

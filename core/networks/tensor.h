@@ -15,6 +15,8 @@ namespace astarscope {
 constexpr int inputChannels = 2;
 constexpr int normGroups = 4;
 
+enum class Activation : std::uint8_t { Relu, Sigmoid, None };
+
 struct Place {
     int sample;
     int y;

@@ -4,6 +4,8 @@
 #include "core/training/tasks.h"
 #include "core/training/training_settings.h"
 
+#include <bit>
+
 namespace astarscope {
 namespace {
 
@@ -46,10 +48,24 @@ std::pair<std::string, std::string> digestsOf(const std::vector<Example>& exampl
     return {toText(maps.value()), toText(problems.value())};
 }
 
+std::string digestOf(const Model& model)
+{
+    Digest digest;
+    for (const float value : model.parameters)
+        digest.addNumber(std::bit_cast<std::uint32_t>(value));
+    return toText(digest.value());
+}
+
+constexpr const char* initialKey = "initial model";
+
 } // namespace
 
-Provenance::Provenance(const TrainingSettings& settings, const Dataset& data) : m_settings(settings)
+Provenance::Provenance(const TrainingSettings& settings, const Dataset& data,
+                       const std::optional<Model>& initial)
+    : m_settings(settings)
 {
+    if (initial)
+        m_digests[initialKey] = digestOf(*initial);
     std::int64_t freeCells = 0;
     for (const Example& example : data.train)
         freeCells += std::count_if(example.grid().cells.begin(), example.grid().cells.end(), isPassable);
@@ -68,6 +84,8 @@ void Provenance::stamp(Checkpoint& checkpoint) const
         if (!setting.decidesWeights)
             checkpoint.settings.erase(setting.key);
     }
+    if (m_settings.schedule == Schedule::Cosine) // Every step's rate then depends on them.
+        checkpoint.settings["epochs"] = toText(m_settings.epochs);
 }
 
 void Provenance::check(const Checkpoint& checkpoint) const
@@ -87,6 +105,13 @@ void Provenance::check(const Checkpoint& checkpoint) const
         if (setting.decidesWeights && shown(before) != shown(now))
             differences.push_back(concat(setting.key, " was ", shown(before), " and is now ", shown(now)));
     }
+    if (checkpoint.settings.contains("epochs") && before["epochs"] != now["epochs"])
+        differences.push_back(concat("its cosine schedule spans ", before["epochs"], " epochs, not ",
+                                     now["epochs"],
+                                     " (to go further, start a new training from its model with --init)"));
+    if (m_digests.contains(initialKey) && (!checkpoint.digests.contains(initialKey) ||
+                                           checkpoint.digests.at(initialKey) != m_digests.at(initialKey)))
+        differences.emplace_back("it did not start from this model");
     const std::string counts =
         checkpoint.recipe.substr(std::min(checkpoint.recipe.rfind(" on ") + 4, checkpoint.recipe.size()));
     if (counts != m_counts)

@@ -8,7 +8,8 @@ namespace astarscope {
 /// The settings and the data that a training's weights come from.
 class Provenance {
 public:
-    Provenance(const TrainingSettings& settings, const Dataset& data);
+    Provenance(const TrainingSettings& settings, const Dataset& data,
+               const std::optional<Model>& initial = {});
 
     void stamp(Checkpoint& checkpoint) const;
 

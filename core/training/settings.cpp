@@ -3,6 +3,8 @@
 #include "core/training/training_settings.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 namespace astarscope {
 namespace {
@@ -16,6 +18,16 @@ int mostCells(const Dataset& data)
 }
 
 } // namespace
+
+double TrainingSettings::rateAt(double progress) const
+{
+    constexpr double warmUp = 0.05;
+    if (schedule == Schedule::Constant)
+        return rate;
+    if (progress < warmUp)
+        return rate * progress / warmUp;
+    return rate * (1 + std::cos(std::numbers::pi * (progress - warmUp) / (1 - warmUp))) / 2;
+}
 
 SearchOptions TrainingSettings::searchFor(GridSize size) const
 {

@@ -14,6 +14,14 @@ constexpr Names<1> enumNames(LossKind)
     return {"history"};
 }
 
+/// How the learning rate changes over a training.
+enum class Schedule : std::uint8_t { Constant, Cosine };
+
+constexpr Names<2> enumNames(Schedule)
+{
+    return {"constant", "cosine"};
+}
+
 /// The defaults are the published recipe, but for the horizon.
 struct TrainingSettings {
     EncoderKind encoder = EncoderKind::Cnn;
@@ -27,6 +35,11 @@ struct TrainingSettings {
     bool retainGraph = false;
     bool emptyCache = false;
     LossKind loss = LossKind::History;
+    Schedule schedule = Schedule::Constant;
+    std::optional<double> clip; ///< The largest norm of a batch's gradient.
+
+    /// When a share of all the epochs is done.
+    double rateAt(double progress) const;
 
     /// With the step limit for maps of a size.
     SearchOptions searchFor(GridSize size) const;

@@ -42,6 +42,26 @@ const SettingTable<TrainingSettings>& trainingSettings()
                    .bounds = {0, std::numeric_limits<double>::max(), true},
                    .decidesWeights = true},
                   &TrainingSettings::rate);
+        table.add(
+            {.key = "schedule",
+             .label = "Schedule",
+             .help = "With cosine, the learning rate rises briefly and then falls to 0 by the last epoch",
+             .automatic = "constant for cnn and unet",
+             .decidesWeights = true},
+            &TrainingSettings::schedule);
+        table.add({.key = "clip",
+                   .label = "Gradient clip",
+                   .help = "A gradient with a larger norm is scaled down to this",
+                   .automatic = "none",
+                   .bounds = {0, std::numeric_limits<double>::max(), true},
+                   .decidesWeights = true},
+                  &TrainingSettings::clip);
+        table.add({.key = "loss",
+                   .label = "Loss",
+                   .help = "What training lowers",
+                   .automatic = "history for cnn and unet",
+                   .decidesWeights = true},
+                  &TrainingSettings::loss);
         table.add({.key = "seed",
                    .label = "Seed",
                    .help = "The same seed gives the same weights",
@@ -66,9 +86,15 @@ const SettingTable<TrainingSettings>& trainingSettings()
     return all;
 }
 
-TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data)
+TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
+                             const std::optional<Model>& initial)
 {
-    return trainingSettings().with(chosen, withRecipe({}, {}, data));
+    RecipeChoices choices;
+    if (chosen.contains("encoder"))
+        choices.encoder = trainingSettings().with(chosen).encoder;
+    else if (initial)
+        choices.encoder = initial->kind();
+    return trainingSettings().with(chosen, withRecipe({}, choices, data));
 }
 
 SettingValues valuesOf(const TrainingSettings& settings)

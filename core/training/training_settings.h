@@ -7,8 +7,9 @@ namespace astarscope {
 
 const SettingTable<TrainingSettings>& trainingSettings();
 
-/// What was chosen, and for the rest what suits the data.
-TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data);
+/// What was chosen, and for the rest what suits the data and the model to start from.
+TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
+                             const std::optional<Model>& initial = {});
 
 /// Those that take effect: a step limit leaves tmax out.
 SettingValues valuesOf(const TrainingSettings& settings);

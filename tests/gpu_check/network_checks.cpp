@@ -116,7 +116,7 @@ void checkSmallCases(Bench& bench)
     });
     for (const Convolution& convolution :
          {Convolution{{2, 19, 37, 2}, 8}, Convolution{{1, 17, 33, 20}, 12}, Convolution{{1, 5, 3, 9}, 1},
-          Convolution{{2, 3, 5, 64}, 128},
+          Convolution{{2, 3, 5, 64}, 128}, Convolution{{2, 5, 7, 19}, 66, 1},
           bench.sized<Convolution>({{20, 2, 2, 60}, 60}, {{20, 2, 2, 4}, 4})}) // More tiles than blocks.
         bench.attempt("a convolution", [&] { bench.report(checkConvolution(bench.gpu, convolution)); });
 }

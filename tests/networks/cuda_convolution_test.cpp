@@ -31,7 +31,8 @@ private slots:
         for (const Convolution convolution :
              {Convolution{{1, 1, 1, 1}, 1}, Convolution{{2, 17, 33, 2}, 8}, Convolution{{1, 16, 32, 8}, 1},
               Convolution{{3, 3, 31, 9}, 7}, Convolution{{1, 35, 5, 20}, 12}, Convolution{{1, 2, 67, 12}, 17},
-              Convolution{{1, 34, 66, 3}, 4}})
+              Convolution{{1, 34, 66, 3}, 4}, Convolution{{1, 1, 1, 1}, 1, 1},
+              Convolution{{2, 5, 7, 19}, 66, 1}, Convolution{{1, 3, 3, 67}, 3, 1}})
             check(convolution);
         QCOMPARE(standin::activity().matrixProducts, 0);
     }

@@ -94,7 +94,8 @@ private slots:
               Convolution{{1, 9, 2, 48}, 16}, Convolution{{2, 9, 14, 64}, 128},
               Convolution{{3, 1, 3, 128}, 64}, Convolution{{2, 5, 30, 256}, 1}, Convolution{{1, 1, 1, 16}, 1},
               Convolution{{1, 17, 19, 64}, 128}, Convolution{{1, 1, 257, 48}, 32},
-              Convolution{{7, 30, 33, 16}, 16}}) {
+              Convolution{{7, 30, 33, 16}, 16}, Convolution{{2, 50, 45, 7}, 19, 1},
+              Convolution{{3, 4, 5, 32}, 1, 1}}) {
             const CheckResult result = checkConvolution(*openTestDevice(), convolution);
             QVERIFY2(result.passed, (result.name + ": " + result.detail).c_str());
         }

@@ -25,18 +25,113 @@ double dot(const std::vector<float>& a, const std::vector<float>& b)
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-/// Has what no encoder has yet: three input channels, pooling with no skip connection, a value that two
-/// convolutions read, an output that is used further, and three outputs.
-std::shared_ptr<Graph> branchingGraph()
+/// Has three input channels, pooling with no skip connection, a value that two convolutions read, an output
+/// that is used further, and three outputs.
+std::shared_ptr<const Graph> branchingGraph()
 {
+    constexpr Activation smooth = Activation::Sigmoid;
     auto graph = std::make_shared<Graph>(3);
-    const int trunk = graph->addLayer(graph->add(std::make_unique<AveragePool>(), {0}),
-                                      {.name = "a", .outChannels = 4, .norm = Norm::Group}, "n", true);
-    const int left = graph->addLayer(trunk, {.name = "b", .outChannels = 2}, {}, true);
-    const int right = graph->addLayer(trunk, {.name = "c", .outChannels = 1}, {}, true);
+    const int trunk = graph->addLayer(
+        graph->add(std::make_unique<AveragePool>(), {0}),
+        {.name = "a", .channels = 4, .activation = smooth, .norm = Norm::Group, .hasBias = false});
+    const int left = graph->addLayer(trunk, {.name = "b", .channels = 2, .activation = smooth});
+    const int right = graph->addLayer(trunk, {.name = "c", .channels = 1, .activation = smooth});
     const int merged = graph->add(std::make_unique<Merge>(), {right, 0});
     graph->outputs = {graph->add(std::make_unique<Scale>(graph->addSlot({"s", {1}})), {merged}), left, right};
     return graph;
+}
+
+/// Has blocks that pass the edges, 1x1 layers, a residual layer, and max-pooling of odd sides.
+std::shared_ptr<const Graph> residualGraph()
+{
+    auto graph = std::make_shared<Graph>(3);
+    const int trunk = graph->addLayer(graph->addSpaceToDepth(0, 2), {"a", 5, 1, Activation::None});
+    const int sum = graph->addSum(trunk, graph->addLayer(trunk, {"b", 5, 3, Activation::Relu}), 0.5F);
+    graph->outputs = {graph->addLayer(graph->addMaxPool(sum), {"c", 2, 1, Activation::None}), sum};
+    return graph;
+}
+
+/// A graph's passes on the test device, from parameters and an input in host memory.
+class Bench {
+public:
+    using Values = std::array<std::vector<float>, 2>;
+
+    Bench(std::shared_ptr<const Graph> graph, TensorShape shape) : m_graph(std::move(graph)), m_shape(shape)
+    {
+    }
+
+    std::vector<std::vector<float>> outputsAt(const Values& values)
+    {
+        const GraphPass pass = forward(values, EncoderMode::Inference);
+        std::vector<std::vector<float>> outputs;
+        for (const int output : m_graph->outputs)
+            outputs.push_back(toHost(*m_device, pass.valuesOf(output), pass.shapeOf(output).values()));
+        return outputs;
+    }
+
+    Values gradientsAt(const Values& values, const std::vector<std::vector<float>>& upstream)
+    {
+        std::vector<Buffer<float>> held;
+        std::vector<const float*> byOutputs;
+        for (const std::vector<float>& byOutput : upstream)
+            byOutputs.push_back(held.emplace_back(place(byOutput)).data());
+        const Buffer<float> byParameters = place(values[0]);
+        const Buffer<float> byInput = place(values[1]);
+        forward(values, EncoderMode::Training)
+            .backward(byOutputs, byParameters.data(), byInput.data(), AfterBackward::Release);
+        return {toHost(*m_device, byParameters), toHost(*m_device, byInput)};
+    }
+
+private:
+    Buffer<float> place(const std::vector<float>& values)
+    {
+        return toDevice(*m_device, m_allocator, values, Owner::Maps);
+    }
+
+    GraphPass forward(const Values& values, EncoderMode mode)
+    {
+        m_parameters = place(values[0]);
+        return {{m_graph, *m_device, m_allocator, *m_kernels, m_parameters.data(), nullptr},
+                place(values[1]),
+                m_shape,
+                mode,
+                Owner::Activations};
+    }
+
+    std::shared_ptr<const Graph> m_graph;
+    TensorShape m_shape;
+    std::unique_ptr<Device> m_device = openTestDevice();
+    DirectAllocator m_allocator{*m_device};
+    std::unique_ptr<NetworkKernels> m_kernels = makeNetworkKernels(*m_device);
+    Buffer<float> m_parameters;
+};
+
+void checkByFiniteDifferences(const std::shared_ptr<const Graph>& graph)
+{
+    const TensorShape shape{2, 5, 7, 3};
+    Bench bench(graph, shape);
+    Random random(1);
+    const Slot& last = graph->stateDict.back();
+    const Bench::Values values{drawn(last.offset + last.size, random), drawn(shape.values(), random)};
+    std::vector<std::vector<float>> upstream = bench.outputsAt(values);
+    for (std::vector<float>& byOutput : upstream)
+        byOutput = drawn(byOutput.size(), random);
+    const Bench::Values gradients = bench.gradientsAt(values, upstream);
+
+    for (int round = 0; round < (testsOnCpu() ? 8 : 2); ++round) {
+        const int part = round % 2;
+        const std::vector<float> direction = drawn(values[part].size(), random);
+        const auto lossAt = [&](float step) {
+            Bench::Values moved = values;
+            std::transform(direction.begin(), direction.end(), moved[part].begin(), moved[part].begin(),
+                           [step](float along, float value) { return value + step * along; });
+            const std::vector<std::vector<float>> outputs = bench.outputsAt(moved);
+            return std::inner_product(outputs.begin(), outputs.end(), upstream.begin(), 0.0, std::plus(),
+                                      dot);
+        };
+        const double slope = (lossAt(0.001F) - lossAt(-0.001F)) / 0.002;
+        VERIFY_AT_MOST(std::abs(slope - dot(gradients[part], direction)), 0.01 * std::abs(slope) + 1e-3);
+    }
 }
 
 } // namespace
@@ -45,45 +140,17 @@ class GraphTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void aBranchingGraphMatchesFiniteDifferences()
+    void aBranchingGraphMatchesFiniteDifferences() { checkByFiniteDifferences(branchingGraph()); }
+    void aResidualGraphMatchesFiniteDifferences() { checkByFiniteDifferences(residualGraph()); }
+
+    void blocksAndPoolsPassOddEdges()
     {
-        const std::shared_ptr<const Graph> graph = branchingGraph();
-        const std::unique_ptr<Device> cpu = openCpu();
-        DirectAllocator allocator(*cpu);
-        const std::unique_ptr<NetworkKernels> kernels = makeCpuNetworkKernels();
-        const TensorShape shape{2, 5, 7, 3};
-        Random random(1);
-        std::array values{drawn(graph->stateDict.back().offset + 1, random), drawn(shape.values(), random)};
-        const auto passOf = [&](const auto& at, EncoderMode mode) {
-            return GraphPass({graph, *cpu, allocator, *kernels, at[0].data(), nullptr},
-                             toDevice(*cpu, allocator, at[1], Owner::Maps), shape, mode, Owner::Activations);
-        };
-
-        GraphPass pass = passOf(values, EncoderMode::Training);
-        std::vector<std::vector<float>> upstream;
-        for (const int output : graph->outputs)
-            upstream.push_back(drawn(pass.shapeOf(output).values(), random));
-        std::array gradients = values;
-        pass.backward(std::array<const float*, 3>{upstream[0].data(), upstream[1].data(), upstream[2].data()},
-                      gradients[0].data(), gradients[1].data(), AfterBackward::Release);
-
-        for (int round = 0; round < 8; ++round) {
-            const int part = round % 2;
-            const std::vector<float> direction = drawn(values[part].size(), random);
-            const auto lossAt = [&](float step) {
-                std::array moved = values;
-                std::transform(direction.begin(), direction.end(), moved[part].begin(), moved[part].begin(),
-                               [step](float along, float value) { return value + step * along; });
-                const GraphPass result = passOf(moved, EncoderMode::Inference);
-                double loss = 0;
-                for (std::size_t index = 0; index < upstream.size(); ++index)
-                    loss += dot(upstream[index],
-                                toHost(*cpu, result.valuesOf(graph->outputs[index]), upstream[index].size()));
-                return loss;
-            };
-            const double slope = (lossAt(0.002F) - lossAt(-0.002F)) / 0.004;
-            VERIFY_AT_MOST(std::abs(slope - dot(gradients[part], direction)), 0.01 * std::abs(slope) + 1e-3);
-        }
+        const auto graph = std::make_shared<Graph>(2);
+        graph->outputs = {graph->addSpaceToDepth(0, 2), graph->addMaxPool(0)};
+        const auto outputs =
+            Bench(graph, {1, 2, 3, 2}).outputsAt({{{0}, {1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6}}});
+        QCOMPARE(outputs[0], (std::vector<float>{1, -1, 2, -2, 4, -4, 5, -5, 3, -3, 0, 0, 6, -6, 0, 0}));
+        QCOMPARE(outputs[1], (std::vector<float>{5, -1, 6, -3}));
     }
 
     void anEncoderTakesAnyChannelsButAMapFitsOnlyTwo()

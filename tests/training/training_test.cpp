@@ -191,6 +191,66 @@ private slots:
         }
     }
 
+    void aCosineScheduleResumesOnlyOverItsOwnEpochs()
+    {
+        TrainingSettings settings{.encoder = EncoderKind::Unet,
+                                  .epochs = 2,
+                                  .batchSize = 8,
+                                  .rate = 0.01,
+                                  .schedule = Schedule::Cosine};
+        QCOMPARE(settings.rateAt(0.025), 0.005);
+        QCOMPARE(settings.rateAt(0.05), 0.01);
+        QCOMPARE(settings.rateAt(0.525), 0.005);
+        VERIFY_AT_MOST(settings.rateAt(1), 1e-12);
+
+        const Trained whole = train({m_data, settings});
+        QCOMPARE(train({m_data, settings, whole.checkpoints.front()}).checkpoints.back().model.parameters,
+                 whole.checkpoints.back().model.parameters);
+        settings.epochs = 3;
+        VERIFY_CONTAINS(messageOf<InputError>([&] {
+                            train({m_data, settings, whole.checkpoints.back()});
+                        }),
+                        "its cosine schedule spans 2 epochs, not 3");
+        QVERIFY(train({m_data, settings}).checkpoints.front().model.parameters !=
+                whole.checkpoints.front().model.parameters);
+    }
+
+    void clippingShortensOnlyLongGradients()
+    {
+        const std::unique_ptr<Device> cpu = openCpu();
+        DirectAllocator allocator(*cpu);
+        const auto firstMomentAfter = [&](std::optional<double> largestNorm) {
+            Encoder encoder(*cpu, allocator, Model::cnn(0, 1));
+            Optimiser optimiser(encoder, OptimiserKind::Adam, 0.01);
+            std::vector<float> gradient{3, 4};
+            gradient.resize(encoder.parameterCount());
+            optimiser.add(gradient.data(), 1);
+            optimiser.step(largestNorm);
+            return optimiser.state().moments.front();
+        };
+        QCOMPARE(firstMomentAfter(6), firstMomentAfter({}));
+        QCOMPARE(firstMomentAfter(1), firstMomentAfter({}) / 5);
+    }
+
+    void fineTuningTakesOverAModelAndResumes()
+    {
+        TrainingJob job{.data = m_data,
+                        .settings = {.encoder = EncoderKind::Unet, .epochs = 2, .batchSize = 8, .rate = 1e-6},
+                        .initial = Model::unet(7, {4, 8})};
+        const Trained whole = train(job);
+        const Checkpoint& last = whole.checkpoints.back();
+        VERIFY_AT_MOST(relativeError(last.model.parameters, job.initial->parameters), 1e-3);
+
+        job.resumeFrom = whole.checkpoints.front();
+        QCOMPARE(train(job).checkpoints.back().model.parameters, last.model.parameters);
+        job.initial = Model::unet(8, {4, 8});
+        VERIFY_CONTAINS(messageOf<InputError>([&] { train(job); }), "it did not start from this model");
+        job.initial = Model::cnn(7, 1);
+        VERIFY_CONTAINS(messageOf<InputError>([&] { train(job); }), "is a cnn, not a unet");
+        job.initial.reset();
+        QCOMPARE(train(job).checkpoints.back().digests, last.digests);
+    }
+
     void retainedGraphsClimbUntilMemoryRunsOut()
     {
         TrainingSettings settings = m_unet;

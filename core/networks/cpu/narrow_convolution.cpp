@@ -265,7 +265,8 @@ ASTARSCOPE_VECTORISED void correlateBand(const Correlation pair, int sample, int
 bool suits(const Convolution& convolution)
 {
     const auto [fewer, more] = std::minmax(convolution.input.channels, convolution.outChannels);
-    return isReduction(convolution) || (fewer <= 16 && more >= lanes && more <= mostChannels);
+    return convolution.side == 3 &&
+           (isReduction(convolution) || (fewer <= 16 && more >= lanes && more <= mostChannels));
 }
 
 void convolve(const Convolution& convolution, const float* input, const float* weights, float* output,

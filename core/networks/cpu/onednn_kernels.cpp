@@ -29,10 +29,9 @@ public:
     Call(const Convolution& convolution, Workspace& workspace)
         : input(layoutOf(convolution.input)),
           output(layoutOf(convolution.output())),
-          weights({convolution.outChannels, convolution.input.channels, 3, 3}, dnnl::memory::data_type::f32,
-                  Format::oihw),
-          m_anyWeights({convolution.outChannels, convolution.input.channels, 3, 3},
-                       dnnl::memory::data_type::f32, Format::any),
+          weights(weightsOf(convolution, Format::oihw)),
+          m_anyWeights(weightsOf(convolution, Format::any)),
+          m_border(convolution.side / 2),
           m_workspace(workspace)
     {
     }
@@ -44,21 +43,24 @@ public:
     template <class Primitive>
     typename Primitive::primitive_desc plan() const
     {
-        const dnnl::memory::dims one{1, 1}; // The stride, and the padding on either side.
+        const dnnl::memory::dims stride{1, 1};
+        const dnnl::memory::dims border{m_border, m_border};
         constexpr auto direct = dnnl::algorithm::convolution_direct;
         constexpr auto training = dnnl::prop_kind::forward_training;
 #if DNNL_VERSION_MAJOR >= 3
         if constexpr (std::is_same_v<Primitive, Forward>)
-            return {engine(), training, direct, input, m_anyWeights, output, one, one, one, withOwnScratch()};
+            return {engine(), training, direct, input,  m_anyWeights,
+                    output,   stride,   border, border, withOwnScratch()};
         else
-            return {engine(), direct, input, m_anyWeights,    output,
-                    one,      one,    one,   plan<Forward>(), withOwnScratch()};
+            return {engine(), direct, input,  m_anyWeights,    output,
+                    stride,   border, border, plan<Forward>(), withOwnScratch()};
 #else
         if constexpr (std::is_same_v<Primitive, Forward>)
-            return {
-                {training, direct, input, m_anyWeights, output, one, one, one}, withOwnScratch(), engine()};
+            return {{training, direct, input, m_anyWeights, output, stride, border, border},
+                    withOwnScratch(),
+                    engine()};
         else
-            return {{direct, input, m_anyWeights, output, one, one, one},
+            return {{direct, input, m_anyWeights, output, stride, border, border},
                     withOwnScratch(),
                     engine(),
                     plan<Forward>()};
@@ -101,7 +103,15 @@ private:
                 Format::nhwc};
     }
 
+    static Layout weightsOf(const Convolution& convolution, Format format)
+    {
+        return {{convolution.outChannels, convolution.input.channels, convolution.side, convolution.side},
+                dnnl::memory::data_type::f32,
+                format};
+    }
+
     Layout m_anyWeights;
+    int m_border;
     Workspace& m_workspace;
     std::vector<Scratch<std::byte>> m_scratch;
     dnnl::stream m_stream{engine()};
@@ -144,7 +154,7 @@ public:
 
         Convolution single = convolution;
         single.input.samples = 1;
-        const TensorShape flat{.channels = 9 * convolution.input.channels * convolution.outChannels};
+        const TensorShape flat{.channels = convolution.weights()};
         const auto share = workspace.take<float>(flat.values());
         for (int sample = 0; sample < samples; ++sample) {
             findWeightGradientAtOnce(single, input + sample * single.input.values(),

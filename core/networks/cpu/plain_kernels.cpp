@@ -12,12 +12,13 @@ template <class Visitor>
 void forEachProduct(const Convolution& convolution, Visitor visit)
 {
     const TensorShape& shape = convolution.input;
+    const int side = convolution.side;
     const GridSize size{shape.width, shape.height};
     for (std::size_t pixel = 0; pixel < shape.pixels(); ++pixel) {
         const auto sample = static_cast<int>(pixel / size.cells());
         const Point centre = size.pointAt(static_cast<int>(pixel % size.cells()));
-        for (int tap = 0; tap < 9; ++tap) {
-            const Point from{centre.x + tap % 3 - 1, centre.y + tap / 3 - 1};
+        for (int tap = 0; tap < convolution.taps(); ++tap) {
+            const Point from{centre.x + tap % side - side / 2, centre.y + tap / side - side / 2};
             for (int out = 0; out < convolution.outChannels && size.contains(from); ++out) {
                 for (int in = 0; in < shape.channels; ++in)
                     visit(shape.indexOf({sample, from.y, from.x, in}), convolution.indexOf(out, in, tap),
@@ -52,7 +53,7 @@ public:
     {
         if (workspace.isRehearsal())
             return;
-        std::fill_n(byWeights, 9 * convolution.input.channels * convolution.outChannels, 0.0F);
+        std::fill_n(byWeights, convolution.weights(), 0.0F);
         forEachProduct(convolution, [&](auto i, auto w, auto o) { byWeights[w] += byOutput[o] * input[i]; });
     }
 };

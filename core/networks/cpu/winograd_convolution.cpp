@@ -241,7 +241,7 @@ bool suits(const Convolution& convolution)
     constexpr int fewestPixels = 256;
 #endif
     const auto isWide = [](int channels) { return channels % panelWidth == 0 && channels <= mostChannels; };
-    return isWide(convolution.input.channels) && isWide(convolution.outChannels) &&
+    return convolution.side == 3 && isWide(convolution.input.channels) && isWide(convolution.outChannels) &&
            convolution.input.height * convolution.input.width >= fewestPixels;
 }
 

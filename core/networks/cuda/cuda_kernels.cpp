@@ -43,6 +43,8 @@ public:
     {
         if (CublasConvolution* const library = cublasFor(convolution))
             library->findWeightGradient(convolution, input, byOutput, byWeights, workspace);
+        else if (convolution.side == 1)
+            findPointwiseWeightGradient(m_device, convolution, input, byOutput, byWeights, workspace);
         else
             findWeightGradientDirectly(m_device, convolution, input, byOutput, byWeights, workspace);
     }
@@ -54,15 +56,16 @@ private:
         if (CublasConvolution* const library = cublasFor(convolution))
             library->convolve(convolution, input, weights, layout, output, workspace);
         else if (!workspace.isRehearsal())
-            convolveDirectly(m_device, convolution, input, weights, layout, output);
+            (convolution.side == 1 ? convolvePointwise : convolveDirectly)(m_device, convolution, input,
+                                                                           weights, layout, output);
     }
 
-    /// Null for a narrow layer, whose patches cost more to write out than to multiply. A network with no wide
-    /// layer never loads the library, which takes memory of its own.
+    /// Null for a 1x1 layer, and for a narrow one, whose patches cost more to write out than to multiply. A
+    /// network with no wide layer never loads the library, which takes memory of its own.
     CublasConvolution* cublasFor(const Convolution& convolution)
     {
         const auto [fewer, more] = std::minmax(convolution.input.channels, convolution.outChannels);
-        if (fewer < 64 || more < 128)
+        if (convolution.side == 1 || fewer < 64 || more < 128)
             return nullptr;
         if (m_mayOpenCublas)
             m_cublas = CublasConvolution::open(m_device);
@@ -92,6 +95,7 @@ std::vector<KernelInfo> describeCudaNetworkKernels(Device& device)
 {
     auto& gpu = dynamic_cast<cuda::CudaDevice&>(device);
     std::vector<KernelInfo> kernels = cuda::describeDirectConvolutions(gpu);
+    kernels.push_back(cuda::describePointwiseConvolution(gpu));
     kernels.push_back(cuda::describeValueKernel(gpu));
     return kernels;
 }

@@ -18,11 +18,11 @@ struct WeightLayout {
 
     static WeightLayout of(const Convolution& convolution)
     {
-        return {9 * convolution.input.channels, 9, false};
+        return {convolution.taps() * convolution.input.channels, convolution.taps(), false};
     }
     static WeightLayout turned(const Convolution& convolution)
     {
-        return {9, 9 * convolution.input.channels, true};
+        return {convolution.taps(), convolution.taps() * convolution.input.channels, true};
     }
 
     ASTARSCOPE_SHARED int indexOf(int out, int in, int tap) const
@@ -104,5 +104,12 @@ void convolveDirectly(CudaDevice& device, const Convolution& convolution, const 
 void findWeightGradientDirectly(CudaDevice& device, const Convolution& convolution, const float* input,
                                 const float* byOutput, float* byWeights, Workspace& workspace);
 std::vector<KernelInfo> describeDirectConvolutions(CudaDevice& device);
+
+// pointwise_convolution.cu
+void convolvePointwise(CudaDevice& device, const Convolution& convolution, const float* input,
+                       const float* weights, WeightLayout layout, float* output);
+void findPointwiseWeightGradient(CudaDevice& device, const Convolution& convolution, const float* input,
+                                 const float* byOutput, float* byWeights, Workspace& workspace);
+KernelInfo describePointwiseConvolution(CudaDevice& device);
 
 } // namespace astarscope::cuda

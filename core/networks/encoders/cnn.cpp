@@ -11,11 +11,11 @@ void build(Graph& graph, const std::vector<int>& widths)
     int x = 0;
     for (std::size_t index = 0; index <= widths.size(); ++index) {
         const bool isHead = index == widths.size();
-        x = graph.addLayer(x,
-                           {.name = concat("model.", 3 * index),
-                            .outChannels = isHead ? 1 : widths[index],
-                            .norm = Norm::Batch},
-                           concat("model.", 3 * index + 1), isHead);
+        x = graph.addLayer(x, {.name = concat("model.", 3 * index),
+                               .channels = isHead ? 1 : widths[index],
+                               .activation = isHead ? Activation::Sigmoid : Activation::Relu,
+                               .norm = Norm::Batch,
+                               .normName = concat("model.", 3 * index + 1)});
     }
     graph.outputs = {x};
 }

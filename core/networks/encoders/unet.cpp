@@ -11,9 +11,16 @@ void build(Graph& graph, const std::vector<int>& widths)
     const auto addPair = [&](int x, const std::string& name, Feed feed, int skip, int width) {
         if (width % normGroups != 0)
             throw InputError(concat("a unet's channels come in multiples of ", normGroups));
-        x = graph.addLayer(x, {name + ".conv0", feed, skip, 0, width, Norm::Group}, name + ".norm0");
-        return graph.addLayer(x, {.name = name + ".conv1", .outChannels = width, .norm = Norm::Group},
-                              name + ".norm1");
+        for (const int index : {0, 1}) {
+            x = graph.addLayer(x, {.name = concat(name, ".conv", index),
+                                   .channels = width,
+                                   .norm = Norm::Group,
+                                   .normName = concat(name, ".norm", index),
+                                   .hasBias = false,
+                                   .feed = index == 0 ? feed : Feed::Previous,
+                                   .skip = index == 0 ? skip : -1});
+        }
+        return x;
     };
     const auto levels = static_cast<int>(widths.size());
     int x = addPair(0, "down.0", Feed::Previous, -1, widths.front());
@@ -25,7 +32,7 @@ void build(Graph& graph, const std::vector<int>& widths)
         x = addPair(graph.add(std::make_unique<Merge>(), {x, graph.layerValues[skip]}), concat("up.", level),
                     Feed::Merged, skip, widths[level]);
     }
-    graph.outputs = {graph.addLayer(x, {.name = "head", .outChannels = 1}, {}, true)};
+    graph.outputs = {graph.addLayer(x, {.name = "head", .channels = 1, .activation = Activation::Sigmoid})};
 }
 
 std::vector<int> recognise(const NamedTensors& tensors)

@@ -4,10 +4,13 @@
 
 namespace astarscope {
 
-/// A 3x3 convolution. Its bias is left to the normalisation that follows.
+/// A 3x3 or 1x1 convolution. Its bias is left to the normalisation that follows.
 class Convolve final : public Node {
 public:
-    Convolve(int channels, std::int64_t weights) : m_channels(channels), m_weights(weights) {}
+    Convolve(int channels, int side, std::int64_t weights)
+        : m_channels(channels), m_side(side), m_weights(weights)
+    {
+    }
 
     TensorShape shapeFrom(const std::vector<TensorShape>& inputs) const override
     {
@@ -16,13 +19,13 @@ public:
 
     void forward(NodePass& pass) const override
     {
-        pass.kernels.convolve({pass.inputShape(), m_channels}, pass.input().get(),
+        pass.kernels.convolve({pass.inputShape(), m_channels, m_side}, pass.input().get(),
                               pass.parameters + m_weights, pass.output(), pass.workspace);
     }
 
     void backward(NodePass& pass) const override
     {
-        const Convolution convolution{pass.inputShape(), m_channels};
+        const Convolution convolution{pass.inputShape(), m_channels, m_side};
         if (pass.byParameters)
             pass.kernels.findWeightGradient(convolution, pass.input().get(), pass.byOutput(),
                                             pass.byParameters + m_weights, pass.workspace);
@@ -33,6 +36,7 @@ public:
 
 private:
     int m_channels;
+    int m_side;
     std::int64_t m_weights;
 };
 

@@ -5,13 +5,13 @@
 
 namespace astarscope {
 
-/// A layer's bias, its normalisation, and ReLU or a sigmoid. As one node, they pass over memory only once.
-template <bool IsSigmoid>
+/// A layer's bias, its normalisation, and its activation. As one node, they pass over memory only once.
+template <Activation Kind>
 class Normalise final : public Node {
 public:
     using Operations = TypeList<JoinRows, FindGains, FindCorrections, SumParameterGradients,
-                                UpdateRunningStatistics, Activate<IsSigmoid>, Denormalise<IsSigmoid>>;
-    using Terms = TypeList<Moments, GradientMoments<IsSigmoid>>;
+                                UpdateRunningStatistics, Activate<Kind>, Denormalise<Kind>>;
+    using Terms = TypeList<Moments, GradientMoments<Kind>>;
 
     explicit Normalise(Layer layer) : m_layer(std::move(layer)) {}
 
@@ -25,7 +25,7 @@ public:
                                   FindGains{sharingIn(pass), moments.data(), pixelsOf(pass.shape),
                                             at(pass.statistics, m_layer.running),
                                             parametersIn(pass.parameters), state});
-        pass.kernels.forEachValue(pass.shape, Activate<IsSigmoid>{{x.get(), state}, pass.output(true)});
+        pass.kernels.forEachValue(pass.shape, Activate<Kind>{{x.get(), state}, pass.output(true)});
     }
 
     void backward(NodePass& pass) const override
@@ -33,8 +33,8 @@ public:
         const auto x = pass.input();
         const TensorShape perChannel = pass.shape.perChannel();
         const NormState state = stateIn(pass);
-        const Activation<IsSigmoid> activation{x.get(), state};
-        const auto moments = sumOverPixels(pass, GradientMoments<IsSigmoid>{activation, pass.byOutput()});
+        const Activated<Kind> activation{x.get(), state};
+        const auto moments = sumOverPixels(pass, GradientMoments<Kind>{activation, pass.byOutput()});
         if (pass.byParameters) {
             pass.kernels.forEachValue({1, 1, 1, perChannel.channels},
                                       SumParameterGradients{moments.data(), perChannel.samples,
@@ -48,7 +48,7 @@ public:
                                                   at(pass.parameters, m_layer.scale), state, slope.data(),
                                                   intercept.data()});
         pass.kernels.forEachValue(
-            pass.shape, Denormalise<IsSigmoid>{activation, slope.data(), intercept.data(), pass.byOutput()});
+            pass.shape, Denormalise<Kind>{activation, slope.data(), intercept.data(), pass.byOutput()});
         pass.passGradientOn();
     }
 
@@ -56,7 +56,8 @@ public:
     {
         if (m_layer.norm == Norm::Batch) {
             pass.kernels.forEachValue({1, 1, 1, pass.shape.channels},
-                                      UpdateRunningStatistics{stateIn(pass), pass.parameters + m_layer.bias,
+                                      UpdateRunningStatistics{stateIn(pass),
+                                                              at(pass.parameters, m_layer.bias),
                                                               static_cast<double>(pass.shape.pixels()),
                                                               pass.statistics + m_layer.running});
         }

@@ -34,8 +34,8 @@ struct NormState {
 };
 
 /// The backward pass works this out again from x, which it reads anyway: memory is slower than arithmetic.
-template <bool IsSigmoid>
-struct Activation {
+template <Activation Kind>
+struct Activated {
     const float* x;
     NormState state;
 
@@ -43,13 +43,17 @@ struct Activation {
     {
         const float z =
             x[shape.indexOf(at)] * state.gain[shape.channelOf(at)] + state.offset[shape.channelOf(at)];
-        return IsSigmoid ? 1 / (1 + expf(-z)) : z < 0 ? 0 : z; // A NaN gets through either.
+        if (Kind == Activation::Sigmoid)
+            return 1 / (1 + expf(-z));
+        return Kind == Activation::Relu && z < 0 ? 0 : z; // A NaN gets through.
     }
 
     ASTARSCOPE_SHARED float slopeAt(const TensorShape& shape, const Place& at) const
     {
         const float value = valueAt(shape, at);
-        return IsSigmoid ? value * (1 - value) : value > 0 ? 1.0F : 0.0F;
+        if (Kind == Activation::Sigmoid)
+            return value * (1 - value);
+        return Kind == Activation::None || value > 0 ? 1.0F : 0.0F;
     }
 };
 
@@ -84,9 +88,9 @@ struct Moments {
 };
 
 /// The gradient by the activation's argument, and that times the centred x.
-template <bool IsSigmoid>
+template <Activation Kind>
 struct GradientMoments {
-    Activation<IsSigmoid> activation;
+    Activated<Kind> activation;
     const float* gradient; ///< By the activation.
 
     ASTARSCOPE_SHARED Pair<float> operator()(const TensorShape& shape, const Place& at) const
@@ -201,24 +205,25 @@ struct SumParameterGradients {
 
 struct UpdateRunningStatistics {
     NormState state;
-    const float* bias;
-    double count; ///< Of the values behind each statistic.
+    const float* bias; ///< Or null.
+    double count;      ///< Of the values behind each statistic.
     float* running;
 
     ASTARSCOPE_SHARED void operator()(const TensorShape& shape, const Place& at) const
     {
         constexpr float momentum = 0.1F;
         const auto unbiased = static_cast<float>(state.variance[at.channel] * count / fmax(count - 1, 1.0));
-        running[at.channel] += momentum * (state.mean[at.channel] + bias[at.channel] - running[at.channel]);
+        const float mean = state.mean[at.channel] + (bias ? bias[at.channel] : 0);
+        running[at.channel] += momentum * (mean - running[at.channel]);
         running[shape.channels + at.channel] += momentum * (unbiased - running[shape.channels + at.channel]);
     }
 };
 
 // Operations over every value.
 
-template <bool IsSigmoid>
+template <Activation Kind>
 struct Activate {
-    Activation<IsSigmoid> activation;
+    Activated<Kind> activation;
     float* y;
 
     ASTARSCOPE_SHARED void operator()(const TensorShape& shape, const Place& at) const
@@ -228,9 +233,9 @@ struct Activate {
 };
 
 /// Turns the gradient by the activation into that by x.
-template <bool IsSigmoid>
+template <Activation Kind>
 struct Denormalise {
-    Activation<IsSigmoid> activation;
+    Activated<Kind> activation;
     const float* slope;
     const float* intercept;
     float* gradient;

@@ -133,6 +133,7 @@ void defineScen(CLI::App& command, ScenArguments& arguments)
     command.add_option("FILE", arguments.scenario, "A MovingAI .scen file")->required();
     addText(command, "--map", arguments.map, "MAP",
             "The map for every row (default: the one that each names)");
+    addText(command, "--model", arguments.model, "FILE", "Search with this encoder or guide");
     addBatchDeviceOptions(command, arguments.device);
     addJsonFlag(command, arguments.json);
 }
@@ -155,14 +156,32 @@ void defineTrain(CLI::App& command, TrainArguments& arguments)
 void defineEval(CLI::App& command, EvalArguments& arguments)
 {
     addData(command, arguments.data, arguments.mapOptions);
-    command.add_option("--model", arguments.model, "A .safetensors file or a PyTorch checkpoint")
-        ->required()
-        ->type_name("FILE");
-    addSettings(command, searchSettings(), arguments.search, {"moves", "g-ratio"});
+    command.get_option("DATA")->description(
+        "A folder of maps, a NumPy stack, a planning-datasets .npz, or a MovingAI .scen");
+    addText(command, "--map", arguments.map, "MAP",
+            "The map for every row of a scenario (default: the one that each names)");
     command
-        .add_option("--weighted", arguments.weightedRatio,
-                    "The g-ratio of the weighted A* to compare with (default: 0.2)")
+        .add_option("--model", arguments.models,
+                    "A .safetensors file or a PyTorch checkpoint; give any number")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    command.add_option("--name", arguments.names, "What a model is called; give it once for each")
+        ->allow_extra_args(false)
+        ->type_name("TEXT");
+    addChoice(command, "--split", arguments.split, "Which of the maps to score (default: test)");
+    addInteger(command, "--limit", arguments.limit, 1, 1'000'000,
+               "The most rows of a scenario or a problems.csv to take on one map");
+    addSettings(command, searchSettings().settings(),
+                [&](const SettingValues& value) { arguments.search.insert(value.begin(), value.end()); },
+                {"moves", "g-ratio"});
+    command
+        .add_option("--weighted", arguments.weightedRatios,
+                    "The g-ratios of the weighted A* to compare with (default: 0.2)")
+        ->delimiter(',')
+        ->allow_extra_args(false)
         ->type_name("R");
+    addText(command, "--rows", arguments.rows, "FILE.csv", "Save a row for each problem and planner");
+    addChoice(command, "--format", arguments.format, "Of the tables (default: text)");
     addBatchDeviceOptions(command, arguments.device);
     addJsonFlag(command, arguments.json);
 }
@@ -178,7 +197,11 @@ void defineSearch(CLI::App& command, SearchArguments& arguments)
     addSettings(command, searchSettings(), arguments.options);
     CLI::Option* const cost =
         addText(command, "--cost", arguments.cost, "FILE.npy", "A cost for each cell (default: all 1)");
-    addText(command, "--model", arguments.model, "FILE", "Take the costs from this encoder")->excludes(cost);
+    addText(command, "--heuristic", arguments.heuristic, "FILE.npy",
+            "Each cell's estimated distance to the goal (default: as on open ground)");
+    addText(command, "--model", arguments.model, "FILE",
+            "Take the costs from this encoder, or the heuristic from this guide")
+        ->excludes(cost);
     CLI::Option* const backward = command.add_flag(
         "--backward", arguments.backward, "Find the gradient of the L1 loss against a shortest path");
     addText(command, "--upstream", arguments.upstream, "FILE.npy",
@@ -297,7 +320,7 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     defineTrain(*trainCommand, trainArguments);
 
     EvalArguments evalArguments;
-    CLI::App* const evalCommand = program.add_subcommand("eval", "Score a model on the test maps");
+    CLI::App* const evalCommand = program.add_subcommand("eval", "Compare models with plain and weighted A*");
     defineEval(*evalCommand, evalArguments);
 
     GenerateArguments generateArguments;

@@ -2,8 +2,10 @@
 
 #include "core/formats/map_file.h"
 #include "core/maps/generator.h"
+#include "core/runs/text_table.h"
 #include "core/search/options.h"
 #include "core/settings/setting.h"
+#include "core/training/split.h"
 #include "ui/export/figure_options.h"
 
 #include <optional>
@@ -43,6 +45,7 @@ struct SearchArguments {
     bool inMetres = false;
     SearchOptions options;
     std::optional<std::string> cost;
+    std::optional<std::string> heuristic;
     std::optional<std::string> model;
     bool backward = false;
     std::optional<std::string> upstream;
@@ -57,6 +60,7 @@ struct SearchArguments {
 struct ScenArguments {
     std::string scenario;
     std::optional<std::string> map;
+    std::optional<std::string> model;
     DeviceArguments device;
     bool json = false;
 };
@@ -76,9 +80,15 @@ struct TrainArguments {
 struct EvalArguments {
     std::string data;
     MapOptions mapOptions;
-    std::string model;
-    SearchOptions search;
-    double weightedRatio = 0.2;
+    std::optional<std::string> map;
+    std::vector<std::string> models;
+    std::vector<std::string> names;
+    Split split = Split::Test;
+    std::optional<int> limit;
+    SettingValues search;
+    std::vector<double> weightedRatios{0.2};
+    std::optional<std::string> rows;
+    TableFormat format = TableFormat::Text;
     DeviceArguments device;
     bool json = false;
 };

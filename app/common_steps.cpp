@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/dataset_file.h"
 #include "core/formats/model_file.h"
+#include "core/networks/encoded_maps.h"
 #include "core/training/training_settings.h"
 
 #include <iostream>
@@ -43,6 +44,14 @@ Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& opti
     for (const std::string& reason : data.skipped)
         std::cerr << "astarscope: warning: skipped " << reason << '\n';
     return data;
+}
+
+std::shared_ptr<const Model> loadModel(const std::string& path, Moves moves)
+{
+    auto model = std::make_shared<Model>(readModel(path));
+    if (const std::optional<std::string> warning = warningOnMoves(*model, moves))
+        warn({*warning}, path);
+    return model;
 }
 
 TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data)

@@ -19,6 +19,9 @@ std::string describeSearching(const ChosenDevice& chosen, const std::string& sea
 
 Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& options);
 
+/// For searches with these moves.
+std::shared_ptr<const Model> loadModel(const std::string& path, Moves moves);
+
 TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data);
 
 } // namespace astarscope::app

@@ -1,99 +1,109 @@
 #include "app/common_steps.h"
+#include "app/interrupt.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
-#include "core/formats/model_file.h"
-#include "core/memory/caching_allocator.h"
-#include "core/runs/json_object.h"
-#include "core/search/validation.h"
-#include "core/training/evaluation.h"
+#include "core/formats/datasets/scenario_data.h"
+#include "core/runs/comparison_report.h"
+#include "core/search/search_settings.h"
+#include "core/storage/output_file.h"
 
+#include <fstream>
 #include <iostream>
 
 namespace astarscope::app {
 namespace {
 
-constexpr int testStarts = 15;
-
-void addScores(JsonObject& json, const Scores& scores)
+Dataset loadProblems(const EvalArguments& arguments, Moves moves)
 {
-    for (const auto& [name, estimate] :
-         {std::pair{"opt", scores.opt}, std::pair{"exp", scores.exp}, std::pair{"hmean", scores.hmean},
-          std::pair{"length_ratio", scores.lengthRatio}}) {
-        json.set(name, estimate.mean);
-        json.set(concat(name, "_low"), estimate.low);
-        json.set(concat(name, "_high"), estimate.high);
+    if (!isScenario(arguments.data)) {
+        if (arguments.map)
+            throw InputError("--map is for a MovingAI scenario, whose name ends in .scen");
+        return loadDataset(arguments.data, moves, arguments.mapOptions);
     }
-    json.set("steps", scores.steps);
-    json.set("median_steps", scores.medianSteps);
-    json.set("loss", scores.loss);
+    if (arguments.mapOptions != MapOptions())
+        throw InputError(
+            "the rows of a scenario fit only their map as it is, so it takes no option for reading maps");
+    Dataset data = readScenarioData(arguments.data, arguments.map);
+    warn(data.warnings);
+    return data;
 }
 
-std::string rowOf(std::string text, const Scores& scores)
+ComparisonJob readJob(const EvalArguments& arguments)
 {
-    constexpr std::size_t columnWidth = 22;
-    for (const auto& [estimate, decimals] : {std::pair{scores.opt, 1}, std::pair{scores.exp, 1},
-                                             std::pair{scores.hmean, 1}, std::pair{scores.lengthRatio, 3}}) {
-        text.append(columnWidth - text.size() % columnWidth, ' ');
-        text += concat(withDecimals(estimate.mean, decimals), " (", withDecimals(estimate.low, decimals), "-",
-                       withDecimals(estimate.high, decimals), ")");
+    if (!arguments.names.empty() && arguments.names.size() != arguments.models.size())
+        throw InputError("give --name once for each --model, or not at all");
+    ComparisonJob job{
+        .search = searchSettings().with(arguments.search,
+                                        {.moves = isScenario(arguments.data) ? Moves::Octile : Moves::Moore}),
+        .weightedRatios = arguments.weightedRatios,
+        .searchOn = arguments.device.searchOn};
+    if (std::ranges::count(job.weightedRatios, 0) == 0)
+        job.weightedRatios.push_back(0);
+    for (std::size_t index = 0; index < arguments.models.size(); ++index) {
+        const std::string& path = arguments.models[index];
+        job.models.push_back({arguments.names.empty() ? nameForModel(path) : arguments.names[index],
+                              loadModel(path, job.search.moves)});
     }
-    return text + '\n';
+    job.examples = std::make_shared<std::vector<Example>>(
+        examplesOf(loadProblems(arguments, job.search.moves), arguments.split, arguments.limit));
+    return job;
+}
+
+/// Rows replace only rows, and so never a data set's problems.csv.
+void checkRowsFile(const std::string& path)
+{
+    checkOnlyItsKindIsReplaced(path, ".csv");
+    std::string header;
+    if (std::getline(std::ifstream(path), header) && !header.starts_with("problem,map,"))
+        throw InputError(
+            concat(path, " holds something other than the rows of an eval, and will not be replaced"));
+}
+
+std::string report(const Comparison& comparison, const EvalArguments& arguments, const ChosenDevice& chosen)
+{
+    if (arguments.json) {
+        JsonObject json = toJson(comparison);
+        json.set("split", arguments.split);
+        json.set("device", chosen.device->info().id);
+        return json.indented() + '\n';
+    }
+    const std::string tables = concat(written(tableOf(comparison), arguments.format), "\n",
+                                      written(differencesOf(comparison), arguments.format));
+    if (arguments.format != TableFormat::Text)
+        return tables;
+    const std::array<std::string_view, 4> maps{"test map", "validation map", "training map", "map"};
+    return concat("Means over ",
+                  counted(std::ssize(comparison.tasks), maps.at(static_cast<std::size_t>(arguments.split))),
+                  " (", counted(comparison.problems(), "problem"), ", ", nameOf(comparison.moves),
+                  " moves) with paired 95% intervals, on ", describe(chosen),
+                  describeSearching(chosen, comparison.searchDevice, comparison.searchReason), ":\n\n",
+                  tables, "\nPlain A* takes a median of ",
+                  counted(comparison.plain().scores.medianSteps, "step"), " on these problems.\n");
 }
 
 } // namespace
 
 ExitCode evaluate(const EvalArguments& arguments)
 {
-    checkOptions({.gRatio = arguments.weightedRatio});
-    const Model model = readModel(arguments.model);
-    const Dataset data = loadDataset(arguments.data, arguments.search.moves, arguments.mapOptions);
-    if (data.test.empty())
-        throw InputError(concat(data.name, " has no usable test maps"));
+    const ComparisonJob job = readJob(arguments);
+    std::optional<OutputFile> rows;
+    if (arguments.rows) {
+        checkRowsFile(*arguments.rows);
+        rows.emplace(*arguments.rows);
+    }
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
-
-    SearchSite site(*chosen.device, allocator);
-    Evaluation evaluation(site, data.test, arguments.search.moves, testStarts);
-    site.place(arguments.device.searchOn, evaluation.sample(), allocator.budget());
-
     ProgressBar bar;
-    const auto scoreModel = [&](const Model& weights, double progressBefore) {
-        const Encoder encoder(*chosen.device, allocator, weights);
-        const auto show = [&](double fraction) { bar.show("Scoring", progressBefore + fraction / 2); };
-        return evaluation.score({&encoder, arguments.search.gRatio}, {}, show).value();
-    };
-    const Scores learned = scoreModel(model, 0);
-    const Scores untrained = scoreModel(model.untrained(0), 0.5);
-    const Scores plain = evaluation.score({}).value();
-    const Scores weighted = evaluation.score({.gRatio = arguments.weightedRatio}).value();
-    const Scores greedy = evaluation.score({.gRatio = 0}).value();
+    const std::optional<Comparison> comparison = runComparison(
+        job, *chosen.device, allocator, stopOnInterrupt(), [&](double share) { bar.show("Scoring", share); });
     bar.clear();
-
-    if (!arguments.json) {
-        std::cout << concat(
-            "Means over ", counted(static_cast<std::int64_t>(evaluation.maps()), "test map"),
-            " with 95% intervals, on ", describe(chosen),
-            describeSearching(chosen, site.device().info().id, site.reason()), ":\n",
-            "                      Opt                   Exp                   Hmean                 Length "
-            "ratio\n",
-            rowOf("The model", learned), rowOf("Untrained", untrained),
-            rowOf(concat("Weighted A*, ", withDecimals(arguments.weightedRatio, 2)), weighted),
-            rowOf("Best-first", greedy), "Plain A* takes a median of ", counted(plain.medianSteps, "step"),
-            " on these problems.\n");
-        return ExitCode::Done;
+    if (!comparison)
+        return ExitCode::Interrupted;
+    std::cout << report(*comparison, arguments, chosen) << std::flush;
+    if (rows) {
+        rows->write(rowsOf(*comparison));
+        rows->commit();
     }
-    JsonObject json;
-    addScores(json, learned);
-    json.set("maps", evaluation.maps());
-    json.set("device", chosen.device->info().id);
-    json.set("search_device", site.device().info().id);
-    for (const auto& [name, scores] : {std::pair{"untrained", untrained}, std::pair{"plain", plain},
-                                       std::pair{"weighted", weighted}, std::pair{"best_first", greedy}}) {
-        JsonObject baseline;
-        addScores(baseline, scores);
-        json.set(name, std::move(baseline));
-    }
-    std::cout << json.indented() << '\n';
     return ExitCode::Done;
 }
 

@@ -1,12 +1,11 @@
 #include "app/common_steps.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
-#include "core/formats/scenario_file.h"
+#include "core/formats/datasets/scenario_data.h"
 #include "core/jobs/shortest_lengths.h"
-#include "core/maps/endpoints.h"
 #include "core/memory/caching_allocator.h"
 #include "core/runs/json_object.h"
+#include "core/training/solver.h"
 
 #include <cmath>
 #include <iostream>
@@ -24,29 +23,60 @@ struct Tally {
     double seconds = 0;
     std::vector<std::string> misses;
 
+    // With a model, whose paths need not be the shortest.
+    bool isLearned = false;
+    std::int64_t steps = 0;
+    std::int64_t coarseNodes = 0;
+    double lengthRatios = 0;
+
+    double meanOf(double sum) const { return sum / static_cast<double>(rows); }
+
     void add(const ScenarioRow& row, std::optional<double> length)
     {
         ++rows;
         const double error = std::abs(length.value_or(row.length) - row.length);
         largestError = std::max(largestError, error);
+        lengthRatios += length && row.length > 0 ? *length / row.length : 1;
         if (length && error <= tolerance)
             ++optimal;
-        else
+        else if (!isLearned || length < row.length)
             misses.push_back(
                 concat("line ", row.line, " states a length of ", withDecimals(row.length, 2), ", but ",
-                       length ? "the shortest is " + withDecimals(*length, 2) : "there is no path"));
+                       length ? (isLearned ? "one path has " : "the shortest is ") + withDecimals(*length, 2)
+                              : "there is no path"));
     }
 };
 
-std::vector<Endpoints> checkedProblems(const ScenarioPart& part, const OccupancyMap& map,
-                                       const std::string& file)
+std::vector<std::optional<double>> learnedLengths(const Encoder& encoder, const SearchSite& site,
+                                                  const std::vector<Example>& examples, Tally& tally,
+                                                  const std::function<void(double)>& showShare)
 {
-    std::vector<Endpoints> problems;
-    for (const ScenarioRow& row : part.rows) {
-        namingFile(concat(file, ": line ", row.line), [&] { checkEndpoints(map, row.endpoints); });
-        problems.push_back(row.endpoints);
+    constexpr std::size_t chunk = 16;
+    std::vector<Task> tasks(examples.size());
+    std::ranges::transform(examples, tasks.begin(), [](const Example& example) {
+        return Task{&example, {example.start.value(), example.goal}};
+    });
+    const auto goesOn = [&](double share) {
+        showShare(share);
+        return true;
+    };
+    std::vector<std::optional<double>> lengths;
+    for (const Answer& answer :
+         Solver(site, Moves::Octile, Splitter(chunk)).solve(tasks, {&encoder}, goesOn)) {
+        lengths.push_back(std::isinf(answer.length) ? std::nullopt : std::optional(answer.length));
+        tally.steps += answer.steps;
+        tally.coarseNodes += answer.coarseNodes;
     }
-    return problems;
+    return lengths;
+}
+
+std::string describeModel(const Tally& tally)
+{
+    if (!tally.isLearned)
+        return {};
+    return concat("The model's paths are ", withDecimals(100 * (tally.meanOf(tally.lengthRatios) - 1), 2),
+                  "% longer on average, for ", counted(tally.steps, "step"), " and ",
+                  counted(tally.coarseNodes, "coarse node"), " in all.\n");
 }
 
 std::string report(const Tally& tally, const ChosenDevice& chosen, const SearchSite& site, bool asJson)
@@ -54,13 +84,18 @@ std::string report(const Tally& tally, const ChosenDevice& chosen, const SearchS
     if (!asJson)
         return concat("Found the stated length for ", groupDigits(tally.optimal), " of ",
                       counted(tally.rows, "row"), "; the largest difference is ",
-                      withDecimals(tally.largestError, 4), ".\nThe searches took ",
+                      withDecimals(tally.largestError, 4), ".\n", describeModel(tally), "The searches took ",
                       withDecimals(tally.seconds, 2), " s on ", describe(chosen),
                       describeSearching(chosen, site.device().info().id, site.reason()), ".\n");
     JsonObject json;
     json.set("rows", tally.rows);
     json.set("optimal", tally.optimal);
     json.set("largest_error", tally.largestError);
+    if (tally.isLearned) {
+        json.set("length_ratio", tally.meanOf(tally.lengthRatios));
+        json.set("steps", tally.meanOf(static_cast<double>(tally.steps)));
+        json.set("coarse_nodes", tally.meanOf(static_cast<double>(tally.coarseNodes)));
+    }
     json.set("seconds", tally.seconds);
     json.set("device", chosen.device->info().id);
     json.set("search_device", site.device().info().id);
@@ -75,6 +110,9 @@ ExitCode solveScenario(const ScenArguments& arguments)
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
     SearchSite site(*chosen.device, allocator);
+    std::optional<Encoder> encoder;
+    if (arguments.model)
+        encoder.emplace(*chosen.device, allocator, *loadModel(*arguments.model, Moves::Octile));
 
     double rowsInAll = 0;
     for (const ScenarioPart& part : parts)
@@ -86,22 +124,30 @@ ExitCode solveScenario(const ScenArguments& arguments)
         bar.show("Solving", rowsDone / rowsInAll);
     };
 
-    Tally tally;
+    Tally tally{.isLearned = encoder.has_value()};
     for (const ScenarioPart& part : parts) {
-        const std::string file =
-            arguments.map ? *arguments.map : findScenarioMap(arguments.scenario, part).string();
-        const MapReading reading = readScenarioMap(file, part);
-        warn(reading.warnings, file);
-        const std::vector<Endpoints> problems = checkedProblems(part, reading.map, arguments.scenario);
+        std::vector<std::string> warnings;
+        const std::vector<Example> examples =
+            readScenarioPart(arguments.scenario, part, arguments.map, warnings);
+        warn(warnings);
+        const OccupancyMap& map = examples.front().grid();
+        std::vector<Endpoints> problems(part.rows.size());
+        std::ranges::transform(part.rows, problems.begin(), &ScenarioRow::endpoints);
         if (&part == parts.data()) {
             // The rows go from short paths to long ones, so those in the middle are typical.
             const std::span<const Endpoints> typical = std::span(problems).subspan(problems.size() / 2);
-            site.place(arguments.device.searchOn, firstBatchOf(allocator.budget(), reading.map, typical),
+            site.place(arguments.device.searchOn, firstBatchOf(allocator.budget(), map, typical),
                        allocator.budget());
         }
 
         const Stopwatch stopwatch;
-        const auto lengths = shortestLengths(site, allocator.budget(), reading.map, problems, showProgress);
+        const auto showShare = [&](double share) {
+            bar.show("Solving",
+                     (static_cast<double>(tally.rows) + share * static_cast<double>(problems.size())) /
+                         rowsInAll);
+        };
+        const auto lengths = encoder ? learnedLengths(*encoder, site, examples, tally, showShare)
+                                     : shortestLengths(site, allocator.budget(), map, problems, showProgress);
         tally.seconds += stopwatch.seconds();
         bar.clear();
         for (std::size_t i = 0; i < lengths.size(); ++i)

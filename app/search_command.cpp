@@ -6,7 +6,6 @@
 #include "core/formats/arrays/cell_values.h"
 #include "core/formats/arrays/npz.h"
 #include "core/formats/io/input_file.h"
-#include "core/formats/model_file.h"
 #include "core/formats/path_csv.h"
 #include "core/jobs/encoder_forecast.h"
 #include "core/maps/shortest_path.h"
@@ -29,8 +28,8 @@ void checkPathsDiffer(const SearchArguments& arguments)
         std::error_code ignored;
         return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
     };
-    for (const auto& input :
-         {std::optional(arguments.map), arguments.cost, arguments.model, arguments.upstream}) {
+    for (const auto& input : {std::optional(arguments.map), arguments.cost, arguments.heuristic,
+                              arguments.model, arguments.upstream}) {
         if (input)
             taken.push_back(resolved(*input));
     }
@@ -55,7 +54,11 @@ SearchJob readJob(const SearchArguments& arguments, MapReading reading)
     if (arguments.cost)
         search.cost = readCostMap(*arguments.cost, search.map);
     if (arguments.model)
-        job.model = std::make_shared<Model>(readModel(*arguments.model));
+        job.model = loadModel(*arguments.model, search.options.moves);
+    if (arguments.heuristic && job.model && job.model->kind() == EncoderKind::Guide)
+        throw InputError("--heuristic and a guide each give the heuristic; choose one");
+    if (arguments.heuristic)
+        search.heuristic = readHeuristicMap(*arguments.heuristic, search.map);
     if (arguments.upstream)
         job.upstream = readUpstreamGradient(*arguments.upstream, search.map.size);
     search.loss = arguments.upstream ? Loss::Upstream : arguments.backward ? Loss::L1 : Loss::None;
@@ -73,6 +76,8 @@ NpzArrays arraysOf(const SearchStart& search, const SearchResult& result)
         {"cost",
          NpyArray(grid, search.cost.empty() ? std::vector(search.map.cells.size(), 1.0F) : search.cost)},
     };
+    if (!search.heuristic.empty())
+        arrays.emplace("heuristic", NpyArray(grid, search.heuristic));
     if (!result.gradient.empty())
         arrays.emplace("grad", NpyArray(grid, result.gradient));
     return arrays;
@@ -122,8 +127,10 @@ ExitCode search(const SearchArguments& arguments)
     CachingAllocator allocator(device, budget);
     const std::stop_token stop = stopOnInterrupt();
     const SearchResult result = runSearchJob(job, device, allocator, sink, stop);
-    if (job.model)
+    if (!result.learnedCost.empty())
         job.search.cost = result.learnedCost;
+    if (!result.learnedHeuristic.empty())
+        job.search.heuristic = result.learnedHeuristic;
     if (arraysFile && result.outcome == Outcome::Done) {
         arraysFile->write(encodeNpz(arraysOf(job.search, result)));
         arraysFile->commit();

@@ -103,6 +103,7 @@ std::string SearchReport::json() const
     if (result) {
         json.set("status", statusOf(*result));
         json.set("steps", result->trace.steps());
+        json.set("coarse_nodes", result->coarseNodes);
         json.set("path_moves", movesOf(*result));
         json.set("path_length", pathLength(result->path));
         setOrNull(json, "path_cost", costOf(*result, job.search));
@@ -143,6 +144,8 @@ std::string SearchReport::text() const
         return concat("Projected, if the search takes ", counted(forecast.steps, "step"),
                       ", the most that it can:\n", describeForecast(forecast, shapeOf(job.search), budget));
     std::string text = describeOutcome(*result, job.search.endpoints) + '\n';
+    if (result->coarseNodes > 0)
+        text += concat("Before that, the guide settled ", counted(result->coarseNodes, "coarse node"), ".\n");
     if (frame && !result->path.empty())
         text += describeInMetres(result->path, *frame);
     if (const auto cost = costOf(*result, job.search))

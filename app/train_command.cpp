@@ -70,6 +70,10 @@ ExitCode train(const TrainArguments& arguments)
         std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
                   << " yet, so training starts afresh\n";
     checkTrainingJob(job);
+    if (job.settings.encoder == EncoderKind::Unet && !arguments.settings.contains("encoder") &&
+        !job.resumeFrom && !job.initial)
+        std::cerr
+            << "astarscope: on maps this large, --encoder guide saves far more steps than Neural A* does\n";
 
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 # Devices, memory, search and safe writing. Depends on nothing but CUDA.
 add_library(astarscope_engine STATIC)
-add_sources_in(astarscope_engine base device memory search settings storage)
+add_sources_in(astarscope_engine base device memory search guide settings storage)
 add_library(AstarScope::engine ALIAS astarscope_engine)
 target_include_directories(astarscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(astarscope_engine PUBLIC cxx_std_20)
@@ -61,7 +61,7 @@ add_library(astarscope_runs STATIC)
 add_sources_in(astarscope_runs runs)
 target_link_libraries(astarscope_runs
     PUBLIC astarscope_records
-    PRIVATE astarscope_formats nlohmann_json::nlohmann_json simdjson::simdjson
+    PRIVATE astarscope_formats astarscope_jobs nlohmann_json::nlohmann_json simdjson::simdjson
 )
 
 target_compile_options(astarscope_runs PRIVATE -ffp-contract=off) # It works out f again, to the last bit.

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 
 # Lowest first. A file belongs to the longest entry that its path starts with.
 set(layers
-    core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/without_cuda
+    core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/guide/ core/without_cuda
     core/maps/ core/networks/ core/diagnostics/ core/training/ core/runs/records.h core/jobs/ core/formats/ core/runs/
     ui/common/ ui/model/settings/ ui/model/inputs/ ui/model/runs/ ui/model/jobs/ ui/model/
     ui/widgets/ ui/settings/ ui/map/ ui/plot/ ui/memory/ ui/runs/ ui/export/ ui/window/ app/

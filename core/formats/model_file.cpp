@@ -19,20 +19,25 @@ constexpr const char* architectureKey = "astarscope.architecture";
 constexpr std::string_view settingPrefix = "setting.";
 constexpr std::string_view digestPrefix = "digest.";
 
-/// "unet inputs=2 widths=8,12 const"
+/// "unet inputs=2 widths=8,12 const", or "guide inputs=1 widths=32,64 moves=moore"
 std::string describe(const Architecture& architecture)
 {
     std::vector<std::string> widths;
     for (const int width : architecture.widths)
         widths.push_back(std::to_string(width));
     return concat(nameOf(architecture.kind), " inputs=", architecture.inputs, " widths=", joined(widths, ","),
+                  architecture.moves ? concat(" moves=", nameOf(*architecture.moves)) : "",
                   architecture.isScaled ? " const" : "");
 }
 
 Architecture parseArchitecture(const std::string& text)
 {
     Architecture architecture{.isScaled = text.ends_with(" const")};
-    std::istringstream words(text);
+    constexpr std::string_view movesKey = " moves=";
+    const std::size_t movesAt = text.find(movesKey);
+    if (movesAt != std::string::npos)
+        architecture.moves = enumNamed<Moves>(text.substr(movesAt + movesKey.size()));
+    std::istringstream words(text.substr(0, movesAt));
     std::string kind;
     (words >> kind).ignore(text.size(), '=') >> architecture.inputs;
     for (int width = 0; words.ignore(text.size(), architecture.widths.empty() ? '=' : ',') >> width;)

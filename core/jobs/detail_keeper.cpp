@@ -1,4 +1,5 @@
 #include "core/jobs/detail_keeper.h"
+#include "core/guide/guided_map.h"
 
 namespace astarscope {
 
@@ -13,14 +14,17 @@ void DetailKeeper::beginChunk(std::span<const Task> tasks)
     m_allocator.startJournal();
 }
 
-void DetailKeeper::seeSearch(const Search& search, const float* costs)
+void DetailKeeper::seeSearch(const Search& search, const float* costs, std::span<const float> heuristics)
 {
     int longest = 0;
     while (search.steps(longest) < search.longestSteps())
         ++longest;
     const std::size_t cells = m_chunk->tasks.front().example->grid().cells.size();
     m_chunk->longest = longest;
-    m_chunk->cost = toHost(m_device, costs + longest * cells, cells);
+    if (heuristics.empty())
+        m_chunk->cost = toHost(m_device, costs + longest * cells, cells);
+    else
+        m_chunk->heuristic.assign(&heuristics[longest * cells], &heuristics[longest * cells] + cells);
     m_chunk->trace = search.trace(longest);
     m_chunk->status = search.status(longest);
 }
@@ -32,7 +36,8 @@ void DetailKeeper::endChunk(const float* byCost)
         const std::size_t cells = m_chunk->cost.size();
         SearchGradient gradient{toHost(m_device, byCost + m_chunk->longest * cells, cells)};
         m_hardest = describeChunk(DetailReason::Hardest);
-        m_hardest.emplace_back(std::move(gradient));
+        if (cells > 0)
+            m_hardest.emplace_back(std::move(gradient));
         m_hardest.emplace_back(DetailEnd{});
     }
     m_chunk.reset();
@@ -65,10 +70,17 @@ std::vector<Record> DetailKeeper::describeChunk(DetailReason reason)
     std::vector<Record> records;
     records.emplace_back(
         DetailStart{stamp.epoch, stamp.batch, reason, static_cast<std::int32_t>(chunk.tasks.size())});
-    records.emplace_back(SearchStart{example.name, example.grid(), task.ends,
-                                     m_settings.searchFor(example.grid().size), Loss::L1,
-                                     std::move(chunk.cost)});
+    SearchStart search{example.name, example.grid(),
+                       task.ends,    m_settings.searchFor(example.grid().size),
+                       Loss::L1,     std::move(chunk.cost)};
     std::optional<BackwardProgress> backwardEnd{{chunk.trace.steps()}};
+    if (m_settings.encoder == EncoderKind::Guide) { // Its gradient does not go through the search.
+        search.loss = Loss::None;
+        search.heuristic = std::move(chunk.heuristic);
+        search.guideWeight = guideWeight;
+        backwardEnd.reset();
+    }
+    records.emplace_back(std::move(search));
     records.emplace_back(SearchSteps{0, std::move(chunk.trace)});
     if (chunk.status != SearchStatus::Running)
         records.emplace_back(SearchEnd{chunk.status});

@@ -13,7 +13,7 @@ public:
     DetailKeeper(Device& device, CachingAllocator& allocator, const TrainingSettings& settings);
 
     void beginChunk(std::span<const Task> tasks) override;
-    void seeSearch(const Search& search, const float* costs) override;
+    void seeSearch(const Search& search, const float* costs, std::span<const float> heuristics) override;
     void endChunk(const float* byCost) override;
 
     /// The longest search since the last call.
@@ -26,6 +26,7 @@ private:
         std::vector<Task> tasks;
         std::size_t longest = 0;
         std::vector<float> cost;
+        std::vector<float> heuristic;
         Trace trace;
         SearchStatus status = SearchStatus::Running;
     };

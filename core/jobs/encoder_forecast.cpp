@@ -4,6 +4,8 @@
 #include "core/device/phantom_device.h"
 #include "core/jobs/largest_fit.h"
 #include "core/jobs/learned_costs.h"
+#include "core/networks/encoded_maps.h"
+#include "core/training/crops.h"
 #include "core/training/evaluation.h"
 #include "core/training/trainer.h"
 
@@ -33,7 +35,9 @@ try {
             throw error;
     };
     Trainer trainer(site, model, settings, Splitter(maps, onSplit));
-    const std::vector batch(maps, Task{&example});
+    Random random(0);
+    const bool cuts = settings.loss == LossKind::Distance;
+    const std::vector batch(maps, cuts ? drawCrop(example, settings.search.moves, random) : Task{&example});
     const auto runBatch = [&] {
         const std::int64_t before = allocator.stats().allocatedBytes.all.current;
         trainer.gather(batch);
@@ -77,7 +81,10 @@ std::int64_t encoderReserve(const Model& model, GridSize size, Device& device, s
 try {
     PhantomDevice phantom(device, 0);
     CachingAllocator allocator(phantom, budget);
-    predictCosts(model, {.map = {size, Cell::Free}}, phantom, allocator);
+    if (model.kind() == EncoderKind::Guide)
+        runGuide(Encoder(phantom, allocator, model), size, std::vector<std::uint8_t>(size.cells()));
+    else
+        predictCosts(model, {.map = {size, Cell::Free}}, phantom, allocator);
     return allocator.stats().reservedBytes.all.peak;
 } catch (const OutOfMemory&) {
     if (budget == noLimit)
@@ -90,10 +97,12 @@ Forecast forecast(const SearchJob& job, Device& device, std::int64_t budget)
     JobShape shape = shapeOf(job.search);
     if (!job.model)
         return forecast(shape, budget);
-    shape.hasCost = true;
+    const bool isGuide = job.model->kind() == EncoderKind::Guide;
+    (isGuide ? shape.hasHeuristic : shape.hasCost) = true;
     shape.encoderBytes = encoderReserve(*job.model, shape.size, device, budget);
     Forecast projected = forecast(shape, budget);
-    TrainingSettings settings{.search = shape.options};
+    TrainingSettings settings{.search = shape.options,
+                              .loss = isGuide ? LossKind::Distance : LossKind::History};
     settings.search.maxSteps = projected.steps;
     projected.largestBatch = largestBatch(*job.model, settings, {.map = job.search.map}, device, budget);
     return projected;

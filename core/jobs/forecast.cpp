@@ -41,7 +41,7 @@ public:
         fixedBytes = allocator.stats().allocatedBytes.all.current;
         bytesPerStep = search.perStep;
         m_reservedAtStart = reserved();
-        if (options.engine == Engine::Sparse && shape.hasCost && maps == 1) {
+        if (options.engine == Engine::Sparse && (shape.hasCost || shape.hasHeuristic) && maps == 1) {
             // Closed cells are connected, and a line of them borders about twice its length in open ones.
             const auto openCells = static_cast<std::int32_t>(std::int64_t{shape.size.cells()} * 3 / 4);
             for (const std::int64_t bytes : laterBuffersOf(shape.size, openCells, options))
@@ -93,8 +93,10 @@ private:
 
 JobShape shapeOf(const SearchStart& search)
 {
-    return {search.map.size, search.options, search.loss, !search.cost.empty() || search.encoderBytes > 0,
-            search.encoderBytes};
+    const bool isGuided = search.guideWeight.has_value();
+    return {search.map.size,     search.options,
+            search.loss,         !search.cost.empty() || (search.encoderBytes > 0 && !isGuided),
+            search.encoderBytes, !search.heuristic.empty() || isGuided};
 }
 
 Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)

@@ -15,6 +15,7 @@ struct JobShape {
     bool hasCost = false;
     std::int64_t encoderBytes =
         0; ///< Reserved by an encoder that runs first, and given back before the search.
+    bool hasHeuristic = false;
 };
 
 JobShape shapeOf(const SearchStart& search);

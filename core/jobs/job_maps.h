@@ -14,6 +14,7 @@ struct JobMaps {
         const std::size_t cells = maps * shape.size.cells();
         passable = {allocator, cells, Owner::Maps};
         cost = {allocator, shape.hasCost ? cells : 0, Owner::Maps};
+        heuristic = {allocator, shape.hasHeuristic ? cells : 0, Owner::Maps};
         history = {allocator, cells, Owner::Maps};
         path = {allocator, cells, Owner::Maps};
         target = {allocator, shape.loss == Loss::L1 ? cells : 0, Owner::Maps};
@@ -23,6 +24,7 @@ struct JobMaps {
 
     Buffer<std::uint8_t> passable;
     Buffer<float> cost;
+    Buffer<float> heuristic;
     Buffer<std::uint8_t> history;
     Buffer<std::uint8_t> path;
     Buffer<std::uint8_t> target;

@@ -1,5 +1,6 @@
 #include "core/jobs/learned_costs.h"
 
+#include "core/base/errors.h"
 #include "core/memory/caching_allocator.h"
 #include "core/networks/encoder.h"
 
@@ -15,6 +16,8 @@ std::vector<float> predictCosts(const Model& model, const SearchStart& search, D
 std::vector<float> predictCosts(const Model& model, const SearchStart& search, Device& device,
                                 Allocator& allocator)
 {
+    if (model.kind() == EncoderKind::Guide)
+        throw InputError("a guide gives a heuristic, not costs");
     allocator.markStep(Phase::EncoderForward, 0);
     const auto passable = toDevice(device, allocator, search.map.passableMask(), Owner::Maps);
     const Encoder encoder(device, allocator, model);

@@ -6,6 +6,7 @@
 #include "core/jobs/job_maps.h"
 #include "core/jobs/job_recorder.h"
 #include "core/jobs/learned_costs.h"
+#include "core/jobs/learned_heuristic.h"
 #include "core/jobs/oom_advice.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
@@ -38,6 +39,7 @@ public:
           m_recorder(sink, device, m_allocator)
     {
         m_setup.encoderBytes = 0; // It may come from a recorded run, along with its costs.
+        std::ranges::replace(m_setup.heuristic, unreached, noEstimate); // JSON has no infinity.
     }
 
     SearchResult run() &&
@@ -66,6 +68,29 @@ private:
         return options;
     }
 
+    void reserveEncoder()
+    {
+        m_setup.encoderBytes = encoderReserve(*m_job.model, m_setup.map.size, m_device, m_allocator.budget());
+    }
+
+    void findCosts()
+    {
+        reserveEncoder();
+        m_result.learnedCost = predictCosts(*m_job.model, m_setup, m_device, m_allocator);
+        checkCosts(m_result.learnedCost, m_setup.map.size);
+        m_setup.cost = m_result.learnedCost;
+    }
+
+    void findHeuristic()
+    {
+        m_setup.guideWeight = guideWeight;
+        if (!m_job.guideCache || !m_job.guideCache->find(m_job.model, m_setup))
+            reserveEncoder();
+        applyGuide(m_job.model, m_setup, m_device, m_allocator, m_job.guideCache.get());
+        m_result.learnedHeuristic = m_setup.heuristic;
+        m_result.coarseNodes = std::ssize(m_setup.coarseCells);
+    }
+
     /// The search's record holds its costs, so it waits for the encoder, however that ends.
     void findCostsAndAnnounce()
     {
@@ -76,11 +101,7 @@ private:
         };
         try {
             if (m_job.model) {
-                m_setup.encoderBytes =
-                    encoderReserve(*m_job.model, m_setup.map.size, m_device, m_allocator.budget());
-                m_result.learnedCost = predictCosts(*m_job.model, m_setup, m_device, m_allocator);
-                checkCosts(m_result.learnedCost, m_setup.map.size);
-                m_setup.cost = m_result.learnedCost;
+                m_job.model->kind() == EncoderKind::Guide ? findHeuristic() : findCosts();
                 m_allocator.emptyCache();
                 m_allocator.markStep(Phase::Setup, 0);
             }
@@ -120,13 +141,17 @@ private:
             state.allocate(m_allocator, shapeOf(m_setup));
             m_device.upload(state.passable.data(), passable.data(), state.passable.bytes());
             m_device.upload(state.cost.data(), m_setup.cost.data(), state.cost.bytes());
+            m_device.upload(state.heuristic.data(), m_setup.heuristic.data(), state.heuristic.bytes());
             m_device.upload(state.target.data(), target.data(), state.target.bytes());
             if (m_setup.loss == Loss::Upstream)
                 m_device.upload(state.upstream.data(), m_job.upstream.data(), state.upstream.bytes());
-            state.search.emplace(
-                m_device, m_allocator,
-                Problems{m_setup.map.size, {m_setup.endpoints}, state.passable.data(), state.cost.data()},
-                options());
+            state.search.emplace(m_device, m_allocator,
+                                 Problems{m_setup.map.size,
+                                          {m_setup.endpoints},
+                                          state.passable.data(),
+                                          state.cost.data(),
+                                          state.heuristic.data()},
+                                 options());
         });
         m_recorder.sampleDevice();
     }
@@ -275,6 +300,12 @@ void checkSearchJob(const SearchJob& job)
         checkOnePerCell(search.cost, search.map.size, "cost map");
         checkCosts(search.cost, search.map.size);
     }
+    if (!search.heuristic.empty()) {
+        checkOnePerCell(search.heuristic, search.map.size, "heuristic");
+        checkHeuristic(search.heuristic, search.map.size);
+    }
+    if (job.model && job.model->kind() == EncoderKind::Guide && !search.cost.empty())
+        throw InputError("a guide knows only walls, and cannot plan on a map whose cells have costs");
     if (search.loss == Loss::Upstream)
         checkOnePerCell(job.upstream, search.map.size, "upstream gradient");
 }

@@ -9,6 +9,7 @@
 
 namespace astarscope {
 
+class GuideCache;
 class Model;
 
 /// One search on one map, with a backward pass if it has a loss.
@@ -21,8 +22,10 @@ struct SearchJob {
     /// the job on its device just as its records show it.
     std::function<std::int32_t(std::int32_t reached)> pace;
 
-    /// If set, the job first finds its costs with this, within its budget, and then empties the cache.
+    /// If set, the job first finds its costs with this, or its heuristic if this is a guide. It does so
+    /// within its budget, and then empties the cache.
     std::shared_ptr<const Model> model;
+    std::shared_ptr<GuideCache> guideCache; ///< May spare a guide its network.
 };
 
 struct SearchResult {
@@ -44,7 +47,9 @@ struct SearchResult {
     /// target path, the sink, and copying the results back.
     double seconds = 0;
 
-    std::vector<float> learnedCost; ///< From the job's model.
+    std::vector<float> learnedCost;      ///< From the job's model.
+    std::vector<float> learnedHeuristic; ///< From its guide.
+    std::int64_t coarseNodes = 0;        ///< That the guide settled.
 };
 
 /// Throws the InputError that running the job would, without doing any work.

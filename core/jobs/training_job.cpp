@@ -8,6 +8,7 @@
 #include "core/jobs/job_recorder.h"
 #include "core/jobs/oom_advice.h"
 #include "core/training/evaluation.h"
+#include "core/training/losses/loss_plan.h"
 #include "core/training/provenance.h"
 #include "core/training/training_settings.h"
 
@@ -88,7 +89,7 @@ private:
         Random random(0);
         const std::vector<Task> tasks =
             drawTrainingTasks(drawBatches(m_job.data.train, m_settings.batchSize, random).front(),
-                              m_settings.search.moves, random, m_threads);
+                              m_settings.search.moves, random, m_threads, planFor(m_settings.loss).drawTask);
         m_site.place(*m_job.searchOn,
                      sampleOf(tasks, m_settings.searchFor(tasks.front().example->grid().size)),
                      m_allocator.budget());
@@ -148,11 +149,12 @@ private:
         BatchEnd batch{.epoch = number, .batches = static_cast<std::int32_t>(batches.size())};
         // Beside a GPU the cores are free to draw the next batch's problems. Otherwise they have work enough.
         const auto prepare = [&](std::size_t index) {
-            return std::async(
-                m_device.info().kind == DeviceKind::Cpu ? std::launch::deferred : std::launch::async,
-                [&, index] {
-                    return drawTrainingTasks(batches[index], m_settings.search.moves, random, m_threads);
-                });
+            return std::async(m_device.info().kind == DeviceKind::Cpu ? std::launch::deferred
+                                                                      : std::launch::async,
+                              [&, index] {
+                                  return drawTrainingTasks(batches[index], m_settings.search.moves, random,
+                                                           m_threads, planFor(m_settings.loss).drawTask);
+                              });
         };
         for (auto next = prepare(0); next.valid();) {
             if (m_stop.stop_requested())
@@ -287,7 +289,11 @@ Model TrainingJob::startingModel() const
 {
     if (resumeFrom)
         return resumeFrom->model;
-    return initial ? *initial : Model({settings.encoder}, settings.seed);
+    Architecture architecture = initial ? initial->architecture() : Architecture{settings.encoder};
+    if (settings.encoder == EncoderKind::Guide)
+        architecture.moves = settings.search.moves;
+    return initial ? Model::withTensors(architecture, initial->tensors())
+                   : Model(architecture, settings.seed);
 }
 
 double TrainingJob::progressAt(const BatchEnd& batch) const

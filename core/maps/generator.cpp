@@ -132,10 +132,15 @@ OccupancyMap scatter(GridSize size, int largest, double coverage, Random& random
     return map;
 }
 
-OccupancyMap makeTraps(GridSize size, Random& random)
+OccupancyMap makeBlocks(GridSize size, int largest, double coverage, Random& random)
 {
-    const int wall = featureSize(size, 64, 1);
-    return scatter(size, featureSize(size, 3, 8), 0.6, random, [&](OccupancyMap& map, const Rectangle& box) {
+    return scatter(size, largest, coverage, random,
+                   [](OccupancyMap& map, const Rectangle& block) { paint(map, block, Cell::Occupied); });
+}
+
+OccupancyMap makeTraps(GridSize size, int largest, int wall, Random& random)
+{
+    return scatter(size, largest, 0.6, random, [&](OccupancyMap& map, const Rectangle& box) {
         const std::array sides{Rectangle{box.left, box.top, box.width, wall},
                                Rectangle{box.left, box.top + box.height - wall, box.width, wall},
                                Rectangle{box.left, box.top, wall, box.height},
@@ -149,6 +154,80 @@ OccupancyMap makeTraps(GridSize size, Random& random)
                 paint(map, sides.at(side), Cell::Occupied);
         }
     });
+}
+
+/// Each wall is a diagonal of its box.
+OccupancyMap makeSlantedWalls(GridSize size, int largest, int wall, Random& random)
+{
+    return scatter(size, largest, 0.8, random, [&](OccupancyMap& map, const Rectangle& box) {
+        const int across = random.between(-box.width, box.width);
+        const int length = std::max(std::abs(across), box.height);
+        const bool isTurned = random.chance(0.5);
+        for (int along = 0; along <= length; ++along) {
+            const Point offset{across * along / length, box.height * along / length};
+            paint(map,
+                  {box.left + (isTurned ? offset.y : offset.x), box.top + (isTurned ? offset.x : offset.y),
+                   wall + 1, wall},
+                  Cell::Occupied);
+        }
+    });
+}
+
+/// Rock wherever random heights, `pitch` apart and blended in between, pass a level. Whole numbers round
+/// alike on every machine.
+OccupancyMap makeCaves(GridSize size, int pitch, Random& random)
+{
+    const GridSize lattice{size.width / pitch + 2, size.height / pitch + 2};
+    std::vector<int> heights(lattice.cells());
+    std::generate(heights.begin(), heights.end(), [&] { return random.between(0, 100); });
+    const int level = random.between(52, 68) * pitch * pitch;
+    OccupancyMap map(size, Cell::Free);
+    for (std::int32_t index = 0; index < size.cells(); ++index) {
+        const auto [x, y] = size.pointAt(index);
+        const auto alongRow = [&, x = x](int row) {
+            const int left = lattice.indexOf({x / pitch, row});
+            return heights[left] * (pitch - x % pitch) + heights[left + 1] * (x % pitch);
+        };
+        if (alongRow(y / pitch) * (pitch - y % pitch) + alongRow(y / pitch + 1) * (y % pitch) > level)
+            map.cells[index] = Cell::Occupied;
+    }
+    return map;
+}
+
+/// Its features have sizes in cells, whatever the map's own size is.
+OccupancyMap makeVaried(GridSize size, Random& random)
+{
+    const int scale = random.between(4, 8) << random.between(0, 3);
+    const int wall = random.between(1, 1 + scale / 8);
+    switch (random.between(0, 6)) {
+    case 0: {
+        const int door = random.between(1, 1 + scale / 4);
+        return CompartmentBuilder(size, {scale + wall, wall, door, 0.6 * random.fraction()}, random).build();
+    }
+    case 1:
+    case 2: {
+        const int pitch = scale / 2 + wall;
+        return CompartmentBuilder(size, {pitch, wall, 2 * pitch, random.chance(0.5) ? 0 : 0.1}, random)
+            .build();
+    }
+    case 3:
+        return makeBlocks(size, scale / 2, 0.15 + 0.3 * random.fraction(), random);
+    case 4:
+        return makeTraps(size, 2 * scale, (wall + 1) / 2, random);
+    case 5:
+        return makeSlantedWalls(size, 2 * scale, wall, random);
+    default:
+        return makeCaves(size, scale / 2 + 1, random);
+    }
+}
+
+OccupancyMap withSpecks(OccupancyMap map, Random& random)
+{
+    const double share = random.chance(0.2) ? 0.1 * random.fraction() : 0;
+    for (Cell& cell : map.cells)
+        cell = random.chance(share) ? Cell::Occupied : cell;
+    map[{0, 0}] = Cell::Free;
+    return map;
 }
 
 } // namespace
@@ -168,12 +247,13 @@ OccupancyMap generateMap(MapKind kind, GridSize size, std::uint64_t seed)
         return CompartmentBuilder(size, {pitch, wall, 2 * pitch, 0}, random).build();
     }
     case MapKind::Blocks:
-        return scatter(size, featureSize(size, 7, 4), 0.3, random,
-                       [](OccupancyMap& map, const Rectangle& block) { paint(map, block, Cell::Occupied); });
+        return makeBlocks(size, featureSize(size, 7, 4), 0.3, random);
+    case MapKind::Varied:
+        return withSpecks(makeVaried(size, random), random);
     case MapKind::Traps:
         break;
     }
-    return makeTraps(size, random);
+    return makeTraps(size, featureSize(size, 3, 8), featureSize(size, 64, 1), random);
 }
 
 } // namespace astarscope

@@ -10,11 +10,12 @@ enum class MapKind {
     Maze,   ///< Corridors with exactly one route between any two places.
     Blocks, ///< Scattered rectangles.
     Traps,  ///< U-shaped walls, which lure the heuristic.
+    Varied, ///< Any of those at any scale, or caves, slanted walls or specks: what a guide learns from.
 };
 
-constexpr Names<4> enumNames(MapKind)
+constexpr Names<5> enumNames(MapKind)
 {
-    return {"rooms", "maze", "blocks", "traps"};
+    return {"rooms", "maze", "blocks", "traps", "varied"};
 }
 
 /// The same arguments give the same map on every machine. It has at least one free cell.

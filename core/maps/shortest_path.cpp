@@ -20,12 +20,19 @@ inline bool canMove(const OccupancyMap& map, Point from, int direction, Moves mo
 
 } // namespace
 
-// Moves have only two lengths, so a plain queue for each stays sorted and Dijkstra's algorithm needs no heap.
 DistanceField::DistanceField(const OccupancyMap& map, Point goal, Moves moves, std::optional<Point> onlyUntil,
                              const std::stop_token& stop)
+    : DistanceField(map, goal, moves, moves == Moves::Octile ? diagonalLength : 1, onlyUntil, stop)
+{
+}
+
+// Moves have only two lengths, so a plain queue for each stays sorted and Dijkstra's algorithm needs no heap.
+DistanceField::DistanceField(const OccupancyMap& map, Point goal, Moves moves, double diagonal,
+                             std::optional<Point> onlyUntil, const std::stop_token& stop)
     : m_map(map),
       m_goal(goal),
       m_moves(moves),
+      m_diagonal(diagonal),
       m_distances(map.cells.size(), std::numeric_limits<double>::infinity())
 {
     struct Reached {
@@ -46,7 +53,7 @@ DistanceField::DistanceField(const OccupancyMap& map, Point goal, Moves moves, s
             break;
 #pragma GCC unroll 8
         for (int direction = 0; direction < directionCount; ++direction) {
-            const double length = moveLength(moves, direction);
+            const double length = isDiagonal(direction) ? diagonal : 1;
             const Reached next{here.distance + length, neighbourOf(here.cell, direction)};
             if (canMove(map, here.cell, direction, moves) &&
                 next.distance < m_distances[map.size.indexOf(next.cell)]) {
@@ -71,7 +78,8 @@ std::vector<Point> DistanceField::pathFrom(Point start) const
             if (!canMove(m_map, here, direction, m_moves))
                 continue;
             const Point next = neighbourOf(here, direction);
-            if (const double total = m_distances[m_map.size.indexOf(next)] + moveLength(m_moves, direction);
+            if (const double total =
+                    m_distances[m_map.size.indexOf(next)] + (isDiagonal(direction) ? m_diagonal : 1);
                 total < least) {
                 least = total;
                 best = next;

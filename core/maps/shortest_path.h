@@ -15,6 +15,10 @@ public:
     DistanceField(const OccupancyMap& map, Point goal, Moves moves,
                   std::optional<Point> onlyUntil = std::nullopt, const std::stop_token& stop = {});
 
+    /// The same with any length, of at least 1, for a diagonal move.
+    DistanceField(const OccupancyMap& map, Point goal, Moves moves, double diagonal,
+                  std::optional<Point> onlyUntil = std::nullopt, const std::stop_token& stop = {});
+
     /// Infinite where there is no path.
     std::span<const double> distances() const { return m_distances; }
 
@@ -25,6 +29,7 @@ private:
     const OccupancyMap& m_map;
     Point m_goal;
     Moves m_moves;
+    double m_diagonal;
     std::vector<double> m_distances;
 };
 

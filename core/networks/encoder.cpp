@@ -48,11 +48,12 @@ Encoder::~Encoder() = default;
 EncoderPass Encoder::forward(const Problems& problems, EncoderMode mode, Owner owner) const
 {
     checkProblems(problems);
-    if (const int inputs = m_model.architecture().inputs; inputs != inputChannels)
+    const int inputs = m_model.architecture().inputs;
+    if (inputs > inputChannels)
         throw InputError(
             concat("the model takes ", counted(inputs, "channel"), ", and a map has ", inputChannels));
     const TensorShape shape{static_cast<int>(problems.endpoints.size()), problems.size.height,
-                            problems.size.width, inputChannels};
+                            problems.size.width, inputs};
     Buffer<float> input(m_allocator, shape.values(), owner);
     {
         static_assert(sizeof(Endpoints) == 2 * sizeof(Point));

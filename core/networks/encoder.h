@@ -67,6 +67,7 @@ public:
     Device& device() const { return m_device; }
     Allocator& allocator() const { return m_allocator; }
     const std::vector<Layer>& layers() const { return m_model.layers(); }
+    const Architecture& architecture() const { return m_model.architecture(); }
     std::size_t parameterCount() const { return m_parameters.size(); }
 
     /// Copies it back to the host.

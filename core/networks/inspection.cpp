@@ -2,6 +2,7 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/guide/blocks.h"
 #include "core/memory/workspace.h"
 #include "core/networks/tensor.h"
 #include "core/search/validation.h"
@@ -25,6 +26,24 @@ Plane channelOf(const std::vector<float>& tensor, GridSize size, int channel)
     return plane;
 }
 
+/// A guide has no cost for a cell, so this takes the sum of what it adds to the edges of the cell's block.
+InputGradient inputGradientOfGuide(const Encoder& guide, EncoderPass& pass, GridSize size, Point cell)
+{
+    const GridSize blocks = blocksOf(size);
+    std::vector<float> ones(std::size_t{edgesOfBlock} * blocks.cells());
+    std::fill_n(ones.begin() +
+                    std::ptrdiff_t{edgesOfBlock} * blocks.indexOf({cell.x / blockSide, cell.y / blockSide}),
+                edgesOfBlock, 1.0F);
+    const auto byEdges = toDevice(guide.device(), guide.allocator(), ones, Owner::Workspace);
+    const Buffer<float> byRamps(guide.allocator(), std::size_t{rampsOfBlock} * blocks.cells(),
+                                Owner::Workspace);
+    const Buffer<float> byInput(guide.allocator(), size.cells(), Owner::Workspace);
+    guide.device().fill(byRamps.data(), 0, byRamps.bytes());
+    guide.backward(pass, std::array<const float*, 2>{byEdges.data(), byRamps.data()}, nullptr,
+                   byInput.data());
+    return {{size, toHost(guide.device(), byInput)}, {size, std::vector<float>(size.cells())}};
+}
+
 } // namespace
 
 Plane activationOf(const Encoder& encoder, const Problems& problems, int layer, int channel)
@@ -45,6 +64,8 @@ InputGradient inputGradientOf(const Encoder& encoder, const Problems& problems, 
     if (!size.contains(cell))
         throw InputError(describeBadEnd("cell", cell, size));
     EncoderPass pass = encoder.forward(firstOf(problems), EncoderMode::Differentiable, Owner::Workspace);
+    if (encoder.architecture().kind == EncoderKind::Guide)
+        return inputGradientOfGuide(encoder, pass, size, cell);
 
     Workspace workspace(encoder.allocator());
     const std::size_t cells = size.cells();

@@ -22,7 +22,8 @@ struct InputGradient {
     Plane byEnds; ///< By the channel that marks the start and the goal.
 };
 
-/// The derivatives of one cell's cost. Throws InputError for a cell off the map.
+/// The derivatives of one cell's cost; for a guide, of what it adds to the edges of the cell's block. Throws
+/// InputError for a cell off the map.
 InputGradient inputGradientOf(const Encoder& encoder, const Problems& problems, Point cell);
 
 } // namespace astarscope

@@ -34,6 +34,8 @@ Model::Model(Architecture architecture) : m_architecture(std::move(architecture)
     std::vector<int>& widths = m_architecture.widths;
     if (widths.empty())
         widths = plan.usualWidths;
+    if (kind() == EncoderKind::Guide)
+        m_architecture = {kind(), widths, 1, false, m_architecture.moves.value_or(Moves::Moore)};
     constexpr int mostLevels = 32;
     constexpr int mostChannels = 4096;
     const auto isOutOfRange = [](int channels) { return channels < 1 || channels > mostChannels; };

@@ -1,7 +1,7 @@
 // Public API.
 #pragma once
 
-#include "core/base/enum_names.h"
+#include "core/search/options.h"
 
 #include <cstdint>
 #include <map>
@@ -11,11 +11,11 @@
 
 namespace astarscope {
 
-enum class EncoderKind : std::uint8_t { Cnn, Unet };
+enum class EncoderKind : std::uint8_t { Cnn, Unet, Guide };
 
-constexpr Names<2> enumNames(EncoderKind)
+constexpr Names<3> enumNames(EncoderKind)
 {
-    return {"cnn", "unet"};
+    return {"cnn", "unet", "guide"};
 }
 
 /// What a layer convolves.
@@ -56,19 +56,22 @@ using NamedTensors = std::map<std::string, NamedTensor>;
 /// All that it takes to build a network, but for its weights.
 struct Architecture {
     EncoderKind kind = EncoderKind::Cnn;
-    std::vector<int> widths; ///< The channels of its levels. Empty for the kind's usual ones.
-    int inputs = 2;          ///< Channels. A map gives its passable cells, and its start plus its goal.
-    bool isScaled = false;   ///< The first output is multiplied by a learned number, `const`.
+    std::vector<int> widths;    ///< The channels of its levels. Empty for the kind's usual ones.
+    int inputs = 2;             ///< Channels. A map gives its passable cells, and its start plus its goal.
+    bool isScaled = false;      ///< The first output is multiplied by a learned number, `const`.
+    std::optional<Moves> moves; ///< A guide's alone: those that it is for, moore if left unset.
 
     friend bool operator==(const Architecture& a, const Architecture& b)
     {
-        return a.kind == b.kind && a.widths == b.widths && a.inputs == b.inputs && a.isScaled == b.isScaled;
+        return a.kind == b.kind && a.widths == b.widths && a.inputs == b.inputs && a.isScaled == b.isScaled &&
+               a.moves == b.moves;
     }
 };
 
 struct Graph;
 
-/// An encoder in host memory. It turns a map's walls and its start and goal into a cost for each cell.
+/// An encoder in host memory. It turns a map's walls and its start and goal into a cost for each cell, or,
+/// if it is a guide, its walls into the lengths of a coarse graph.
 class Model {
 public:
     /// The seed draws the weights. Throws InputError for an architecture that cannot be built.

@@ -55,6 +55,10 @@ void fields(Is<SearchStart> auto& search, auto& field)
     field("loss", search.loss);
     field("map", search.map);
     field("cost", search.cost, Omissible{});
+    field("heuristic", search.heuristic, Omissible{});
+    field("coarse_cells", search.coarseCells, Omissible{});
+    field("coarse_parents", search.coarseParents, Omissible{});
+    field("guide_weight", search.guideWeight, Omissible{});
     field("encoder_bytes", search.encoderBytes, Omissible{});
 }
 

@@ -42,6 +42,12 @@ struct SearchStart {
     Loss loss = Loss::None;
     std::vector<float> cost;       ///< Empty for unit costs.
     std::int64_t encoderBytes = 0; ///< What the job's encoder must reserve to find the costs, if it has one.
+    std::vector<float> heuristic;  ///< Empty for the usual one.
+    /// If a guide made the heuristic: a cell of each coarse node that it settled, in order; where in that
+    /// list the node's parent is, or -1; and the factor by which the heuristic exceeds its estimates.
+    std::vector<std::int32_t> coarseCells;
+    std::vector<std::int32_t> coarseParents;
+    std::optional<double> guideWeight;
 };
 
 struct SearchSteps {

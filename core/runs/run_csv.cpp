@@ -1,6 +1,7 @@
 #include "core/runs/run_csv.h"
 
 #include "core/base/text.h"
+#include "core/runs/text_table.h"
 #include "core/storage/output_file.h"
 
 #include <algorithm>
@@ -8,17 +9,6 @@
 
 namespace astarscope {
 namespace {
-
-/// A user's text as a field that no spreadsheet takes for a formula.
-std::string textField(std::string_view text)
-{
-    const bool couldBeFormula =
-        text.find_first_of("=+-@\t\r") == text.find_first_not_of(' ') && !trimmed(text).empty();
-    std::string field = couldBeFormula ? "\"'" : "\"";
-    for (const char letter : text)
-        field.append(letter == '"' ? 2 : 1, letter);
-    return field + '"';
-}
 
 std::string header()
 {
@@ -33,7 +23,7 @@ void writeRows(OutputFile& file, const Run& run, std::size_t number)
     constexpr std::size_t flushBytes = 1 << 20;
     const std::string identity = concat(
         number, ",", run.search() ? nameOf(run.search()->start().options.engine) : "", ",",
-        nameOf(run.start()->memory), ",", textField(run.search() ? run.search()->start().mapName : ""), "\n");
+        nameOf(run.start()->memory), ",", csvField(run.search() ? run.search()->start().mapName : ""), "\n");
     auto event = run.events().begin();
     std::string rows;
     for (std::int32_t position = 0; position <= run.lastPosition(); ++position) {
@@ -83,7 +73,7 @@ void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* cons
                        epoch.budget, ",", splits, ",", field(epoch.loss), field(epoch.validationLoss),
                        field(epoch.opt), field(epoch.exp), field(epoch.hmean), epoch.seconds, ",", index + 1,
                        ",", nameOf(run.training()->engine), ",", nameOf(run.start()->memory), ",",
-                       textField(run.training()->data), "\n");
+                       csvField(run.training()->data), "\n");
         }
     }
     writeFile(path, rows);

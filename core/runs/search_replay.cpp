@@ -8,6 +8,20 @@
 #include <algorithm>
 
 namespace astarscope {
+namespace {
+
+void checkCoarseNodes(const SearchStart& search)
+{
+    bool areSound =
+        search.coarseCells.size() == search.coarseParents.size() && search.guideWeight.value_or(1) > 0;
+    for (std::int32_t node = 0; areSound && node < std::ssize(search.coarseCells); ++node)
+        areSound = search.coarseCells[node] >= 0 && search.coarseCells[node] < search.map.size.cells() &&
+                   search.coarseParents[node] >= -1 && search.coarseParents[node] < node;
+    if (!areSound)
+        throw InputError("the search's coarse nodes do not make a tree on its map");
+}
+
+} // namespace
 
 SearchReplay::SearchReplay(SearchStart start)
     : m_start(std::move(start)), m_openedAt(m_start.map.cells.size(), never), m_selectedAt(m_openedAt)
@@ -16,6 +30,9 @@ SearchReplay::SearchReplay(SearchStart start)
     checkEndpoints(m_start.map, m_start.endpoints);
     if (!m_start.cost.empty() && m_start.cost.size() != m_start.map.cells.size())
         throw InputError("the search does not have one cost for each cell");
+    if (!m_start.heuristic.empty() && m_start.heuristic.size() != m_start.map.cells.size())
+        throw InputError("the search's heuristic does not have one value for each cell");
+    checkCoarseNodes(m_start);
     m_openedAt[m_start.map.size.indexOf(m_start.endpoints.start)] = 0;
 }
 

@@ -18,10 +18,16 @@ double costOfMove(const SearchStart& search, Point from, Point to)
     return costOf(search, search.map.size.indexOf(from)) * (isLong ? diagonalLength : 1);
 }
 
+double hOf(const SearchStart& search, Point cell)
+{
+    return Rules(search.map.size, search.options)
+        .heuristic(cell, search.endpoints.goal, search.heuristic.empty() ? nullptr : search.heuristic.data());
+}
+
 double fOf(const SearchStart& search, double g, Point cell)
 {
     return Rules(search.map.size, search.options)
-        .f(g, costOf(search, search.map.size.indexOf(cell)), cell, search.endpoints.goal);
+        .f(g, hOf(search, cell), costOf(search, search.map.size.indexOf(cell)));
 }
 
 } // namespace
@@ -30,8 +36,7 @@ CellValues valuesAt(const SearchReplay& search, Point cell, std::int32_t step)
 {
     const SearchStart& start = search.start();
     const std::int32_t index = start.map.size.indexOf(cell);
-    CellValues values{.cost = costOf(start, index),
-                      .h = Rules(start.map.size, start.options).heuristic(cell, start.endpoints.goal)};
+    CellValues values{.cost = costOf(start, index), .h = hOf(start, cell)};
     if (search.openedAt()[index] > std::min(step, search.steps()))
         return values;
     const std::vector<Point> path = search.pathTo(cell, step);

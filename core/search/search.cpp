@@ -13,16 +13,19 @@ namespace astarscope {
 namespace {
 
 std::unique_ptr<SearchRecord> makeRecord(Device& device, Allocator& allocator, GridSize size,
-                                         std::size_t maps, const float* cost, const SearchOptions& options,
-                                         const std::optional<SearchLog>& log)
+                                         std::size_t maps, const float* cost, const float* heuristic,
+                                         const SearchOptions& options, const std::optional<SearchLog>& log)
 {
-    auto record = std::make_unique<SearchRecord>(SearchRecord{
-        .device = device,
-        .allocator = allocator,
-        .kernels = makeSearchKernels(device),
-        .options = options,
-        .batch = {.rules = Rules(size, options), .count = static_cast<std::int32_t>(maps), .cost = cost},
-        .maps = std::vector<MapState>(maps)});
+    auto record =
+        std::make_unique<SearchRecord>(SearchRecord{.device = device,
+                                                    .allocator = allocator,
+                                                    .kernels = makeSearchKernels(device),
+                                                    .options = options,
+                                                    .batch = {.rules = Rules(size, options),
+                                                              .count = static_cast<std::int32_t>(maps),
+                                                              .cost = cost,
+                                                              .heuristic = heuristic},
+                                                    .maps = std::vector<MapState>(maps)});
     if (!log) {
         const std::size_t steps = maps * SearchLog::mostSteps(size, options);
         record->states = {allocator, maps, Owner::SearchState};
@@ -132,11 +135,12 @@ struct Search::State {
 };
 
 SavedSearch::SavedSearch(Device& device, Allocator& allocator, GridSize size, std::size_t maps,
-                         const float* cost, const SearchOptions& options, const SearchLog& log)
+                         const float* cost, const SearchOptions& options, const SearchLog& log,
+                         const float* heuristic)
 {
     if (options.engine != Engine::Sparse)
         throw std::logic_error("a log does not hold the dense engine's saved steps");
-    m_record = makeRecord(device, allocator, size, maps, cost, options, log);
+    m_record = makeRecord(device, allocator, size, maps, cost, heuristic, options, log);
     readStates(*m_record);
 }
 
@@ -153,7 +157,8 @@ Search::Search(Device& device, Allocator& allocator, const Problems& problems, c
     checkProblems(problems);
     allocator.markStep(Phase::Forward, 0);
     const std::size_t maps = problems.endpoints.size();
-    m_state->record = makeRecord(device, allocator, problems.size, maps, problems.cost, options, log);
+    m_state->record =
+        makeRecord(device, allocator, problems.size, maps, problems.cost, problems.heuristic, options, log);
     placeEnds(*m_state->record, problems.endpoints);
 
     const SearchRecord& record = *m_state->record;

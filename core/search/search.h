@@ -24,6 +24,9 @@ struct Problems {
     std::vector<Endpoints> endpoints;       ///< One for each map.
     const std::uint8_t* passable = nullptr; ///< 0 is a wall. Read only while the search is constructed.
     const float* cost = nullptr;            ///< Null for unit costs. Must last through the backward pass.
+    /// Each cell's estimate of its distance to the goal, or null for the usual one. It lasts as `cost` does,
+    /// and the derivative by it equals that by the cost. Infinity counts as the largest float.
+    const float* heuristic = nullptr;
 };
 
 /// The caller's device arrays for all that a sparse search keeps for its backward pass. A framework can then
@@ -48,7 +51,7 @@ public:
     /// Takes up a finished search of `maps` maps from its log, or a copy of that. The other arguments must
     /// equal the search's, and the arrays must last through the backward pass.
     SavedSearch(Device& device, Allocator& allocator, GridSize size, std::size_t maps, const float* cost,
-                const SearchOptions& options, const SearchLog& log);
+                const SearchOptions& options, const SearchLog& log, const float* heuristic = nullptr);
     SavedSearch(SavedSearch&&) noexcept;
     SavedSearch& operator=(SavedSearch&&) noexcept;
     ~SavedSearch();
@@ -65,7 +68,7 @@ private:
 /// The device and the allocator must outlive it and all that it saves.
 class Search {
 public:
-    /// Throws InputError for bad options, a start or goal that is not passable, or a bad cost.
+    /// Throws InputError for bad options, a start or goal that is not passable, or a bad cost or heuristic.
     /// Without a `log`, it takes those arrays from the allocator.
     Search(Device& device, Allocator& allocator, const Problems& problems, const SearchOptions& options,
            const std::optional<SearchLog>& log = std::nullopt);

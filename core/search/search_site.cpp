@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/device/cpu_device.h"
 #include "core/device/devices.h"
 #include "core/memory/caching_allocator.h"
 #include "core/search/backward_pass.h"
@@ -35,6 +36,17 @@ void checkPlace(SearchPlace wanted, const DeviceInfo& device, Engine engine)
     if (wanted == SearchPlace::Cpu && hasGpu && engine == Engine::Dense)
         throw InputError("only the sparse engine can search on the CPU beside a GPU; the dense one's "
                          "gradient would differ in its last digits");
+}
+
+SearchSite::SearchSite(Device& device, Allocator& allocator)
+    : m_jobDevice(device), m_jobAllocator(allocator), m_threads(std::make_shared<ThreadPool>(usableCores()))
+{
+}
+
+ThreadPool& SearchSite::hostThreads() const
+{
+    auto* const cpu = dynamic_cast<CpuDevice*>(&device());
+    return cpu ? cpu->threads() : *m_threads;
 }
 
 void SearchSite::place(SearchPlace wanted, const SearchSample& sample, std::int64_t budget)

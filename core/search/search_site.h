@@ -6,6 +6,8 @@
 
 namespace astarscope {
 
+class ThreadPool;
+
 /// The memory of a search that left its job's GPU ran out. The GPU's figures say nothing about it.
 class HostOutOfMemory : public OutOfMemory {
 public:
@@ -32,7 +34,7 @@ public:
     };
 
     /// On the job's own device. Both must outlive it.
-    SearchSite(Device& device, Allocator& allocator) : m_jobDevice(device), m_jobAllocator(allocator) {}
+    SearchSite(Device& device, Allocator& allocator);
 
     /// Goes where it is told. For Auto it times the sample in both places, using at most `budget` of the GPU.
     /// Throws InputError for a place that the job's device or engine rules out.
@@ -42,6 +44,8 @@ public:
     Allocator& allocator() const { return m_cpu ? *m_hostAllocator : m_jobAllocator; }
     Device& jobDevice() const { return m_jobDevice; }
     Allocator& jobAllocator() const { return m_jobAllocator; }
+    /// For work on the host between searches.
+    ThreadPool& hostThreads() const;
     /// Why Auto chose as it did; empty if there was no choice.
     const std::string& reason() const { return m_reason; }
 
@@ -67,6 +71,7 @@ private:
     Allocator& m_jobAllocator;
     std::unique_ptr<Device> m_cpu;
     std::unique_ptr<Allocator> m_hostAllocator;
+    std::shared_ptr<ThreadPool> m_threads;
     std::string m_reason;
 };
 

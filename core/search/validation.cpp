@@ -25,6 +25,13 @@ std::string describeBadCost(float cost, Point cell)
     return concat("the cost at ", cell, " is ", value, "; costs must be finite and at least 0");
 }
 
+std::string describeBadHeuristic(float heuristic, Point cell)
+{
+    return concat("the heuristic at ", cell, " is ",
+                  std::isnan(heuristic) ? "NaN" : concat("negative (", heuristic, ")"),
+                  "; it must be at least 0");
+}
+
 } // namespace
 
 std::string describeBadEnd(std::string_view end, Point point, GridSize size)
@@ -63,6 +70,14 @@ void checkCosts(std::span<const float> costs, GridSize size)
         throw BadCost(describeBadCost(*bad, size.pointAt(static_cast<std::int32_t>(bad - costs.begin()))));
 }
 
+void checkHeuristic(std::span<const float> heuristic, GridSize size)
+{
+    const auto bad = std::ranges::find_if_not(heuristic, [](float value) { return isValidHeuristic(value); });
+    if (bad != heuristic.end())
+        throw InputError(
+            describeBadHeuristic(*bad, size.pointAt(static_cast<std::int32_t>(bad - heuristic.begin()))));
+}
+
 void checkPreparedMaps(const SearchRecord& record)
 {
     const GridSize size = record.batch.rules.size;
@@ -72,13 +87,16 @@ void checkPreparedMaps(const SearchRecord& record)
             const Point end = size.pointAt(state.walledEnd);
             reject(map, record.maps.size(), describeBadEnd(end == state.start ? "start" : "goal", end, size));
         }
-        if (state.badCost != noCell) {
-            const float* const cost =
-                record.batch.cellsOf(record.batch.cost, static_cast<int>(map)) + state.badCost;
-            reject<BadCost>(
-                map, record.maps.size(),
-                describeBadCost(toHost(record.device, cost, 1).front(), size.pointAt(state.badCost)));
-        }
+        const auto valueAt = [&](const float* values, std::int32_t cell) {
+            return toHost(record.device, record.batch.cellsOf(values, static_cast<int>(map)) + cell, 1)
+                .front();
+        };
+        if (const std::int32_t cell = state.badCost; cell != noCell)
+            reject<BadCost>(map, record.maps.size(),
+                            describeBadCost(valueAt(record.batch.cost, cell), size.pointAt(cell)));
+        if (const std::int32_t cell = state.badHeuristic; cell != noCell)
+            reject(map, record.maps.size(),
+                   describeBadHeuristic(valueAt(record.batch.heuristic, cell), size.pointAt(cell)));
     }
 }
 

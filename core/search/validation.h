@@ -16,8 +16,9 @@ void checkOptions(const SearchOptions& options);
 /// What can be checked without reading the device's memory.
 void checkProblems(const Problems& problems);
 
-/// For costs in host memory.
+// For values in host memory.
 void checkCosts(std::span<const float> costs, GridSize size);
+void checkHeuristic(std::span<const float> heuristic, GridSize size);
 
 /// What the device noted while it prepared the maps.
 void checkPreparedMaps(const SearchRecord& record);

@@ -1,5 +1,6 @@
 #include "core/training/settings.h"
 
+#include "core/base/errors.h"
 #include "core/training/training_settings.h"
 
 #include <algorithm>
@@ -44,6 +45,8 @@ void TrainingSettings::check() const
     TrainingSettings checked = *this;
     checked.seed = 0; // A program may use seeds that cannot be typed.
     trainingSettings().check(checked);
+    if ((encoder == EncoderKind::Guide) != (loss == LossKind::Distance))
+        throw InputError("the guide encoder and the distance loss go only with each other");
 }
 
 std::string TrainingSettings::recipe() const
@@ -66,6 +69,14 @@ TrainingSettings withRecipe(TrainingSettings settings, const RecipeChoices& choi
     settings.optimiser = choices.optimiser.value_or(areSmall ? OptimiserKind::RmsProp : OptimiserKind::Adam);
     settings.rate = choices.rate.value_or(areSmall ? 0.001 : 0.0003);
     settings.search.horizon = choices.horizon.value_or(areSmall ? Horizon::Limit : Horizon::Off);
+    if (settings.encoder == EncoderKind::Guide) {
+        settings.batchSize = choices.batchSize.value_or(areSmall ? 8 : 4); // Of parts of maps.
+        settings.optimiser = choices.optimiser.value_or(OptimiserKind::Adam);
+        settings.rate = choices.rate.value_or(0.003);
+        settings.loss = LossKind::Distance;
+        settings.schedule = Schedule::Cosine;
+        settings.clip = 1;
+    }
     return settings;
 }
 

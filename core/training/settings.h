@@ -7,11 +7,11 @@
 
 namespace astarscope {
 
-enum class LossKind : std::uint8_t { History };
+enum class LossKind : std::uint8_t { History, Distance };
 
-constexpr Names<1> enumNames(LossKind)
+constexpr Names<2> enumNames(LossKind)
 {
-    return {"history"};
+    return {"history", "distance"};
 }
 
 /// How the learning rate changes over a training.

@@ -99,13 +99,13 @@ Task drawTrainingTask(const Example& example, Moves moves, Random& random)
 }
 
 std::vector<Task> drawTrainingTasks(std::span<const Example* const> examples, Moves moves, Random& random,
-                                    ThreadPool& threads)
+                                    ThreadPool& threads, DrawTask draw)
 {
     const std::uint64_t seed = random.between(0, 1 << 30);
     std::vector<Task> tasks(examples.size());
     threads.forEach(static_cast<int>(tasks.size()), [&](int index) {
         Random own(seed << 32 | index);
-        tasks[index] = drawTrainingTask(*examples[index], moves, own);
+        tasks[index] = draw(*examples[index], moves, own);
     });
     return tasks;
 }

@@ -12,8 +12,10 @@ class ThreadPool;
 struct Task {
     const Example* example = nullptr;
     Endpoints ends;
-    std::vector<std::int32_t> target; ///< Cells: the start's, and not the goal's.
-    double shortestLength = 0;        ///< As the kind of move counts it.
+    std::vector<std::int32_t> target;          ///< Cells: the start's, and not the goal's.
+    double shortestLength = 0;                 ///< As the kind of move counts it.
+    std::shared_ptr<const Example> ownExample; ///< Set if `example` was made for this task alone.
+    std::uint64_t seed = 0;                    ///< For a loss that draws more.
 };
 
 /// The cells of the path to imitate, in rising order; none if the example leaves that open.
@@ -22,9 +24,11 @@ std::vector<std::int32_t> demonstrationOf(const Example& example);
 /// Its start is from the 55th to the 70th, the 85th or the 100th percentile of the distances to the goal.
 Task drawTrainingTask(const Example& example, Moves moves, Random& random);
 
+using DrawTask = Task (*)(const Example& example, Moves moves, Random& random);
+
 /// One for each example, drawn on all cores.
 std::vector<Task> drawTrainingTasks(std::span<const Example* const> examples, Moves moves, Random& random,
-                                    ThreadPool& threads);
+                                    ThreadPool& threads, DrawTask draw = drawTrainingTask);
 
 /// The paper's protocol: a third of the starts each from 55% to 70%, 85% and 100% of the greatest distance.
 /// An example with its own start gives that one task.

@@ -37,7 +37,9 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     EncoderPass pass = m_encoder.forward(problemsOf(tasks, passable.data()), EncoderMode::Training);
     LossGradient gradient = planFor(m_settings.loss)
                                 .differentiate({m_site, tasks, passable.data(), pass, m_settings,
-                                                [&](Search& search) { finish(search, pass.costs()); }});
+                                                [&](Search& search, std::span<const float> heuristics) {
+                                                    finish(search, pass.costs(), heuristics);
+                                                }});
 
     allocator.markStep(Phase::EncoderBackward, 0);
     std::vector<const float*> byOutputs(gradient.byOutputs.size());
@@ -55,17 +57,17 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     return gradient.loss;
 }
 
-void Trainer::finish(Search& search, const float* costs)
+void Trainer::finish(Search& search, const float* costs, std::span<const float> heuristics)
 {
     try {
         search.finish();
     } catch (const OutOfMemory&) {
         if (m_observer)
-            m_observer->seeSearch(search, costs);
+            m_observer->seeSearch(search, costs, heuristics);
         throw;
     }
     if (m_observer)
-        m_observer->seeSearch(search, costs);
+        m_observer->seeSearch(search, costs, heuristics);
 }
 
 } // namespace astarscope

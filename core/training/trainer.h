@@ -17,9 +17,10 @@ public:
     virtual ~ChunkObserver() = default;
 
     virtual void beginChunk(std::span<const Task> tasks) = 0;
-    /// The search has finished, or has run out of memory.
-    virtual void seeSearch(const Search& search, const float* costs) = 0;
-    /// Not for a chunk that runs out of memory.
+    /// The search has finished, or has run out of memory. It had costs, or else a guide's heuristics, which
+    /// are in host memory.
+    virtual void seeSearch(const Search& search, const float* costs, std::span<const float> heuristics) = 0;
+    /// Not for a chunk that runs out of memory. The derivative means something only if there were costs.
     virtual void endChunk(const float* byCost) = 0;
 };
 
@@ -45,7 +46,7 @@ private:
     };
 
     double gatherChunk(std::span<const Task> tasks, double weight);
-    void finish(Search& search, const float* costs);
+    void finish(Search& search, const float* costs, std::span<const float> heuristics);
 
     const SearchSite& m_site;
     TrainingSettings m_settings;

@@ -10,7 +10,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         SettingTable<TrainingSettings> table;
         table.add({.key = "encoder",
                    .label = "Encoder",
-                   .help = "The network that turns a map into costs",
+                   .help = "The network that turns a map into costs, or for guide into a heuristic",
                    .automatic = "cnn for maps up to 64x64, else unet",
                    .decidesWeights = true,
                    .isBasic = true},
@@ -24,7 +24,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "optimiser",
                    .label = "Optimiser",
                    .help = "It has PyTorch's default constants",
-                   .automatic = "rmsprop for maps up to 64x64, else adam",
+                   .automatic = "rmsprop for maps up to 64x64, else adam; adam for guide",
                    .decidesWeights = true},
                   &TrainingSettings::optimiser);
         table.add({.key = "batch-size",
@@ -38,7 +38,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "lr",
                    .label = "Learning rate",
                    .help = "The size of the optimiser's steps",
-                   .automatic = "0.001 for maps up to 64x64, else 0.0003",
+                   .automatic = "0.001 for maps up to 64x64, else 0.0003; 0.003 for guide",
                    .bounds = {0, std::numeric_limits<double>::max(), true},
                    .decidesWeights = true},
                   &TrainingSettings::rate);
@@ -46,20 +46,20 @@ const SettingTable<TrainingSettings>& trainingSettings()
             {.key = "schedule",
              .label = "Schedule",
              .help = "With cosine, the learning rate rises briefly and then falls to 0 by the last epoch",
-             .automatic = "constant for cnn and unet",
+             .automatic = "constant for cnn and unet, cosine for guide",
              .decidesWeights = true},
             &TrainingSettings::schedule);
         table.add({.key = "clip",
                    .label = "Gradient clip",
                    .help = "A gradient with a larger norm is scaled down to this",
-                   .automatic = "none",
+                   .automatic = "none, or 1 for guide",
                    .bounds = {0, std::numeric_limits<double>::max(), true},
                    .decidesWeights = true},
                   &TrainingSettings::clip);
         table.add({.key = "loss",
                    .label = "Loss",
                    .help = "What training lowers",
-                   .automatic = "history for cnn and unet",
+                   .automatic = "history for cnn and unet, distance for guide",
                    .decidesWeights = true},
                   &TrainingSettings::loss);
         table.add({.key = "seed",

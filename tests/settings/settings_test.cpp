@@ -28,7 +28,7 @@ void checkThatEachSettingHasItsOwnMember(const SettingTable<Owner>& table)
     for (const Setting& setting : table.settings()) {
         SettingValues wanted = defaults;
         wanted[setting.key] = unusualValueOf(setting, defaults);
-        QVERIFY(wanted != defaults || setting.choices.size() == 1);
+        QVERIFY(wanted != defaults);
         QCOMPARE(table.valuesOf(table.with({{setting.key, wanted[setting.key]}})), wanted);
         QVERIFY2(setting.help.find("--") == std::string::npos, setting.key.c_str());
     }

@@ -172,6 +172,7 @@ private slots:
         for (const EncoderKind encoder : enumValues<EncoderKind>()) {
             TrainingSettings settings{
                 .encoder = encoder, .optimiser = OptimiserKind::Adam, .epochs = 2, .batchSize = 6};
+            settings.loss = withRecipe({}, {encoder}, m_data).loss;
             const Trained whole = train({m_data, settings});
             const Trained resumed = train({m_data, settings, whole.checkpoints.front()});
             QCOMPARE(resumed.checkpoints.size(), 1U);

@@ -3,7 +3,9 @@
 #include "core/base/text.h"
 #include "core/formats/arrays/npy.h"
 #include "core/formats/io/input_file.h"
+#include "core/search/validation.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -54,6 +56,19 @@ std::vector<float> readValues(const std::filesystem::path& path, GridSize size, 
 std::vector<float> readCostMap(const std::filesystem::path& path, const OccupancyMap& map)
 {
     return readValues(path, map.size, "cost", 0, &map);
+}
+
+std::vector<float> readHeuristicMap(const std::filesystem::path& path, const OccupancyMap& map)
+{
+    return namingFile(path, [&] {
+        const NpyArray array(readFile(path, mostNpyBytes));
+        checkShape(array.shape(), map.size, "heuristic");
+        std::vector<float> values(map.size.cells());
+        for (std::int32_t cell = 0; cell < map.size.cells(); ++cell)
+            values[cell] = static_cast<float>(std::clamp<double>(array[cell], -FLT_MAX, FLT_MAX));
+        checkHeuristic(values, map.size);
+        return values;
+    });
 }
 
 std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size)

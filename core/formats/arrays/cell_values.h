@@ -16,4 +16,7 @@ std::vector<float> readCostMap(const std::filesystem::path& path, const Occupanc
 /// Finite.
 std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size);
 
+/// Infinity, which suits a cell that has no path, becomes the largest float.
+std::vector<float> readHeuristicMap(const std::filesystem::path& path, const OccupancyMap& map);
+
 } // namespace astarscope

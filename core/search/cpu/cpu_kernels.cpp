@@ -33,6 +33,15 @@ ASTARSCOPE_VECTORISED std::int32_t firstBadCost(const float* cost, std::int32_t 
     return first;
 }
 
+ASTARSCOPE_VECTORISED std::int32_t firstBadHeuristic(const float* heuristic, std::int32_t cells)
+{
+    std::int32_t first = noCell;
+#pragma omp simd reduction(min : first)
+    for (std::int32_t cell = 0; cell < cells; ++cell)
+        first = std::min(first, isValidHeuristic(heuristic[cell]) ? noCell : cell);
+    return first;
+}
+
 ASTARSCOPE_VECTORISED std::size_t compareCells(const std::uint8_t* histories, const std::uint8_t* targets,
                                                std::size_t cells, float scale, float* upstream)
 {
@@ -60,6 +69,9 @@ public:
                 std::fill_n(batch.cellsOf(frontier.keys, map), size.cells(), noKey);
             if (batch.cost)
                 batch.states[map].badCost = firstBadCost(batch.cellsOf(batch.cost, map), size.cells());
+            if (batch.heuristic)
+                batch.states[map].badHeuristic =
+                    firstBadHeuristic(batch.cellsOf(batch.heuristic, map), size.cells());
             openStart(batch, frontier, passable, map);
         });
     }

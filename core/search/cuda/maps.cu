@@ -23,15 +23,21 @@ __global__ void __launch_bounds__(largestBlock)
 
     Key* const keys = batch.cellsOf(frontier.keys, map);
     const float* const cost = batch.cellsOf(batch.cost, map);
+    const float* const heuristic = batch.cellsOf(batch.heuristic, map);
     std::int32_t badCost = noCell;
+    std::int32_t badHeuristic = noCell;
     forEachInTile(size.cells(), [&](std::int32_t cell) {
         if (keys)
             keys[cell] = noKey;
         if (cost && badCost == noCell && !isValidCost(cost[cell]))
             badCost = cell;
+        if (heuristic && badHeuristic == noCell && !isValidHeuristic(heuristic[cell]))
+            badHeuristic = cell;
     });
     if (badCost != noCell)
         atomicMin(&batch.states[map].badCost, badCost);
+    if (badHeuristic != noCell)
+        atomicMin(&batch.states[map].badHeuristic, badHeuristic);
 }
 
 __global__ void __launch_bounds__(warpLanes)

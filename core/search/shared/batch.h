@@ -18,9 +18,10 @@ struct MapState {
     std::int32_t steps = 0;
     std::int32_t openCells = 1;
     std::int32_t mostOpenCells = 1;
-    std::int32_t pathCell = noCell;  ///< How far a path has been followed back from the goal.
-    std::int32_t badCost = noCell;   ///< The first cell whose cost is negative or not finite.
-    std::int32_t walledEnd = noCell; ///< The start or the goal, if it is not passable.
+    std::int32_t pathCell = noCell;     ///< How far a path has been followed back from the goal.
+    std::int32_t badCost = noCell;      ///< The first cell whose cost is negative or not finite.
+    std::int32_t badHeuristic = noCell; ///< The first whose heuristic is negative or NaN.
+    std::int32_t walledEnd = noCell;    ///< The start or the goal, if it is not passable.
 
     /// The steps that a finished map adds with its final softmax. A horizon of 0 is off.
     ASTARSCOPE_SHARED std::int32_t idleSteps(std::int32_t horizon) const
@@ -33,7 +34,8 @@ struct MapState {
 struct Batch {
     Rules rules;
     std::int32_t count = 0;
-    const float* cost = nullptr; ///< Null for unit costs.
+    const float* cost = nullptr;      ///< Null for unit costs.
+    const float* heuristic = nullptr; ///< Null for the usual one.
     MapState* states = nullptr;
     std::int32_t* order = nullptr;   ///< The cell of each step.
     std::uint8_t* relaxed = nullptr; ///< The neighbours that each step opened or updated, a bit each.

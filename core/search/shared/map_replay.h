@@ -55,6 +55,7 @@ public:
           m_goal(batch.states[map].goal),
           m_idleSteps(batch.states[map].idleSteps(gradients.horizon)),
           m_cost(batch.cellsOf(batch.cost, map)),
+          m_heuristic(batch.cellsOf(batch.heuristic, map)),
           m_upstream(batch.cellsOf(gradients.upstream, map)),
           m_gradient(batch.cellsOf(gradients.byCost, map)),
           m_slots(batch.cellsOf(ledgers.slots, map)),
@@ -156,7 +157,7 @@ private:
 
     ASTARSCOPE_SHARED Arrival arrival(Point cell, double g) const
     {
-        const double f = m_rules.f(g, costAt(cell), cell, m_goal);
+        const double f = m_rules.f(g, m_rules.heuristic(cell, m_goal, m_heuristic), costAt(cell));
         const double rank = m_scale.rankOf(f);
         const float pull = m_idleSteps > 0 && cell == m_goal ? 0 : m_upstream[m_rules.size.indexOf(cell)];
         return {g, rank, m_scale.weightOf(f, rank), pull};
@@ -184,6 +185,7 @@ private:
     Point m_goal;
     std::int32_t m_idleSteps;
     const float* m_cost;
+    const float* m_heuristic;
     const float* m_upstream;
     float* m_gradient;
     std::int32_t* m_slots;

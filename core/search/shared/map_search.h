@@ -2,8 +2,6 @@
 
 #include "core/search/shared/batch.h"
 
-#include <cfloat>
-
 namespace astarscope {
 
 /// A path to a neighbour through the cell being expanded.
@@ -22,6 +20,7 @@ public:
           state(batch.states[map]),
           m_stored(batch.states + map),
           m_cost(batch.cellsOf(batch.cost, map)),
+          m_heuristic(batch.cellsOf(batch.heuristic, map)),
           m_order(batch.stepsOf(batch.order, map)),
           m_relaxed(batch.stepsOf(batch.relaxed, map)),
           m_stride(rules.size.width + 2),
@@ -119,7 +118,8 @@ private:
 
     ASTARSCOPE_SHARED OpenEntry entryOf(Point cell, double g) const
     {
-        return OpenEntry::of(keyOf(rules.f(g, costAt(cell), cell, state.goal)), cell, rules.size);
+        const double h = rules.heuristic(cell, state.goal, m_heuristic);
+        return OpenEntry::of(keyOf(rules.f(g, h, costAt(cell))), cell, rules.size);
     }
 
     /// A template, so that every compiler unrolls it and each direction's offset is a constant.
@@ -134,6 +134,7 @@ private:
 
     MapState* m_stored;
     const float* m_cost;
+    const float* m_heuristic;
     std::int32_t* m_order;
     std::uint8_t* m_relaxed;
     std::int32_t m_stride;
@@ -143,6 +144,11 @@ private:
 ASTARSCOPE_SHARED bool isValidCost(float cost)
 {
     return cost >= 0 && cost <= FLT_MAX;
+}
+
+ASTARSCOPE_SHARED bool isValidHeuristic(float heuristic)
+{
+    return heuristic >= 0;
 }
 
 /// The last touch of preparing a map, after every cell is marked unseen or wall: checks the ends, and opens

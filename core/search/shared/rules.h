@@ -2,6 +2,7 @@
 
 #include "core/search/options.h"
 
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -110,9 +111,18 @@ struct Rules {
         return moves == Moves::Octile ? longer + (diagonalLength - 1) * shorter : dx + dy;
     }
 
-    ASTARSCOPE_SHARED double f(double g, double cost, Point cell, Point goal) const
+    /// `given` has a value for each cell of the map, or is null.
+    ASTARSCOPE_SHARED double heuristic(Point cell, Point goal, const float* given) const
     {
-        return gRatio * g + (1 - gRatio) * (heuristic(cell, goal) + cost);
+        if (!given)
+            return heuristic(cell, goal);
+        const float value = given[size.indexOf(cell)];
+        return value < FLT_MAX ? value : FLT_MAX;
+    }
+
+    ASTARSCOPE_SHARED double f(double g, double h, double cost) const
+    {
+        return gRatio * g + (1 - gRatio) * (h + cost);
     }
 
     /// Turns a cell's sum of p * (G - m) over the steps into the derivative by its cost.

@@ -24,7 +24,7 @@ LossGradient differentiate(const LossChunk& chunk)
     const PlacedProblems placed(site, chunk.tasks, chunk.passable, chunk.pass.costs());
     Search search(site.device(), site.allocator(), placed.problems,
                   chunk.settings.searchFor(placed.problems.size));
-    chunk.finish(search);
+    chunk.finish(search, {});
     const auto [loss, byHistory] = compare(site, chunk.tasks, search);
 
     LossGradient result{.loss = loss, .retained = std::move(search).save()};

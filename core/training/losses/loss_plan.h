@@ -16,8 +16,9 @@ struct LossChunk {
     const std::uint8_t* passable;
     const EncoderPass& pass;
     const TrainingSettings& settings;
-    /// Finishes a search, in a way that lets the training record it.
-    std::function<void(Search&)> finish;
+    /// Finishes a search, in a way that lets the training record it. A guide's comes with its heuristics, in
+    /// host memory, and any other's with none.
+    std::function<void(Search&, std::span<const float> heuristics)> finish;
 };
 
 struct LossGradient {
@@ -30,8 +31,9 @@ struct LossGradient {
 
 struct LossPlan {
     LossGradient (*differentiate)(const LossChunk& chunk);
-    /// For validation: the mean loss of a finished search of the tasks.
+    /// For validation: the mean loss of a finished search of the tasks. Null for a loss that needs no search.
     double (*measure)(const SearchSite& site, std::span<const Task> tasks, const Search& search);
+    DrawTask drawTask = drawTrainingTask;
 };
 
 /// Each LossKind has a file in this folder that defines it. Without one, the program does not link.

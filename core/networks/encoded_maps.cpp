@@ -1,0 +1,59 @@
+#include "core/networks/encoded_maps.h"
+
+#include "core/base/text.h"
+#include "core/device/phantom_device.h"
+
+namespace astarscope {
+namespace {
+
+bool isPhantom(const Device& device)
+{
+    return dynamic_cast<const PhantomDevice*>(&device) != nullptr;
+}
+
+} // namespace
+
+EncodedMaps::EncodedMaps(Device& device, const EncoderPass& pass, GridSize size,
+                         std::span<const std::uint8_t> passable, Moves moves, bool copies)
+{
+    if (isPhantom(device))
+        return;
+    const std::size_t count = passable.size() / size.cells();
+    const std::size_t blocks = blocksOf(size).cells();
+    const std::vector<float> edges = toHost(device, pass.output(0), count * blocks * edgesOfBlock);
+    if (copies || device.info().kind != DeviceKind::Cpu)
+        m_ramps = toHost(device, pass.output(1), count * blocks * rampsOfBlock);
+    const float* const ramps = m_ramps.empty() ? pass.output(1) : m_ramps.data();
+    for (std::size_t map = 0; map < count; ++map)
+        m_maps.emplace_back(BlockGraph(size, &passable[map * size.cells()], moves),
+                            GuideOutputs<const float>{&edges[map * blocks * edgesOfBlock],
+                                                      ramps + map * blocks * rampsOfBlock});
+}
+
+EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std::uint8_t>& passable)
+{
+    const auto walls = toDevice(guide.device(), guide.allocator(), passable, Owner::Maps);
+    return guide.forward({size, {Endpoints()}, walls.data()}, EncoderMode::Inference);
+}
+
+void fillOnHost(Device& device, const Buffer<float>& buffer, const std::function<void(float*)>& write)
+{
+    if (isPhantom(device))
+        return;
+    if (device.info().kind == DeviceKind::Cpu)
+        return write(buffer.data());
+    std::vector<float> values(buffer.size());
+    write(values.data());
+    device.upload(buffer.data(), values.data(), buffer.bytes());
+}
+
+std::optional<std::string> warningOnMoves(const Model& model, Moves moves)
+{
+    const std::optional<Moves> trained = model.architecture().moves;
+    if (!trained || trained == moves)
+        return std::nullopt;
+    return concat("this guide was trained for ", nameOf(*trained), " moves; with ", nameOf(moves),
+                  " moves it still finds every path, but may take more steps and longer ways");
+}
+
+} // namespace astarscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/guide/guided_map.h"
+#include "core/networks/encoder.h"
+
+namespace astarscope {
+
+/// Maps of one size that have been through a guide's network, and now serve any goal. The coarse search is
+/// one long chain of steps, and so runs on the host wherever the network does.
+class EncodedMaps {
+public:
+    /// `passable` has the maps one after another, in host memory. On a CPU the pass's outputs are read where
+    /// they are, so it must last, unless they are copied.
+    EncodedMaps(Device& device, const EncoderPass& pass, GridSize size,
+                std::span<const std::uint8_t> passable, Moves moves, bool copies = false);
+
+    /// Empty on a phantom device, which has no values to read.
+    std::span<const GuidedMap> maps() const { return m_maps; }
+
+private:
+    std::vector<float> m_ramps;
+    std::vector<GuidedMap> m_maps;
+};
+
+/// A guide's pass over one map in host memory.
+EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std::uint8_t>& passable);
+
+/// Has `write` fill a buffer through host memory, which on a CPU is the buffer's own. A phantom device skips
+/// it.
+void fillOnHost(Device& device, const Buffer<float>& buffer, const std::function<void(float*)>& write);
+
+/// Says so if the model is a guide that was trained for other moves.
+std::optional<std::string> warningOnMoves(const Model& model, Moves moves);
+
+} // namespace astarscope

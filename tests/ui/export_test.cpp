@@ -4,10 +4,13 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/export/export.h"
+#include "ui/export/figure.h"
 #include "ui/plot/charts/step_series.h"
 
 #include <QImageReader>
 #include <QXmlStreamReader>
+
+#include <numeric>
 
 namespace astarscope::test {
 namespace {
@@ -78,6 +81,24 @@ private slots:
         QVERIFY(hasColour(first, light.frontier));
         QVERIFY(!hasColour(first, light.failure));
         QVERIFY(countPixels(frames.read(), light.history) > countPixels(first, light.history));
+    }
+
+    void aGifKeepsTheHueOfEverySmallMark()
+    {
+        const ui::FigureRuns runs = ui::FigureRuns::of(m_runs);
+        const std::vector<QImage> drawn = ui::Figure(runs, {.plot = "all", .dotsPerInch = 96}).frames({});
+        QImageReader frames(exportTo("all.gif", {.plot = "all"}));
+        for (std::size_t index = 0; index < drawn.size(); ++index) {
+            const QImage frame = frames.read().convertToFormat(QImage::Format_RGB32);
+            if (index != 0 && index + 1 != drawn.size())
+                continue;
+            const auto distance = [](int a, int b) { return std::abs(a - b); };
+            const int worst = std::transform_reduce(
+                frame.constBits(), frame.constBits() + frame.sizeInBytes(), drawn[index].constBits(), 0,
+                [](int a, int b) { return std::max(a, b); }, distance);
+            VERIFY_AT_MOST(worst, 48);
+            QCOMPARE(hasColour(frame, light.failure), index != 0);
+        }
     }
 
     void theLineWidthTheStepAndTheFieldAreAsAsked()

@@ -2,7 +2,6 @@
 
 #include "core/base/errors.h"
 #include "ui/common/task_group.h"
-#include "ui/widgets/colours.h"
 
 #include <QHash>
 
@@ -18,21 +17,42 @@ constexpr int frameCentiseconds = 8;
 constexpr int lastFrameCentiseconds = 200;
 constexpr int unchanged = 255; // The transparent index, which leaves a pixel as the frame before had it.
 
-/// The commonest colours, which in a figure are its flat ones, followed by the shades along its edges.
-QList<QRgb> commonestColours(const std::vector<QImage>& frames)
+QHash<QRgb, std::int64_t> countColours(const std::vector<QImage>& frames, const TaskLink& link)
 {
-    QHash<QRgb, int> counts{{lightColours.failure, 1 << 30}}; // An OOM's cross is small, but matters most.
-    for (auto index = std::ssize(frames) - 1; index >= 0; index -= 8) {
-        const QImage& frame = frames[index];
-        for (const QRgb colour :
-             std::span(reinterpret_cast<const QRgb*>(frame.constBits()), frame.sizeInBytes() / sizeof(QRgb)))
-            ++counts[colour];
+    QHash<QRgb, std::int64_t> counts;
+    for (const QImage& frame : frames) {
+        link.throwIfStopped();
+        const std::span pixels(reinterpret_cast<const QRgb*>(frame.constBits()),
+                               frame.sizeInBytes() / sizeof(QRgb));
+        for (auto first = pixels.begin(); first != pixels.end();) {
+            const auto end = std::find_if(first, pixels.end(), [&](QRgb colour) { return colour != *first; });
+            counts[*first] += end - first;
+            first = end;
+        }
     }
-    QList<QRgb> colours = counts.keys();
-    std::sort(colours.begin(), colours.end(),
-              [&](QRgb a, QRgb b) { return std::pair(counts[a], a) > std::pair(counts[b], b); });
-    colours.resize(unchanged, colours.front());
-    return colours;
+    return counts;
+}
+
+std::int64_t squaredDistance(QRgb a, QRgb b)
+{
+    const auto square = [](std::int64_t value) { return value * value; };
+    return square(qRed(a) - qRed(b)) + square(qGreen(a) - qGreen(b)) + square(qBlue(a) - qBlue(b));
+}
+
+/// Takes in turn the colour whose pixels are worst off without it. So a figure's flat colours are exact, and
+/// a small mark keeps its hue, which the commonest colours alone would spend on the shades of large edges.
+QList<QRgb> paletteOf(const QHash<QRgb, std::int64_t>& counts)
+{
+    std::vector<std::tuple<std::int64_t, QRgb, std::int64_t>> losses; // With their colours and counts.
+    for (const auto& [colour, count] : counts.asKeyValueRange())
+        losses.emplace_back(count * squaredDistance(qRgb(0, 0, 0), qRgb(255, 255, 255)), colour, count);
+    QList<QRgb> palette;
+    while (palette.size() < unchanged) {
+        palette << std::get<QRgb>(std::ranges::max(losses));
+        for (auto& [loss, colour, count] : losses)
+            loss = std::min(loss, count * squaredDistance(colour, palette.back()));
+    }
+    return palette;
 }
 
 class GifEncoder {
@@ -105,7 +125,7 @@ std::string encodeGif(const std::vector<QImage>& frames, const TaskLink& link)
 {
     std::string bytes;
     {
-        GifEncoder gif(bytes, frames.front().size(), commonestColours(frames));
+        GifEncoder gif(bytes, frames.front().size(), paletteOf(countColours(frames, link)));
         for (const QImage& frame : frames) {
             link.throwIfStopped();
             gif.addFrame(frame, &frame == &frames.back() ? lastFrameCentiseconds : frameCentiseconds);

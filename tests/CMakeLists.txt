@@ -20,7 +20,8 @@ endif()
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(ZLIB REQUIRED)
-set_source_files_properties(benchmarks/baselines.cpp benchmarks/overhead_benchmarks.cpp support/fixtures.cpp PROPERTIES
+set_source_files_properties(benchmarks/baselines.cpp benchmarks/guide_benchmarks.cpp benchmarks/overhead_benchmarks.cpp
+    support/fixtures.cpp PROPERTIES
     COMPILE_DEFINITIONS ASTARSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 )
 

@@ -38,12 +38,14 @@ Solution solve(Device& device, Allocator& allocator, const HostBatch& batch, con
     const std::size_t cells = batch.passable.size();
     const auto passable = toDevice(device, allocator, batch.passable, Owner::Maps);
     const auto cost = toDevice(device, allocator, batch.cost, Owner::Maps);
+    const auto heuristic = toDevice(device, allocator, batch.heuristic, Owner::Maps);
     const Buffer<std::uint8_t> histories(allocator, cells, Owner::Maps);
     const Buffer<std::uint8_t> paths(allocator, cells, Owner::Maps);
 
     Solution solution;
     const Stopwatch forward;
-    Search search(device, allocator, {batch.size, batch.endpoints, passable.data(), cost.data()}, options);
+    Search search(device, allocator,
+                  {batch.size, batch.endpoints, passable.data(), cost.data(), heuristic.data()}, options);
     search.finish();
     search.writeHistories(histories.data());
     search.writePaths(paths.data());

@@ -14,6 +14,7 @@ struct HostBatch {
     std::vector<std::uint8_t> passable;
     std::vector<float> cost; ///< Empty for unit costs.
     std::vector<float> upstream;
+    std::vector<float> heuristic; ///< Empty for the usual one.
 };
 
 /// Generated maps with their default endpoints, costs drawn from 0 to `largestCost` (all 1 if that is 0),

@@ -22,7 +22,7 @@ try {
     std::printf("Medians on %s; usable cores: %d. A ratio above 1 favours AstarScope.\n\n",
                 openCpu()->info().name.c_str(), usableCores());
     bench::printTableHead();
-    for (const auto& group : {bench::searchBenchmarks(), bench::networkBenchmarks(),
+    for (const auto& group : {bench::searchBenchmarks(), bench::networkBenchmarks(), bench::guideBenchmarks(),
                               bench::overheadBenchmarks(), bench::windowBenchmarks(maps)})
         bench::printRows(group, filter);
 } catch (const std::exception& error) {

@@ -92,6 +92,18 @@ Trained trainOn(Device& device, TrainingJob job, const RecordSink& recorder)
     return trained;
 }
 
+/// Its loss is smooth, so a whole training stays close to the CPU's.
+void checkGuide(Bench& bench, const Dataset& data)
+{
+    const TrainingJob job{data, withRecipe({.epochs = 1}, {.encoder = EncoderKind::Guide}, data)};
+    const EpochEnd actual = trainOn(bench.gpu, job, {}).epochs.back();
+    const EpochEnd expected = trainOn(*openCpu(), job, {}).epochs.back();
+    const double loss = expected.validationLoss.value();
+    bench.report({"training a guide", std::abs(actual.validationLoss.value() - loss) <= 0.02 * loss,
+                  concat("validation loss ", *actual.validationLoss, " in ", inMilliseconds(actual.seconds),
+                         ", and ", loss, " in ", inMilliseconds(expected.seconds), " on the CPU")});
+}
+
 } // namespace
 
 /// Small enough for compute-sanitizer, with every kernel and the odd sizes at which tiles are cut off.
@@ -146,6 +158,7 @@ void checkTraining(Bench& bench)
         (index < maps ? data.train : data.validation)
             .push_back({toText(index), map, defaultEndpoints(map).goal});
     }
+    bench.attempt("training a guide", [&] { checkGuide(bench, data); });
     TrainingJob job{data, withRecipe({.epochs = bench.sized(2, 1)}, {.encoder = EncoderKind::Unet}, data)};
 
     std::optional<Trained> first;

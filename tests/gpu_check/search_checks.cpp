@@ -53,6 +53,12 @@ void checkSearches(Bench& bench)
     check("small maps", MapKind::Maze, small, 4000, 1, sparse);
     check("one map", MapKind::Rooms, bench.usualSize(), 1, 1, dense);
     check("small maps", MapKind::Maze, small, 100, 1, dense);
+    bench.attempt("a heuristic map", [&] {
+        HostBatch batch = sampleBatch(MapKind::Rooms, bench.usualSize(), 2, 1, 1);
+        batch.heuristic = sampleBatch(MapKind::Rooms, batch.size, 2, 50, 2).cost;
+        for (const SearchOptions& options : {sparse, dense})
+            bench.report(checkAgainstCpu(bench.gpu, batch, options));
+    });
 }
 
 void recordSearches(Bench& bench)

@@ -58,12 +58,22 @@ private slots:
         QCOMPARE(readRun(m_folder / "run.jsonl").end()->outcome, Outcome::OutOfMemory);
     }
 
+    void aSearchCountsItsGuide()
+    {
+        writeModel(m_folder / "guide.safetensors", Model({EncoderKind::Guide}, 1));
+        QCOMPARE(run("generate rooms --size 1200x800 --out large").code, 0);
+        const Finished guided = run("search large/rooms_0000.png --model guide.safetensors --backward");
+        const double reserved = guided["memory_stats"]["reserved_bytes.all.peak"].toDouble();
+        VERIFY_AT_MOST(std::abs(guided["forecast"]["reserved_bytes"].toDouble() - reserved), 0.1 * reserved);
+    }
+
     void aTrainingIsForecast_data()
     {
         QTest::addColumn<QString>("options");
         QTest::addColumn<bool>("splits");
         QTest::newRow("cnn") << "--encoder cnn --budget 1GiB" << false;
         QTest::newRow("unet") << "--encoder unet --budget 1GiB" << false;
+        QTest::newRow("guide") << "--encoder guide --budget 1GiB" << false;
         QTest::newRow("cnn, split") << "--encoder cnn --budget 160MiB" << true;
         QTest::newRow("dense") << "--encoder unet --engine dense --max-steps 90 --budget 1GiB" << false;
     }

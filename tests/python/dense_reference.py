@@ -5,13 +5,15 @@ import math
 import torch
 
 
-def dense_astar(cost, start, goal, passable, *, g_ratio, max_steps, horizon):
+def dense_astar(cost, start, goal, passable, *, g_ratio, max_steps, horizon, heuristic=None):
     """Differentiable histories, the paths, and each map's order of cells."""
     searches = [
         _Search(*(part[0] for part in parts), g_ratio)
         for parts in zip(cost, start, goal, passable, strict=True)
     ]
-    for search in searches:
+    for index, search in enumerate(searches):
+        if heuristic is not None:
+            search.heuristic = heuristic[index].flatten().double()
         search.run(max_steps)
     longest = max(len(search.order) for search in searches)
     until = {"off": 0, "limit": max_steps, "batch": longest}[horizon]

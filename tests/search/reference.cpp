@@ -68,6 +68,7 @@ ReferenceSearch::ReferenceSearch(const HostBatch& batch, int map, const SearchOp
       m_cost(batch.cost.empty() ? std::vector(history.size(), 1.0F)
                                 : sliceOf(batch.cost, map, m_size.cells())),
       m_upstream(sliceOf(batch.upstream, map, m_size.cells())),
+      m_heuristic(batch.heuristic.empty() ? batch.heuristic : sliceOf(batch.heuristic, map, m_size.cells())),
       m_g(history.size()),
       m_parent(history.size(), -1),
       m_isOpen(history.size())
@@ -102,10 +103,11 @@ ReferenceSearch::OpenSet ReferenceSearch::openSet() const
     OpenSet open;
     const double r = m_options.gRatio;
     for (int cell = 0; cell < m_size.cells(); ++cell) {
-        if (m_isOpen[cell])
-            open.emplace_back(cell, r * m_g[cell] + (1 - r) * (heuristic(m_size.pointAt(cell), m_ends.goal,
-                                                                         m_options.moves) +
-                                                               m_cost[cell]));
+        if (!m_isOpen[cell])
+            continue;
+        const double h = m_heuristic.empty() ? heuristic(m_size.pointAt(cell), m_ends.goal, m_options.moves)
+                                             : m_heuristic[cell];
+        open.emplace_back(cell, r * m_g[cell] + (1 - r) * (h + m_cost[cell]));
     }
     return open;
 }
@@ -220,6 +222,11 @@ RandomProblem randomProblem(std::uint64_t seed, int largestSide)
                            random.chance(0.3) ? std::optional(random.between(1, 2 * cells)) : std::nullopt,
                        .horizon = static_cast<Horizon>(seed % 3),
                        .saveForBackward = true};
+    if (seed % 5 == 4) {
+        batch.heuristic.resize(batch.passable.size());
+        const int style = random.between(0, 9);
+        std::ranges::generate(batch.heuristic, [&] { return randomCost(random, style); });
+    }
     return problem;
 }
 

@@ -43,6 +43,7 @@ private:
     std::vector<std::uint8_t> m_passable;
     std::vector<float> m_cost;
     std::vector<float> m_upstream;
+    std::vector<float> m_heuristic; ///< Empty for the usual one.
     std::vector<double> m_g;
     std::vector<int> m_parent;
     std::vector<bool> m_isOpen;
@@ -57,7 +58,8 @@ struct RandomProblem {
     SearchOptions options;
 };
 
-/// A small batch of noisy maps, often with no path. Its costs are of one of many scales, from 0 to 1e30.
+/// A small batch of noisy maps, often with no path. Its costs are of one of many scales, from 0 to 1e30,
+/// and some have a heuristic of such values.
 RandomProblem randomProblem(std::uint64_t seed, int largestSide);
 
 } // namespace astarscope::test

@@ -38,14 +38,14 @@ TrainingJob jobFor(const Dataset& data, const Model& model)
     return job;
 }
 
-Trained train(TrainingJob job, std::optional<SearchPlace> place)
+Trained train(TrainingJob job, std::optional<SearchPlace> place,
+              const std::unique_ptr<Device>& device = openGpu(0))
 {
     Trained trained;
     job.searchOn = place;
     job.save = [&](const Checkpoint& checkpoint) { trained.weights = checkpoint.model.parameters; };
-    const std::unique_ptr<Device> gpu = openGpu(0);
-    CachingAllocator allocator(*gpu, 256 * mebibyte);
-    trained.result = runTrainingJob(job, *gpu, allocator, [&](const std::vector<Record>& records) {
+    CachingAllocator allocator(*device, 256 * mebibyte);
+    trained.result = runTrainingJob(job, *device, allocator, [&](const std::vector<Record>& records) {
         for (const Record& record : records)
             trained.run.append(record);
     });
@@ -89,6 +89,20 @@ private slots:
         QCOMPARE(searchBytesOf(onCpu), 0);
         QCOMPARE(onCpu.run.details().front()->search()->trace().order,
                  onGpu.run.details().front()->search()->trace().order);
+    }
+
+    void aGuideLearnsAndSearchesAsOnTheCpu()
+    {
+        const Dataset data{"blocks", examplesOf(4, {18, 13}), examplesOf(1, {18, 13})};
+        const Model guide({EncoderKind::Guide, {8, 8, 8}}, 1);
+        TrainingJob job{data, withRecipe({.epochs = 2, .batchSize = 2}, {.encoder = guide.kind()}, data)};
+        job.initial = guide;
+        const Trained expected = train(job, {}, openCpu());
+        const Trained onGpu = train(job, SearchPlace::Gpu);
+        QVERIFY(relativeError(expected.weights, guide.parameters) > 0.005);
+        VERIFY_AT_MOST(relativeError(onGpu.weights, expected.weights), 1e-4);
+        QCOMPARE(onGpu.run.epochs().back().exp, expected.run.epochs().back().exp);
+        QCOMPARE(train(job, SearchPlace::Cpu).weights, onGpu.weights);
     }
 
     void theSparseGradientEqualsTheCpusToTheBit()

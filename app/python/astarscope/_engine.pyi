@@ -43,8 +43,9 @@ def forward(
     log: Sequence[_Array],
     histories: _Array,
     paths: _Array,
+    heuristic: _Array | None = None,
 ) -> tuple[list[str], list[int]]:
-    """Fills the last three arguments, and returns the maps' statuses and steps."""
+    """Fills `log`, `histories` and `paths`, and returns the maps' statuses and steps."""
 
 def backward(
     context: Context,
@@ -53,7 +54,21 @@ def backward(
     log: Sequence[_Array],
     upstream: _Array,
     gradient: _Array,
+    heuristic: _Array | None = None,
 ) -> None: ...
+
+# The arrays of the coarse layers are those of one map, on the host, with their channels last.
+def grid_distances(lengths: _Array, seeds: _Array, distances: _Array) -> None: ...
+def grid_gradient(lengths: _Array, seeds: _Array, by_lengths: _Array, by_nodes: _Array) -> None:
+    """Adds to `by_lengths`, and turns `by_nodes` from the derivative by the distances into that by the seeds."""
+
+class GuidedGoal:
+    def __init__(
+        self, edges: _Array, ramps: _Array, passable: _Array, goal: Sequence[int], moves: str
+    ) -> None: ...
+    def estimate(self, estimates: _Array) -> None: ...
+    def add_gradient(self, by_estimates: _Array, by_edges: _Array, by_ramps: _Array) -> None: ...
+
 def gpu_problem(index: int) -> str | None:
     """Why this build cannot use a GPU, or None if it can."""
 

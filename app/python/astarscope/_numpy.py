@@ -29,6 +29,7 @@ class SearchResult:
     _log: tuple[NDArray[Any], ...] = field(repr=False)
     _problem: tuple[NDArray[Any], ...] = field(repr=False)
     """The passable cells, the starts and the goals."""
+    _heuristic: NDArray[np.float32] | None = field(default=None, repr=False)
 
     @cached_property
     def path_cost(self) -> NDArray[np.float64]:
@@ -55,10 +56,10 @@ class SearchResult:
         ).path_cost
 
     def gradient(self, upstream: ArrayLike) -> NDArray[np.float32]:
-        """Turns a loss's derivative by `history` into its derivative by the costs."""
+        """Turns a loss's derivative by `history` into that by the costs, which is also that by the heuristic."""
         by_history = _float_maps("upstream", upstream, self.history.shape)
         by_cost = np.empty_like(self._cost)
-        _engine.backward(_context(), self._options, self._cost, self._log, by_history, by_cost)
+        _engine.backward(_context(), self._options, self._cost, self._log, by_history, by_cost, self._heuristic)
         return by_cost.reshape(self.history.shape)
 
 
@@ -68,6 +69,7 @@ def search(
     goal: ArrayLike,
     cost: ArrayLike | None = None,
     *,
+    heuristic: ArrayLike | None = None,
     g_ratio: float = 0.5,
     moves: Moves = "moore",
     max_steps: int | None = None,
@@ -75,8 +77,9 @@ def search(
 ) -> SearchResult:
     """Runs differentiable A* on the CPU, on one H x W map or a B x H x W batch.
 
-    Cells of `passable` that are 0 or infinite are walls. `start` and `goal` are `(x, y)`, or B x 2 with a point for each
-    map. `cost` is shaped like `passable`, and is all 1 if left out.
+    Cells of `passable` that are 0 or infinite are walls. `start` and `goal` are `(x, y)`, or B x 2 with a
+    point for each map. `cost` is shaped like `passable`, and is all 1 if left out. `heuristic` is shaped
+    likewise, and replaces the usual estimate of each cell's distance to the goal.
     """
     options = _engine.Options(g_ratio, str(moves), str(horizon), max_steps)
     cells = _numbers("passable", passable)
@@ -90,6 +93,7 @@ def search(
     shape, batch = free.shape, free.shape[:-2]
     state_words, most_steps = options.log_widths(*shape[-2:])
     costs = _float_maps("cost", np.ones(shape, np.float32) if cost is None else cost, shape)
+    estimates = None if heuristic is None else _float_maps("heuristic", heuristic, shape)
 
     maps = len(costs)
     order = np.empty((maps, most_steps), np.int32)
@@ -98,7 +102,7 @@ def search(
     free_bytes = np.ascontiguousarray(free).view(np.uint8).reshape(costs.shape)
     starts, goals = _points("start", start, batch), _points("goal", goal, batch)
     statuses, steps = _engine.forward(
-        _context(), options, costs, free_bytes, starts, goals, log, history, path
+        _context(), options, costs, free_bytes, starts, goals, log, history, path, estimates
     )
 
     taken = np.arange(max(steps)) < np.array(steps)[:, None]
@@ -112,6 +116,7 @@ def search(
         _cost=costs,
         _log=log,
         _problem=(free, np.reshape(starts, (*batch, 2)), np.reshape(goals, (*batch, 2))),
+        _heuristic=estimates,
     )
 
 

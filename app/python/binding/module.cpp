@@ -1,5 +1,7 @@
 // astarscope._engine, which only the package itself uses. Its types are in astarscope/_engine.pyi.
 
+#include "app/python/binding/choices.h"
+#include "app/python/binding/coarse_layers.h"
 #include "app/python/binding/heap_trimmer.h"
 #include "app/python/binding/passes.h"
 #include "core/base/text.h"
@@ -26,17 +28,6 @@ namespace {
 
 namespace nb = nanobind;
 using namespace nb::literals;
-
-template <class Enum>
-Enum choiceNamed(std::string_view setting, std::string_view name)
-{
-    if (const std::optional<Enum> choice = enumNamed<Enum>(name))
-        return *choice;
-    std::string choices;
-    for (const std::string_view choice : enumNames(Enum{}))
-        choices += concat(choices.empty() ? "'" : ", '", choice, "'");
-    throw InputError(concat(setting, " must be one of ", choices, ", not '", name, "'"));
-}
 
 void makeOptions(SearchOptions* place, double gRatio, std::string_view moves, std::string_view horizon,
                  std::optional<std::int64_t> maxSteps)
@@ -135,9 +126,11 @@ void define(nb::module_& engine)
 
     // A converted array would be a copy, whose results nobody would see.
     engine.def("forward", forward, "context"_a, "options"_a, "cost"_a.noconvert(), "passable"_a.noconvert(),
-               "starts"_a, "goals"_a, "log"_a.noconvert(), "histories"_a.noconvert(), "paths"_a.noconvert());
+               "starts"_a, "goals"_a, "log"_a.noconvert(), "histories"_a.noconvert(), "paths"_a.noconvert(),
+               "heuristic"_a.noconvert() = nb::none());
     engine.def("backward", backward, "context"_a, "options"_a, "cost"_a.noconvert(), "log"_a.noconvert(),
-               "upstream"_a.noconvert(), "gradient"_a.noconvert());
+               "upstream"_a.noconvert(), "gradient"_a.noconvert(), "heuristic"_a.noconvert() = nb::none());
+    defineCoarseLayers(engine);
     engine.def("gpu_problem", gpuProblem, "index"_a);
     engine.def("describe_host", describeHost);
     engine.def("trim_heap", trimHeap);

@@ -32,6 +32,11 @@ public:
         return dataOf(array, name, array.shape(1) == m_cost.shape(1) && array.shape(2) == m_cost.shape(2));
     }
 
+    const float* heuristicOf(const std::optional<Maps<const float>>& heuristic) const
+    {
+        return heuristic ? cellsOf(*heuristic, "heuristic") : nullptr;
+    }
+
     SearchLog arraysOf(const Log& log, const SearchOptions& options) const
     {
         const auto& [states, order, relaxed] = log;
@@ -92,7 +97,7 @@ std::shared_ptr<Device> deviceOf(const Maps<const float>& array, const Context& 
 Endings forward(const Context& context, const SearchOptions& options, const Maps<const float>& cost,
                 const Maps<const std::uint8_t>& passable, const std::vector<XY>& starts,
                 const std::vector<XY>& goals, const Log& log, const Maps<std::uint8_t>& histories,
-                const Maps<std::uint8_t>& paths)
+                const Maps<std::uint8_t>& paths, const std::optional<Maps<const float>>& heuristic)
 {
     const nb::gil_scoped_release withoutGil;
     const BatchShape batch(cost);
@@ -101,7 +106,7 @@ Endings forward(const Context& context, const SearchOptions& options, const Maps
     PythonAllocator allocator(context.allocate);
 
     const Problems problems{batch.size(), batch.endpointsOf(starts, goals),
-                            batch.cellsOf(passable, "passable"), cost.data()};
+                            batch.cellsOf(passable, "passable"), cost.data(), batch.heuristicOf(heuristic)};
     Search search(*device, allocator, problems, options, batch.arraysOf(log, options));
     search.finish();
     search.writeHistories(batch.cellsOf(histories, "histories"));
@@ -116,7 +121,8 @@ Endings forward(const Context& context, const SearchOptions& options, const Maps
 }
 
 void backward(const Context& context, const SearchOptions& options, const Maps<const float>& cost,
-              const Log& log, const Maps<const float>& upstream, const Maps<float>& gradient)
+              const Log& log, const Maps<const float>& upstream, const Maps<float>& gradient,
+              const std::optional<Maps<const float>>& heuristic)
 {
     const nb::gil_scoped_release withoutGil;
     const BatchShape batch(cost);
@@ -125,7 +131,7 @@ void backward(const Context& context, const SearchOptions& options, const Maps<c
     PythonAllocator allocator(context.allocate);
 
     SavedSearch saved(*device, allocator, batch.size(), batch.maps(), cost.data(), options,
-                      batch.arraysOf(log, options));
+                      batch.arraysOf(log, options), batch.heuristicOf(heuristic));
     BackwardPass(saved, batch.cellsOf(upstream, "upstream"), batch.cellsOf(gradient, "gradient")).finish();
 }
 

@@ -5,6 +5,7 @@
 #include <nanobind/ndarray.h>
 
 #include <array>
+#include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -41,10 +42,11 @@ using Endings = std::pair<std::vector<std::string_view>, std::vector<std::int32_
 Endings forward(const Context& context, const SearchOptions& options, const Maps<const float>& cost,
                 const Maps<const std::uint8_t>& passable, const std::vector<XY>& starts,
                 const std::vector<XY>& goals, const Log& log, const Maps<std::uint8_t>& histories,
-                const Maps<std::uint8_t>& paths);
+                const Maps<std::uint8_t>& paths, const std::optional<Maps<const float>>& heuristic);
 
-/// Fills `gradient`. The options, the costs and the log must be as forward() left them.
+/// Fills `gradient`. The options, the costs, the heuristic and the log must be as forward() left them.
 void backward(const Context& context, const SearchOptions& options, const Maps<const float>& cost,
-              const Log& log, const Maps<const float>& upstream, const Maps<float>& gradient);
+              const Log& log, const Maps<const float>& upstream, const Maps<float>& gradient,
+              const std::optional<Maps<const float>>& heuristic);
 
 } // namespace astarscope::python

@@ -20,7 +20,7 @@ from astarscope.torch._problems import read_problems
 
 class AstarOutput(NamedTuple):
     histories: Tensor
-    """1 in each cell that the search selected. Differentiable by the costs."""
+    """1 in each cell that the search selected. Differentiable by the costs and the heuristic."""
     paths: Tensor
     """int64, with both ends; all 0 for a map whose goal was not found."""
     intermediate_results: Sequence[Snapshot]
@@ -70,13 +70,18 @@ class DifferentiableAstar(nn.Module):
         goal_maps: Tensor,
         obstacles_maps: Tensor,
         store_intermediate_results: bool = False,
+        *,
+        heuristic_maps: Tensor | None = None,
     ) -> AstarOutput:
-        """Takes B x 1 x H x W tensors. Start and goal are one-hot, and 0 in `obstacles_maps` is a wall."""
+        """Takes B x 1 x H x W tensors. Start and goal are one-hot, and 0 in `obstacles_maps` is a wall.
+
+        `heuristic_maps` replaces the usual estimate of each cell's distance to the goal.
+        """
         search = self._search
         # `torch.compile` cannot trace the engine. As a decorator, this would load the compiler for everyone.
         if "torch._dynamo" in sys.modules:
             search = torch.compiler.disable(search)
-        return search(cost_maps, start_maps, goal_maps, obstacles_maps, store_intermediate_results)
+        return search(cost_maps, start_maps, goal_maps, obstacles_maps, heuristic_maps, store_intermediate_results)
 
     def _search(
         self,
@@ -84,9 +89,10 @@ class DifferentiableAstar(nn.Module):
         start_maps: Tensor,
         goal_maps: Tensor,
         obstacles_maps: Tensor,
+        heuristic_maps: Tensor | None,
         keep_steps: bool,
     ) -> AstarOutput:
-        problems = read_problems(cost_maps, start_maps, goal_maps, obstacles_maps)
+        problems = read_problems(cost_maps, start_maps, goal_maps, obstacles_maps, heuristic_maps)
         options = self._options(*cost_maps.shape[-2:])
         try:
             problems = place(problems, options, self.search_on)

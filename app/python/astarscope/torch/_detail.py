@@ -18,7 +18,7 @@ class Detail:
     def __init__(self, search: Search) -> None:
         self.steps = max(search.steps)
         self.maps = len(search.steps)
-        self.is_trained = torch.is_grad_enabled() and search.problems.cost.requires_grad
+        self.is_trained = torch.is_grad_enabled() and search.problems.requires_grad
         self._index = search.steps.index(self.steps)
         self._problem = search.problems.one_on_host(self._index)
         self._options = search.options
@@ -43,8 +43,9 @@ class Detail:
         this = weakref.ref(self)  # A graph that the caller keeps must not keep this too.
 
         def keep(by_inputs: tuple[Tensor | None, ...], _by_outputs: object) -> None:
-            if (detail := this()) and by_inputs[0] is not None:
-                detail._gradient = _to_host(by_inputs[0][detail._index])
+            gradient = next((each for each in by_inputs if each is not None), None)
+            if (detail := this()) and gradient is not None:
+                detail._gradient = _to_host(gradient[detail._index])
 
         if histories.grad_fn is not None:
             histories.grad_fn.register_hook(keep)
@@ -71,6 +72,8 @@ class Detail:
             "map": encode_map(problem.passable[0].numpy()),
             "cost": encode_floats(problem.cost.numpy()),
         }
+        if problem.heuristic is not None:
+            search["heuristic"] = encode_floats(problem.heuristic.nan_to_num().numpy())
         records: list[Record] = [
             search,
             {"type": "steps", "first": 0, "order": self._order.tolist(), "relaxed": self._relaxed.tolist()},

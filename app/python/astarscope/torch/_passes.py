@@ -32,7 +32,7 @@ class Search(NamedTuple):
 
 
 def run_search(problems: Problems, options: _engine.Options) -> Search:
-    cost, passable, starts, goals = problems
+    cost, passable, starts, goals, heuristic = problems
     maps, height, width = cost.shape
     state_words, most_steps = options.log_widths(height, width)
     log = Log(
@@ -44,46 +44,45 @@ def run_search(problems: Problems, options: _engine.Options) -> Search:
     with _lend(cost.device) as context:
         inputs = _share(cost), _share(passable), starts, goals
         outputs = [_share(part) for part in log], _share(histories), _share(paths)
-        statuses, steps = _engine.forward(context, options, *inputs, *outputs)
+        statuses, steps = _engine.forward(context, options, *inputs, *outputs, _share(heuristic))
     return Search(problems, options, log, statuses, steps, histories, paths)
 
 
-def run_backward(cost: Tensor, log: Log, options: _engine.Options, upstream: Tensor) -> Tensor:
+def run_backward(cost: Tensor, log: Log, options: _engine.Options, upstream: Tensor, heuristic: Tensor | None = None) -> Tensor:
     by_cost = torch.empty_like(cost)
     with _lend(cost.device) as context:
         saved = _share(cost), [_share(part) for part in log]
-        _engine.backward(context, options, *saved, _share(upstream), _share(by_cost))
+        _engine.backward(context, options, *saved, _share(upstream), _share(by_cost), _share(heuristic))
     return by_cost
 
 
 def differentiable_histories(search: Search, dtype: torch.dtype) -> Tensor:
-    """B x 1 x H x W, with a gradient by the search's costs."""
-    histories: Tensor = _Histories.apply(search.problems.cost, search, dtype)
+    """B x 1 x H x W, with a gradient by the search's costs and heuristic."""
+    histories: Tensor = _Histories.apply(search.problems.cost, search.problems.heuristic, search, dtype)
     return histories
 
 
 class _Histories(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, cost: Tensor, search: Search, dtype: torch.dtype) -> Tensor:
+    def forward(ctx: Any, cost: Tensor, heuristic: Tensor | None, search: Search, dtype: torch.dtype) -> Tensor:
         # Autograd frees saved tensors after the backward pass, even if the caller holds on to the loss.
-        ctx.save_for_backward(cost, *search.log)
+        ctx.save_for_backward(cost, heuristic, *search.log)
         ctx.options = search.options
         return search.histories.unsqueeze(1).to(dtype)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, by_history: Tensor) -> tuple[Tensor, None, None]:
-        cost, *log = ctx.saved_tensors
-        return (
-            run_backward(cost, Log(*log), ctx.options, by_history.squeeze(1).float().contiguous()),
-            None,
-            None,
-        )
+    def backward(ctx: Any, by_history: Tensor) -> tuple[Tensor | None, ...]:
+        cost, heuristic, *log = ctx.saved_tensors
+        upstream = by_history.squeeze(1).float().contiguous()
+        # A cell's cost and its heuristic enter f as one sum.
+        gradient = run_backward(cost, Log(*log), ctx.options, upstream, heuristic)
+        return tuple(gradient if is_needed else None for is_needed in ctx.needs_input_grad)
 
 
-def _share(tensor: Tensor) -> object:
+def _share(tensor: Tensor | None) -> object:
     # Unlike `__dlpack__`, this makes no other stream wait: the engine works on the current one.
-    return to_dlpack(tensor.detach())
+    return None if tensor is None else to_dlpack(tensor.detach())
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def place(problems: Problems, options: _engine.Options, wanted: SearchOn) -> Pro
         return problems.to(_CPU)
     # Batches within a factor of two of each other share a trial.
     maps, height, width = problems.cost.shape
-    kind = (device, maps.bit_length(), (height * width).bit_length(), problems.cost.requires_grad)
+    kind = (device, maps.bit_length(), (height * width).bit_length(), problems.requires_grad)
     if kind not in _winners:
         _winners[kind] = faster_of((device, _CPU), problems, options)
     return problems.to(_winners[kind])
@@ -78,9 +78,9 @@ def _time(problems: Problems, options: _engine.Options, device: torch.device) ->
             search = run_search(problems.to(device), options)
             search.histories.float().to(home)
             search.paths.to(home)
-            if problems.cost.requires_grad:
+            if problems.requires_grad:
                 upstream = problems.cost.to(device)  # Any values take as long.
-                run_backward(search.problems.cost, search.log, options, upstream).to(home)
+                run_backward(search.problems.cost, search.log, options, upstream, search.problems.heuristic).to(home)
     except Exception as error:
         if not is_out_of_memory(error):
             raise

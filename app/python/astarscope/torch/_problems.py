@@ -2,6 +2,7 @@
 
 import functools
 import warnings
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -25,21 +26,35 @@ class Problems(NamedTuple):
     passable: Tensor
     starts: list[tuple[int, int]]
     goals: list[tuple[int, int]]
+    heuristic: Tensor | None = None
+    """Like `cost`."""
+
+    @property
+    def requires_grad(self) -> bool:
+        return self.cost.requires_grad or (self.heuristic is not None and self.heuristic.requires_grad)
 
     def to(self, device: torch.device) -> "Problems":
-        return self._replace(cost=self.cost.to(device), passable=self.passable.to(device))
+        return self._with_maps(lambda maps: maps.to(device))
 
     def one_on_host(self, index: int) -> "Problems":
         """A copy of one map, which keeps neither the batch nor the graph alive."""
         one = slice(index, index + 1)
-        cost, passable = (maps.detach()[one].to("cpu", copy=True) for maps in (self.cost, self.passable))
-        return Problems(cost, passable, self.starts[one], self.goals[one])
+        copy = self._with_maps(lambda maps: maps.detach()[one].to("cpu", copy=True))
+        return copy._replace(starts=self.starts[one], goals=self.goals[one])
+
+    def _with_maps(self, change: Callable[[Tensor], Tensor]) -> "Problems":
+        heuristic = None if self.heuristic is None else change(self.heuristic)
+        return self._replace(cost=change(self.cost), passable=change(self.passable), heuristic=heuristic)
 
 
-def read_problems(cost: Tensor, start: Tensor, goal: Tensor, obstacles: Tensor) -> Problems:
+def read_problems(
+    cost: Tensor, start: Tensor, goal: Tensor, obstacles: Tensor, heuristic: Tensor | None = None
+) -> Problems:
     arguments = {"cost_maps": cost, "start_maps": start, "goal_maps": goal, "obstacles_maps": obstacles}
+    if heuristic is not None:
+        arguments["heuristic_maps"] = heuristic
     for name, maps in arguments.items():
-        _check_maps(name, maps)
+        check_maps(name, maps)
         if maps.shape != cost.shape:
             raise ValueError(
                 f"{name} has the shape {tuple(maps.shape)}, but cost_maps has {tuple(cost.shape)}"
@@ -47,23 +62,27 @@ def read_problems(cost: Tensor, start: Tensor, goal: Tensor, obstacles: Tensor) 
         if maps.device != cost.device:
             raise ValueError(f"{name} is on {maps.device}, but cost_maps is on {cost.device}")
 
-    cost, start, goal, obstacles = (_computable(name, maps) for name, maps in arguments.items())
-    # The sum shows any value that is not finite, and makes no temporary of the batch's size.
-    if obstacles.is_floating_point() and not obstacles.is_meta and not obstacles.detach().sum().isfinite():
-        if obstacles.isnan().any():
-            index, _, y, x = obstacles.isnan().nonzero()[0].tolist()
-            raise ValueError(f"obstacles_maps[{index}] is NaN at x={x}, y={y}; 0 is a wall, and 1 is free")
-        obstacles = obstacles.masked_fill(obstacles.isinf(), 0)
-
+    cost, start, goal, obstacles, *given = (_computable(name, maps) for name, maps in arguments.items())
     # Otherwise the engine would switch back to GPU 0 afterwards, which creates a context there.
     with torch.cuda.device_of(cost):
         device = search_device(cost.device)
     return Problems(
         cost.squeeze(1).to(device, torch.float32).contiguous(),
-        obstacles.squeeze(1).to(device, torch.bool).contiguous().view(torch.uint8),
-        _marked_cells("start_maps", start),
-        _marked_cells("goal_maps", goal),
+        passable_cells(obstacles, device),
+        marked_cells("start_maps", start),
+        marked_cells("goal_maps", goal),
+        *(maps.squeeze(1).to(device, torch.float32).contiguous() for maps in given),
     )
+
+
+def passable_cells(obstacles: Tensor, device: torch.device) -> Tensor:
+    # The sum shows any value that is not finite, and makes no temporary of the batch's size.
+    if obstacles.is_floating_point() and not obstacles.detach().sum().isfinite():
+        if obstacles.isnan().any():
+            index, _, y, x = obstacles.isnan().nonzero()[0].tolist()
+            raise ValueError(f"obstacles_maps[{index}] is NaN at x={x}, y={y}; 0 is a wall, and 1 is free")
+        obstacles = obstacles.masked_fill(obstacles.isinf(), 0)
+    return obstacles.squeeze(1).to(device, torch.bool).contiguous().view(torch.uint8)
 
 
 @functools.cache
@@ -81,7 +100,7 @@ def search_device(device: torch.device) -> torch.device:
     return torch.device("cpu")
 
 
-def _check_maps(name: str, maps: object) -> None:
+def check_maps(name: str, maps: object) -> None:
     if not isinstance(maps, Tensor):
         raise TypeError(f"{name} must be a tensor, not {type(maps).__name__}")
     if maps.is_complex() or maps.layout != torch.strided:
@@ -101,7 +120,7 @@ def _computable(name: str, maps: Tensor) -> Tensor:
         raise TypeError(f"{name} is of type {maps.dtype}, which PyTorch cannot turn into numbers") from error
 
 
-def _marked_cells(name: str, one_hot: Tensor) -> list[tuple[int, int]]:
+def marked_cells(name: str, one_hot: Tensor) -> list[tuple[int, int]]:
     # Reductions make no temporary of the batch's size, as a comparison would.
     cells = one_hot.detach().flatten(1)
     highest, index = cells.max(dim=1)

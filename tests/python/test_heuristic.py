@@ -88,8 +88,8 @@ def test_the_layers_refuse_what_they_cannot_search():
 
 
 def test_a_guides_heuristic_shortens_the_search_and_is_differentiable():
-    batch = rooms(2, 38, 58)
-    edges, ramps = (0.1 * uniform(2, channels, 10, 15).requires_grad_() for channels in (4, 144))
+    batch = rooms(2, 39, 65, side=13)
+    edges, ramps = (0.1 * uniform(2, channels, 10, 17).requires_grad_() for channels in (4, 144))
     heuristic = guide_heuristic(edges, ramps, batch.goal, batch.passable)
     assert torch.equal(heuristic.isinf(), batch.passable == 0)
 

@@ -237,13 +237,14 @@ void defineGenerate(CLI::App& command, GenerateArguments& arguments)
 void defineExport(CLI::App& command, ExportArguments& arguments)
 {
     ui::FigureOptions& figure = arguments.figure;
-    command.add_option("RUN", arguments.runs, "Run files, which share one plot")->required();
+    command.add_option("RUN", arguments.runs, "Run files or PyTorch memory snapshots, which share one plot")
+        ->required();
     command.add_option("-o,--out", arguments.output, "Ends in .png, .pdf, .svg, .csv or .gif")
         ->required()
         ->type_name("FILE");
     command
         .add_option("--plot", figure.plot,
-                    "What to draw (default: steps; epochs for training; map for a GIF)")
+                    "What to draw (default: steps; epochs for training; lines for a profile; map for a GIF)")
         ->check(CLI::IsMember(ui::plotNames()))
         ->type_name("NAME");
     command.add_option("--name", arguments.names, "What a run is called; give it once for each")
@@ -273,9 +274,11 @@ void defineExport(CLI::App& command, ExportArguments& arguments)
         ->type_name("PT");
     addChoice(command, "--field", figure.layers.field, "Colour the map's cells by this (default: none)");
     addInteger(command, "--step", figure.step, 0, std::numeric_limits<std::int32_t>::max(),
-               "Draw the map after this step (default: the last)");
+               "Draw the map after this step, or the segments after this event (default: the last)");
     addInteger(command, "--epoch", arguments.epoch, 1, 1'000'000,
                "Of a training, take this epoch's hardest search (default: the latest)");
+    command.add_option("--device", arguments.device, "Of a snapshot, take only this one, like cuda:1")
+        ->type_name("ID");
     addInteger(command, "--dpi", figure.dotsPerInch, 48, 600, "Of bitmaps (default: 300)");
     CLI::Option* const log = command.add_flag_callback(
         "--log-steps", [&] { figure.scales.logSteps = true; },
@@ -331,13 +334,21 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     CLI::App* const exportCommand = program.add_subcommand("export", "Draw or tabulate run files");
     defineExport(*exportCommand, exportArguments);
 
+    std::string explainPath;
+    bool explainJson = false;
+    CLI::App* const explainCommand =
+        program.add_subcommand("explain", "Say what holds a run's memory, and what to do");
+    explainCommand->add_option("FILE", explainPath, "A run file, or a PyTorch memory snapshot")->required();
+    addJsonFlag(*explainCommand, explainJson);
+
     bool doctorJson = false;
     CLI::App* const doctorCommand =
         program.add_subcommand("doctor", "List the devices and check that they work");
     addJsonFlag(*doctorCommand, doctorJson);
 
     std::vector<std::string> paths;
-    program.add_option("PATH", paths, "A map, a folder, a model or run files, to open in the window");
+    program.add_option("PATH", paths,
+                       "A map, a folder, a model, run files or snapshots, to open in the window");
 
     try {
         program.parse(argc, argv);
@@ -360,6 +371,8 @@ ExitCode runCommandLine(int argc, const char* const* argv)
         return evaluate(evalArguments);
     if (*generateCommand)
         return generate(generateArguments);
+    if (*explainCommand)
+        return explain(explainPath, explainJson);
 
     return *exportCommand ? exportRuns(exportArguments) : doctor(doctorJson);
 }

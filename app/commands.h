@@ -108,6 +108,7 @@ struct ExportArguments {
     ui::FigureOptions figure;
     std::vector<std::string> names;
     std::optional<std::int32_t> epoch;
+    std::string device; ///< Of a snapshot; empty for all.
     bool json = false;
 };
 
@@ -120,6 +121,7 @@ ExitCode forecastTraining(const TrainArguments& arguments);
 ExitCode evaluate(const EvalArguments& arguments);
 ExitCode generate(const GenerateArguments& arguments);
 ExitCode exportRuns(const ExportArguments& arguments);
+ExitCode explain(const std::string& path, bool asJson);
 ExitCode doctor(bool json);
 ExitCode openWindow(const std::vector<std::string>& paths);
 

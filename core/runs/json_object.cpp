@@ -43,6 +43,11 @@ void JsonObject::set(const std::string& key, std::span<const std::int32_t> value
     m_value->json[key] = values;
 }
 
+void JsonObject::set(const std::string& key, std::span<const std::int64_t> values)
+{
+    m_value->json[key] = values;
+}
+
 void JsonObject::set(const std::string& key, std::span<const std::uint8_t> values)
 {
     m_value->json[key] = values;

@@ -25,6 +25,7 @@ public:
     void set(const std::string& key, std::string_view value);
     void set(const std::string& key, double value);
     void set(const std::string& key, std::span<const std::int32_t> values);
+    void set(const std::string& key, std::span<const std::int64_t> values);
     void set(const std::string& key, std::span<const std::uint8_t> values);
     void set(const std::string& key, std::span<const float> values);
     void set(const std::string& key, std::span<const double> values);

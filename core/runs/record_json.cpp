@@ -67,6 +67,31 @@ struct FieldWriter {
         grid.set("runs", runs);
         object.set(key, std::move(grid));
     }
+
+    void operator()(const std::string& key, const std::shared_ptr<const Profile>& profile)
+    {
+        object.set(key, objectOf(*profile));
+    }
+
+    template <class Part>
+    requires std::same_as<Part, SourceLine> || std::same_as<Part, LineMemory>
+    void operator()(const std::string& key, const std::vector<Part>& parts)
+    {
+        std::vector<JsonObject> objects;
+        objects.reserve(parts.size());
+        for (const Part& part : parts)
+            objects.push_back(objectOf(part));
+        object.set(key, std::move(objects));
+    }
+
+    template <class Part>
+    static JsonObject objectOf(const Part& part)
+    {
+        JsonObject inner;
+        FieldWriter writer{inner};
+        schema::fields(part, writer);
+        return inner;
+    }
 };
 
 } // namespace

@@ -92,6 +92,7 @@ private:
     {
         return read(element, value.emplace());
     }
+    static bool read(dom::element element, bool& value) { return element.get(value) == simdjson::SUCCESS; }
     static bool read(dom::element element, double& value) { return element.get(value) == simdjson::SUCCESS; }
 
     static bool read(dom::element element, float& value)
@@ -160,6 +161,28 @@ private:
             map.cells.insert(map.cells.end(), runs[i + 1], static_cast<Cell>(runs[i]));
         }
         return std::cmp_equal(map.cells.size(), size.cells());
+    }
+
+    template <class Part>
+    requires std::same_as<Part, SourceLine> || std::same_as<Part, LineMemory> || std::same_as<Part, Profile>
+    static bool read(dom::element element, Part& part)
+    {
+        dom::object object;
+        if (element.get(object) != simdjson::SUCCESS)
+            return false;
+        FieldReader field(object);
+        schema::fields(part, field);
+        return true;
+    }
+
+    static bool read(dom::element element, std::shared_ptr<const Profile>& shared)
+    {
+        Profile profile;
+        if (!read(element, profile))
+            return false;
+        profile.check();
+        shared = std::make_shared<const Profile>(std::move(profile));
+        return true;
     }
 
     dom::object m_object;

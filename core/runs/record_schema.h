@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/runs/profiles/profile.h"
 #include "core/runs/records.h"
 
 // The keys of each record in a run file. The writer and the reader both follow these lists, by passing a
@@ -110,6 +111,31 @@ void fields(Is<DeviceSample> auto& sample, auto& field)
     field("total_bytes", sample.total);
 }
 
+void fields(Is<SourceLine> auto& place, auto& field)
+{
+    field("file", place.file);
+    field("line", place.line);
+    field("function", place.function, Omissible{});
+    field("source", place.source, Omissible{});
+}
+
+void fields(Is<LineMemory> auto& line, auto& field)
+{
+    fields(line.place, field);
+    field("bytes", line.atPeak);
+    field("kept_bytes", line.kept);
+    field("kept_losses", line.keptLosses, Omissible{});
+    field("bytes_per_step", line.perStep, Omissible{});
+    field("by_step", line.byStep, Omissible{});
+}
+
+void fields(Is<Profile> auto& profile, auto& field)
+{
+    field("steps", profile.steps, Omissible{});
+    field("lines", profile.lines);
+    field("traceback", profile.traceback, Omissible{});
+}
+
 void fields(Is<OomEvent> auto& oom, auto& field)
 {
     field("epoch", oom.report.stamp.epoch);
@@ -131,6 +157,7 @@ void fields(Is<OomEvent> auto& oom, auto& field)
     field("split_into", oom.splitInto, Omissible{});
     field("message", oom.message);
     field("remedy", oom.remedy);
+    field("profile", oom.profile, Omissible{});
 }
 
 void fields(Is<TrainingStart> auto& training, auto& field)
@@ -143,6 +170,7 @@ void fields(Is<TrainingStart> auto& training, auto& field)
     field("settings", training.settings, Omissible{});
     field("search_device", training.searchDevice, Omissible{});
     field("search_reason", training.searchReason, Omissible{});
+    field("traced", training.isTraced, Omissible{});
 }
 
 void fields(Is<BatchEnd> auto& batch, auto& field)
@@ -154,6 +182,7 @@ void fields(Is<BatchEnd> auto& batch, auto& field)
     field("peak_allocated_bytes", batch.peakAllocated);
     field("allocated_bytes", batch.allocated);
     field("reserved_bytes", batch.reserved);
+    field("profile", batch.profile, Omissible{});
 }
 
 void fields(Is<DetailStart> auto& detail, auto& field)
@@ -181,6 +210,7 @@ void fields(Is<EpochEnd> auto& epoch, auto& field)
     field("reserved_bytes", epoch.reserved);
     field("owners", epoch.byOwner, IfKnown{});
     field("budget_bytes", epoch.budget, Omissible{});
+    field("profile", epoch.profile, Omissible{});
 }
 
 void fields(Is<RunEnd> auto& end, auto& field)

@@ -7,12 +7,15 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <variant>
 
 // What a job tells the world. The window, the command line and the run file all consume these, so a live
 // run, a saved run and a run in another process look alike. docs/run-files.md has their written form.
 
 namespace astarscope {
+
+struct Profile; // Memory by source line, if a PyTorch program was traced: see profiles/profile.h.
 
 struct RunStart {
     std::string deviceId;
@@ -82,6 +85,7 @@ struct OomEvent {
     std::int32_t fittingSteps = 0; ///< The largest step limit that fits the budget; 0 if none does.
     std::int64_t sparseBudget = 0; ///< A budget in which the sparse engine runs this job.
     std::int32_t splitInto = 0;    ///< The chunk size with which training went on; 0 if the job ended here.
+    std::shared_ptr<const Profile> profile;
 };
 
 struct TrainingStart {
@@ -93,6 +97,7 @@ struct TrainingStart {
     std::map<std::string, std::string> settings; ///< By their flags' names. Empty for another program's loop.
     std::string searchDevice; ///< Where the searches run. Only the run's own device counts in its memory.
     std::string searchReason; ///< Why they do, if a trial chose that.
+    bool isTraced = false;    ///< Whether some of its records will have a profile.
 };
 
 /// One step of the optimiser. The bytes are the allocator's.
@@ -104,6 +109,7 @@ struct BatchEnd {
     std::int64_t peakAllocated = 0;
     std::int64_t allocated = 0; ///< At its end, as is `reserved`.
     std::int64_t reserved = 0;
+    std::shared_ptr<const Profile> profile;
 };
 
 /// The scores are on the validation maps; the bytes are the allocator's, over training and validation.
@@ -121,6 +127,7 @@ struct EpochEnd {
     std::int64_t reserved = 0;
     OwnerBytes byOwner;
     std::int64_t budget = 0; ///< Of an epoch from before a resumption. A Run fills in the others.
+    std::shared_ptr<const Profile> profile; ///< Of what followed its last batch.
 };
 
 enum class DetailReason : std::uint8_t {

@@ -1,6 +1,7 @@
 #include "core/runs/run.h"
 
 #include "core/base/text.h"
+#include "core/runs/profiles/line_timeline.h"
 
 #include <algorithm>
 
@@ -24,6 +25,26 @@ std::int64_t checkedBudget(std::int64_t budget)
 }
 
 } // namespace
+
+Run Run::along(std::shared_ptr<const LineTimeline> lines, RunStart start, const Run* detail)
+{
+    Run run;
+    run.m_start = std::move(start);
+    run.m_end.emplace();
+    run.m_lastPosition = lines->lastPosition;
+    run.m_lines = std::move(lines);
+    if (!detail)
+        return run;
+    run.m_origin = detail->m_origin;
+    run.m_search = detail->m_search;
+    if (run.m_lastPosition < detail->forwardSteps()) { // Its steps were foreseen, and not all taken.
+        Trace taken = detail->m_search->trace();
+        taken.order.resize(run.m_lastPosition);
+        taken.relaxed.resize(run.m_lastPosition);
+        run.m_search.emplace(detail->m_search->start()).append({0, std::move(taken)});
+    }
+    return run;
+}
 
 void Run::append(Record record)
 {

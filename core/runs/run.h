@@ -9,6 +9,8 @@
 
 namespace astarscope {
 
+struct LineTimeline;
+
 enum class EventKind : std::uint8_t { OutOfMemory, Retry, CacheRelease, DeviceFailure, Split, Failure };
 
 constexpr Names<6> enumNames(EventKind)
@@ -33,6 +35,9 @@ public:
     /// Where the final release of all buffers stands: after every step.
     static constexpr std::int32_t cleanupPosition = std::numeric_limits<std::int32_t>::max();
 
+    /// An ended run whose positions are those of `lines`, with the map of a detail that took the same steps.
+    static Run along(std::shared_ptr<const LineTimeline> lines, RunStart start, const Run* detail = nullptr);
+
     /// Throws InputError for a record that cannot follow the earlier ones.
     void append(Record record);
 
@@ -49,6 +54,7 @@ public:
     const std::optional<OomEvent>& batchSplit() const { return m_batchSplit; }
     const std::optional<RunEnd>& end() const { return m_end; }
     const MemoryTimeline& memory() const { return m_memory; }
+    const std::shared_ptr<const LineTimeline>& lines() const { return m_lines; } ///< Only from along().
     const std::vector<RunEvent>& events() const { return m_events; }
 
     /// The index of an epoch's hardest search, or else of its last one that was kept.
@@ -95,6 +101,7 @@ private:
     std::optional<OomEvent> m_batchSplit;
     std::optional<RunEnd> m_end;
     MemoryTimeline m_memory;
+    std::shared_ptr<const LineTimeline> m_lines;
     std::vector<DeviceSample> m_deviceSamples;
     std::vector<RunEvent> m_events;
     std::int32_t m_lastPosition = 0;

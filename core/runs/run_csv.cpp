@@ -1,6 +1,7 @@
 #include "core/runs/run_csv.h"
 
 #include "core/base/text.h"
+#include "core/runs/profiles/line_timeline.h"
 #include "core/runs/text_table.h"
 #include "core/storage/output_file.h"
 
@@ -9,6 +10,8 @@
 
 namespace astarscope {
 namespace {
+
+constexpr std::size_t flushBytes = 1 << 20;
 
 std::string header()
 {
@@ -20,7 +23,6 @@ std::string header()
 
 void writeRows(OutputFile& file, const Run& run, std::size_t number)
 {
-    constexpr std::size_t flushBytes = 1 << 20;
     const std::string identity = concat(
         number, ",", run.search() ? nameOf(run.search()->start().options.engine) : "", ",",
         nameOf(run.start()->memory), ",", csvField(run.search() ? run.search()->start().mapName : ""), "\n");
@@ -53,6 +55,30 @@ void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const
         if (runs[index]->start())
             writeRows(file, *runs[index], index + 1);
     }
+    file.commit();
+}
+
+void writeLinesCsv(const std::filesystem::path& path, std::span<const Run* const> runs)
+{
+    constexpr std::array axes{"step", "batch", "event"};
+    OutputFile file(path);
+    std::string rows = "position,bytes,bytes_per_step,file,line,source,along,run,device,memory\n";
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const RunStart& start = *runs[index]->start();
+        const LineTimeline& timeline = *runs[index]->lines();
+        for (const LineTimeline::Line& line : timeline.lines) {
+            const std::string identity =
+                concat(",", line.perStep, ",", csvField(line.place.file), ",", line.place.line, ",",
+                       csvField(line.place.source), ",", axes.at(static_cast<std::size_t>(timeline.along)),
+                       ",", index + 1, ",", csvField(start.deviceId), ",", nameOf(start.memory), "\n");
+            for (const auto& [position, bytes] : line.bytes.points) {
+                rows += concat(position, ",", bytes, identity);
+                if (rows.size() > flushBytes)
+                    file.write(std::exchange(rows, {}));
+            }
+        }
+    }
+    file.write(rows);
     file.commit();
 }
 

@@ -13,4 +13,7 @@ void writeStepsCsv(const std::filesystem::path& path, std::span<const Run* const
 /// A row for every epoch of every training run.
 void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* const> runs);
 
+/// For runs that have lines(), a row wherever a line's bytes, or their slope, change.
+void writeLinesCsv(const std::filesystem::path& path, std::span<const Run* const> runs);
+
 } // namespace astarscope

@@ -28,7 +28,7 @@ add_library(parsers STATIC
 target_include_directories(parsers PUBLIC ${root})
 target_link_libraries(parsers PRIVATE format_libraries simdjson::simdjson)
 
-foreach(kind IN ITEMS maps models runs)
+foreach(kind IN ITEMS maps models runs snapshots)
     add_executable(fuzz_${kind} ${kind}.cpp mutator.cpp)
     target_link_libraries(fuzz_${kind} PRIVATE parsers)
 endforeach()

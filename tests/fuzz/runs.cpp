@@ -1,5 +1,6 @@
+#include "core/runs/profiles/explanation.h"
+#include "core/runs/profiles/stretches.h"
 #include "core/runs/run_reader.h"
-#include "core/runs/training_verdict.h"
 #include "tests/fuzz/harness.h"
 
 namespace astarscope::fuzz {
@@ -17,8 +18,9 @@ void lookInto(const Run& run)
         if (run.search())
             run.search()->pathAt(position);
     }
-    if (run.training())
-        verdictOnTraining(run);
+    explain(run);
+    for (const bool isOfAll : {false, true})
+        linesOf(std::array{&run}, {isOfAll});
     for (const auto& detail : run.details())
         lookInto(*detail);
 }

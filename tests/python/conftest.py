@@ -30,11 +30,21 @@ def read_run(run_path):
 
 
 @pytest.fixture
-def export_epochs(tmp_path):
-    """Has the program read a run file, and gives the rows that it exports."""
-    program = Path(os.environ.get("ASTARSCOPE_PROGRAM", ROOT / "build/astarscope"))
-    if not program.exists():
+def program():
+    path = Path(os.environ.get("ASTARSCOPE_PROGRAM", ROOT / "build/astarscope"))
+    if not path.exists():
         pytest.skip("there is no build/astarscope to read the file; run ./dev build")
+    return path
+
+
+@pytest.fixture
+def explain(program, run_path):
+    return lambda: json.loads(subprocess.check_output([program, "explain", run_path, "--json"]))
+
+
+@pytest.fixture
+def export_epochs(program, tmp_path):
+    """Has the program read a run file, and gives the rows that it exports."""
 
     def export(path):
         table = tmp_path / "epochs.csv"

@@ -73,6 +73,28 @@ def test_a_split_training_is_recorded_in_its_devices_memory(device, run_path):
     assert planner.encoder[0].weight.grad.abs().sum() > 0
 
 
+@on_each_device
+def test_traced_bytes_are_those_that_the_device_counts(device, run_path):
+    def requested():
+        stats = torch.cuda.memory_stats() if device == "cuda" else {}
+        return [stats.get(f"requested_bytes.all.{key}", 0) for key in ("current", "peak")]
+
+    weight = torch.ones(300, 500, device=device, requires_grad=True)
+    gc.collect()
+    before, _ = requested()
+    with Recorder(run_path, device, trace=True) as recorder:
+        state = weight
+        for _ in range(40):
+            state = (state * 2).tanh()
+        counted = [figure - before for figure in requested()]
+        recorder.step()
+    batch = json.loads(run_path.read_text().splitlines()[2])
+    traced = [sum(line[key] for line in batch["profile"]["lines"]) for key in ("kept_bytes", "bytes")]
+    assert traced == [40 * weight.nbytes, 41 * weight.nbytes]
+    assert device == "cpu" or traced == counted  # PyTorch keeps no statistics for the CPU.
+    assert batch["profile"]["steps"] == 40
+
+
 @needs_gpu
 def test_a_side_stream_agrees_and_leaves_nothing_behind():
     batch = scattered(8, 40, 60)

@@ -35,10 +35,10 @@ def fit(request, run_path):
         def configure_optimizers(self):
             return torch.optim.RMSprop(self.parameters(), 1e-3)
 
-    def run(failing_epoch=None, checkpoint=None, **options):
+    def run(failing_epoch=None, checkpoint=None, trace=False, **options):
         quiet = {"logger": False, "enable_progress_bar": False, "enable_checkpointing": False}
         trainer = package.Trainer(
-            accelerator="cpu", callbacks=[RecorderCallback(run_path)], **quiet, **options
+            accelerator="cpu", callbacks=[RecorderCallback(run_path, trace=trace)], **quiet, **options
         )
         maps = DataLoader(TensorDataset(*scattered(8)[1:]), batch_size=4)
         trainer.fit(Module(failing_epoch), maps, maps, ckpt_path=checkpoint)
@@ -55,6 +55,12 @@ def test_records_losses_scores_and_searches(fit, read_run):
     assert scores == [(None, None), (0.25, 50), (None, None)]
     assert [detail["epoch"] for detail in read_run("detail")] == [1, 2, 3]
     assert read_run("end")[0]["outcome"] == "done"
+
+
+def test_traces_lines(fit, read_run):
+    fit(max_epochs=2, trace=True)
+    for step in read_run("batch"):
+        assert any("self.encoder(" in line["source"] for line in step["profile"]["lines"] if line["bytes"])
 
 
 def test_records_an_oom(fit, read_run):

@@ -107,23 +107,6 @@ private slots:
         VERIFY_CONTAINS(verdictOnTraining(run).c_str(), "from large maps or batches. Chunks of 4 fit.");
     }
 
-    void aFloorWithoutOwnersMayCreep()
-    {
-        const auto verdictOn = [](std::int64_t growth) {
-            Run run;
-            run.append(RunStart{.budget = gibibyte});
-            run.append(TrainingStart{});
-            for (int epoch = 1; epoch <= 3; ++epoch) {
-                const std::int64_t floor = 400 * mebibyte + epoch * growth;
-                run.append(
-                    EpochEnd{.epoch = epoch, .peakAllocated = floor, .allocated = floor, .reserved = floor});
-            }
-            return QString::fromStdString(verdictOnTraining(run));
-        };
-        VERIFY_CONTAINS(verdictOn(mebibyte / 4), "Flat");
-        VERIFY_CONTAINS(verdictOn(2 * mebibyte), "Retention");
-    }
-
     void aFileCutAnywhereOpensUpToItsLastWholeRecord()
     {
         const std::string text = linesOf(smallRun().records);

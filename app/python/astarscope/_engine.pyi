@@ -75,5 +75,8 @@ def gpu_problem(index: int) -> str | None:
 def describe_host() -> tuple[str, int]:
     """The processor's name, and the bytes of memory that are available to this process."""
 
+def parse_bytes(text: str) -> int:
+    """Reads a size like 512MiB, as the program does."""
+
 def trim_heap() -> None:
     """Returns the heap's free pages to the system."""

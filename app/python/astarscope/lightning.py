@@ -46,7 +46,7 @@ class RecorderCallback(Callback):
     """Records `Trainer.fit` in a run file.
 
     `scores` turns the logged metrics into the arguments of `Recorder.end_epoch`. `labels` are the
-    recorder's `data` and `engine`.
+    recorder's `data`, `engine`, `trace` and `budget`.
     """
 
     def __init__(

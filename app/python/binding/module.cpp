@@ -133,6 +133,8 @@ void define(nb::module_& engine)
     defineCoarseLayers(engine);
     engine.def("gpu_problem", gpuProblem, "index"_a);
     engine.def("describe_host", describeHost);
+    engine.def(
+        "parse_bytes", [](const std::string& text) { return parseBytes(text); }, "text"_a);
     engine.def("trim_heap", trimHeap);
 }
 

@@ -2,19 +2,22 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/formats/io/pickle.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/models/element_types.h"
-#include "core/formats/models/pickle.h"
 
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <utility>
 
 namespace astarscope {
 namespace {
 
-using Node = Pickle::Node;
+using Object = Pickle::Object;
 using Storages = std::map<std::string, std::string_view>;
+
+constexpr Pickle::Rules rules{.mostObjects = 2'000'000, .mayNameClasses = true};
 
 /// The pickled number with which the older format starts, after two bytes that name the protocol.
 constexpr std::string_view olderMagic = "\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19";
@@ -24,23 +27,12 @@ constexpr std::string_view olderMagic = "\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa
     throw InputError("a tensor in it is malformed, or larger than its storage");
 }
 
-const Node& itemOf(const Node& node, std::size_t index)
+Object itemOf(const Pickle& pickle, Object sequence, std::size_t index)
 {
-    if (index >= node.items.size())
+    const std::span<const Object> items = pickle.itemsOf(sequence);
+    if (index >= items.size())
         failAsMalformed();
-    return *node.items[index];
-}
-
-std::int64_t countIn(const Node& node)
-{
-    if (node.kind != Pickle::Kind::Integer || node.integer < 0)
-        failAsMalformed();
-    return node.integer;
-}
-
-bool isCallOf(const Node& node, std::string_view name)
-{
-    return node.kind == Pickle::Kind::Object && node.items.size() == 2 && node.items[0]->text == name;
+    return items[index];
 }
 
 /// What a reference to ("storage", type, key, device, size) stands for.
@@ -48,9 +40,9 @@ struct StorageId {
     const ElementType* type;
     std::string key;
 
-    explicit StorageId(const Node& reference)
-        : type(elementTypeNamed(itemOf(itemOf(reference, 0), 1).text)),
-          key(itemOf(itemOf(reference, 0), 2).text.substr(0, 100))
+    StorageId(const Pickle& pickle, Object reference)
+        : type(elementTypeNamed(pickle.textOf(itemOf(pickle, itemOf(pickle, reference, 0), 1)))),
+          key(pickle.textOf(itemOf(pickle, itemOf(pickle, reference, 0), 2)).substr(0, 100))
     {
     }
 };
@@ -58,71 +50,101 @@ struct StorageId {
 class TensorFinder {
 public:
     /// Half precision doubles in size when it is read.
-    TensorFinder(Storages storages, std::uint64_t mostBytes)
-        : m_storages(std::move(storages)), m_room(2 * mostBytes)
+    TensorFinder(const Pickle& pickle, Storages storages, std::uint64_t mostBytes)
+        : m_pickle(pickle), m_storages(std::move(storages)), m_room(2 * mostBytes)
     {
     }
 
-    NamedTensors tensorsIn(const Node& root) &&
+    NamedTensors tensors() &&
     {
-        walk(root, "", 0);
+        walk(m_pickle.root(), "", 0);
         return std::move(m_tensors);
     }
 
 private:
-    void walk(const Node& node, const std::string& prefix, int depth)
+    Object item(Object sequence, std::size_t index) const { return itemOf(m_pickle, sequence, index); }
+
+    std::int64_t countIn(Object object) const
     {
-        if (constexpr int deepest = 32; depth > deepest || !m_seen.insert(&node).second)
-            return;
-        for (const auto& [key, value] : node.entries) {
-            if (key->text == "_modules" || key->text == "_parameters" || key->text == "_buffers")
-                walk(*value, prefix, depth + 1); // A module's state dict leaves these out of its names.
-            else
-                visit(*value,
-                      prefix + (key->kind == Pickle::Kind::Integer ? toText(key->integer)
-                                                                   : key->text.substr(0, 200)),
-                      depth);
-        }
-        for (std::size_t index = 0; node.kind == Pickle::Kind::Sequence && index < node.items.size(); ++index)
-            visit(*node.items[index], concat(prefix, index), depth);
-        if (node.attributes)
-            walk(*node.attributes, prefix, depth + 1);
+        const std::int64_t count = m_pickle.integerOf(object).value_or(-1);
+        if (count < 0 || !std::in_range<std::int32_t>(count))
+            failAsMalformed();
+        return count;
     }
 
-    void visit(const Node& node, const std::string& name, int depth)
+    std::optional<Object> argumentsIfCallOf(Object object, std::string_view name) const
+    {
+        const Pickle::Call* const call = m_pickle.callOf(object);
+        return call && m_pickle.textOf(call->callee) == name ? std::optional(call->arguments) : std::nullopt;
+    }
+
+    std::optional<Object> attributesOf(Object object) const
+    {
+        const Pickle::Call* const call = m_pickle.callOf(object);
+        return call ? call->attributes : std::nullopt;
+    }
+
+    void walk(Object object, const std::string& prefix, int depth)
+    {
+        if (constexpr int deepest = 32; depth > deepest || !m_seen.insert(object).second)
+            return;
+        const Pickle::Kind kind = m_pickle.kindOf(object);
+        const std::span<const Object> items = m_pickle.itemsOf(object);
+        for (std::size_t index = 0; kind == Pickle::Kind::Dictionary && index < items.size(); index += 2) {
+            const std::string_view key = m_pickle.textOf(items[index]).substr(0, 200);
+            const std::optional<std::int64_t> number = m_pickle.integerOf(items[index]);
+            if (key == "_modules" || key == "_parameters" || key == "_buffers")
+                walk(items[index + 1], prefix, depth + 1); // A state dict leaves these out of its names.
+            else
+                visit(items[index + 1], number ? concat(prefix, *number) : concat(prefix, key), depth);
+        }
+        for (std::size_t index = 0; kind == Pickle::Kind::Sequence && index < items.size(); ++index)
+            visit(items[index], concat(prefix, index), depth);
+        if (const std::optional<Object> attributes = attributesOf(object))
+            walk(*attributes, prefix, depth + 1);
+    }
+
+    void visit(Object object, const std::string& name, int depth)
     {
         spend(name.size());
-        const Node& value =
-            isCallOf(node, "torch._utils._rebuild_parameter") ? itemOf(*node.items[1], 0) : node;
-        if (!isCallOf(value, "torch._utils._rebuild_tensor_v2"))
-            return walk(node, name + (node.attributes && node.entries.empty() ? '.' : '/'), depth + 1);
-        const Node& arguments = *value.items[1];
-        const StorageId id(itemOf(arguments, 0));
+        const std::optional<Object> ofParameter =
+            argumentsIfCallOf(object, "torch._utils._rebuild_parameter");
+        const std::optional<Object> arguments = argumentsIfCallOf(
+            ofParameter ? item(*ofParameter, 0) : object, "torch._utils._rebuild_tensor_v2");
+        if (!arguments) {
+            const bool isModule = attributesOf(object) && m_pickle.itemsOf(object).empty();
+            return walk(object, name + (isModule ? '.' : '/'), depth + 1);
+        }
+        const StorageId id(m_pickle, item(*arguments, 0));
         if (!id.type || !id.type->toFloat)
             return;
         if (!m_storages.contains(id.key))
             throw InputError(concat("the values of ", name, " are missing"));
-        m_tensors[name] = rebuild(arguments, *id.type, m_storages.at(id.key));
+        m_tensors[name] = rebuild(*arguments, *id.type, m_storages.at(id.key));
     }
 
     /// From the arguments of _rebuild_tensor_v2: storage, offset, shape and strides.
-    NamedTensor rebuild(const Node& arguments, const ElementType& type, std::string_view storage)
+    NamedTensor rebuild(Object arguments, const ElementType& type, std::string_view storage)
     {
         constexpr std::size_t mostDimensions = 8;
         NamedTensor tensor;
         std::uint64_t count = 1;
-        for (const Node* length : itemOf(arguments, 2).items) {
-            count *= tensor.shape.emplace_back(countIn(*length));
+        for (const Object length : m_pickle.itemsOf(item(arguments, 2))) {
+            count *= tensor.shape.emplace_back(countIn(length));
             if (count > m_room / sizeof(float) || tensor.shape.size() > mostDimensions)
                 failAsMalformed();
         }
         spend(sizeof tensor + count * sizeof(float));
         tensor.values.reserve(count);
+        std::vector<std::int64_t> strides(count > 0 ? tensor.shape.size() : 0);
+        for (std::size_t axis = 0; axis < strides.size(); ++axis)
+            strides[axis] = countIn(item(item(arguments, 3), axis));
+        const std::uint64_t offset = countIn(item(arguments, 1));
         for (std::uint64_t index = 0; index < count; ++index) {
-            std::uint64_t position = countIn(itemOf(arguments, 1));
+            std::uint64_t position = offset;
             std::uint64_t rest = index;
             for (std::size_t axis = tensor.shape.size(); axis-- > 0; rest /= tensor.shape[axis])
-                position += rest % tensor.shape[axis] * countIn(itemOf(itemOf(arguments, 3), axis));
+                position += rest % tensor.shape[axis] * strides[axis];
             if (position >= storage.size() / type.bytes)
                 failAsMalformed();
             tensor.values.push_back(type.at(storage, position));
@@ -138,9 +160,10 @@ private:
         m_room -= bytes;
     }
 
+    const Pickle& m_pickle;
     Storages m_storages;
     std::uint64_t m_room;
-    std::set<const Node*> m_seen;
+    std::set<Object> m_seen;
     NamedTensors m_tensors;
 };
 
@@ -158,7 +181,7 @@ NamedTensors decodeArchive(std::string_view bytes, std::uint64_t mostBytes)
             storages.emplace(name.substr(folder.size()), content);
     }
     std::string_view pickled = index->second;
-    return TensorFinder(std::move(storages), mostBytes).tensorsIn(Pickle(pickled).root());
+    return TensorFinder(Pickle(pickled, rules), std::move(storages), mostBytes).tensors();
 }
 
 /// Five pickles, of which the fourth is the content and the last lists the storages. Those follow, each after
@@ -166,29 +189,32 @@ NamedTensors decodeArchive(std::string_view bytes, std::uint64_t mostBytes)
 NamedTensors decodeOlderFormat(std::string_view bytes, std::uint64_t mostBytes)
 {
     for (int skipped = 0; skipped < 3; ++skipped)
-        Pickle{bytes};
-    const Pickle content(bytes);
+        Pickle{bytes, rules};
+    const Pickle content(bytes, rules);
     std::map<std::string, const ElementType*> types;
-    for (const Node& node : content.nodes()) {
-        if (node.kind == Pickle::Kind::Reference && itemOf(itemOf(node, 0), 0).text == "storage") {
-            const StorageId id(node);
+    for (std::size_t number = 0; number < content.objectCount(); ++number) {
+        const auto object = static_cast<Object>(number);
+        if (content.kindOf(object) == Pickle::Kind::Reference &&
+            content.textOf(itemOf(content, itemOf(content, object, 0), 0)) == "storage") {
+            const StorageId id(content, object);
             types.emplace(id.key, id.type);
         }
     }
     Storages storages;
-    const Pickle keys(bytes);
-    for (const Node* key : keys.root().items) {
-        const ElementType* const type = types[key->text];
+    const Pickle keys(bytes, rules);
+    for (const Object listed : keys.itemsOf(keys.root())) {
+        const std::string key(keys.textOf(listed));
+        const ElementType* const type = types[key];
         if (!type)
             throw InputError("it holds a tensor that is not boolean, integer or float");
         std::uint64_t count = 0;
         bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&count), sizeof count));
         if (count > bytes.size() / type->bytes)
             throw InputError("the file is cut off inside the values of a tensor");
-        storages.emplace(key->text, bytes.substr(0, count * type->bytes));
+        storages.emplace(key, bytes.substr(0, count * type->bytes));
         bytes.remove_prefix(count * type->bytes);
     }
-    return TensorFinder(std::move(storages), mostBytes).tensorsIn(content.root());
+    return TensorFinder(content, std::move(storages), mostBytes).tensors();
 }
 
 } // namespace

@@ -16,6 +16,7 @@ class Detail:
     """The longest search of a batch, copied to the host so that it holds none of the device's memory."""
 
     def __init__(self, search: Search) -> None:
+        self.engine = "sparse"
         self.steps = max(search.steps)
         self.maps = len(search.steps)
         self.is_trained = torch.is_grad_enabled() and search.problems.requires_grad
@@ -63,7 +64,7 @@ class Detail:
             "map_name": self.name,
             "start": problem.starts[0],
             "goal": problem.goals[0],
-            "engine": "sparse",
+            "engine": self.engine,
             "moves": options.moves,
             "g_ratio": options.g_ratio,
             "max_steps": options.max_steps,

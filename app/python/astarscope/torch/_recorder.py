@@ -7,11 +7,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
-from typing import Literal, SupportsFloat
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat
 
 import torch
 import torch.distributed
 
+from astarscope import _engine
 from astarscope._run_file import FORMAT, Record, RunFile
 from astarscope._signals import exit_on_termination
 from astarscope.torch import _watchers
@@ -19,6 +20,14 @@ from astarscope.torch._detail import Detail
 from astarscope.torch._meters import Reading, meter_for
 from astarscope.torch._oom import is_out_of_memory
 
+if TYPE_CHECKING:
+    from astarscope.torch._tracing.profiler import Profiler, Refusal
+
+_GROWTH_REMEDY = (
+    "A loop keeps tensors at each step. If it is Neural A*'s search, use the sparse engine. "
+    "Otherwise checkpoint it, detach its state now and then, or take fewer steps."
+)
+_DENSE_REMEDY = "The published search keeps several maps at each step. Use the sparse engine."
 _REMEDY = (
     "Use smaller batches or a BatchSplitter. If memory rises from epoch to epoch, look for kept tensors."
 )
@@ -49,6 +58,9 @@ class Recorder:
         epochs, batches: How many are planned, and how many steps each has, if that is known.
         first_epoch: Counted from 1; higher for a resumed run, whose file keeps the epochs before it.
         engine: A label. Say `dense` while the model still has the published search.
+        trace: Also record which source lines hold the memory, in some of the batches.
+        budget: Trace every batch, and raise `torch.OutOfMemoryError` where the tensors that were made inside
+            the `with` block would pass this many bytes, or a size like `"8GiB"`.
     """
 
     def __init__(
@@ -61,6 +73,8 @@ class Recorder:
         batches: int = 0,
         first_epoch: int = 1,
         engine: Literal["sparse", "dense"] = "sparse",
+        trace: bool = False,
+        budget: int | str | None = None,
     ) -> None:
         if engine not in ("sparse", "dense"):
             raise ValueError(f"engine must be 'sparse' or 'dense', not {engine!r}")
@@ -68,8 +82,14 @@ class Recorder:
             raise ValueError(f"epochs count from 1, so first_epoch cannot be {first_epoch}")
         self.path = _path_of_rank(Path(path))
         self._meter = meter_for(torch.device(device))
+        self._budget = None if budget is None else _engine.parse_bytes(str(budget))
+        self._is_traced = trace or budget is not None
+        self._profiler: Profiler | None = None
+        if self._budget is not None:
+            self._meter.description["budget_bytes"] = self._budget
         self._training = {
             "type": "training",
+            "traced": self._is_traced or None,
             "data": str(data),
             "engine": engine,
             "recipe": f"recorded in PyTorch {torch.__version__}",
@@ -84,13 +104,19 @@ class Recorder:
             raise RuntimeError("this recorder is recording already")
         start = {"type": "run", **FORMAT, **self._meter.description}
         self._file = RunFile(self.path, self._first_epoch - 1, start, self._training)
-        self._signals = ExitStack()
-        self._signals.enter_context(exit_on_termination())
+        self._undo = ExitStack()
+        self._undo.enter_context(exit_on_termination())
         self._meter.read()  # Forgets the peak of what came before.
         self._began = time.monotonic()
         self._epoch = _Epoch(self._first_epoch)
         self._in_flight: Detail | None = None
         _watchers.watchers.append(self)
+        if self._is_traced:
+            try:
+                self._start_tracing()
+            except BaseException as error:
+                self.__exit__(type(error), error, None)
+                raise
         return self
 
     def __exit__(
@@ -103,14 +129,16 @@ class Recorder:
                 self.out_of_memory(error)
             elif error is None and self._epoch.steps > 0:
                 self.end_epoch()
+            self._record_caught_ooms()
             file.write({"type": "end", **_outcome_of(error), "seconds": time.monotonic() - self._began})
         finally:
             file.close()
-            self._signals.close()
+            self._undo.close()
             self._file = None
 
     def step(self, loss: SupportsFloat | None = None) -> None:
         """Call after each step of the optimiser. Only the loss's value is kept, never its graph."""
+        self._record_caught_ooms()
         reading = self._read(self._meter.read)
         epoch, value = self._epoch, _plain(loss)
         if value is not None:
@@ -122,6 +150,7 @@ class Recorder:
                 "batches": self._batches or None,
                 "loss": value,
                 **reading._replace(memory_stats=None)._asdict(),
+                "profile": self._profiler and self._profiler.end_batch(),
             }
         )
         epoch.steps += 1
@@ -137,6 +166,7 @@ class Recorder:
         hmean: SupportsFloat | None = None,
     ) -> None:
         """Call after each epoch's validation, if it has one. The three scores are percentages."""
+        self._record_caught_ooms()
         reading = self._read(self._meter.read_floor)
         epoch = self._epoch
         if epoch.hardest is not None:
@@ -153,6 +183,7 @@ class Recorder:
                 "hmean": _plain(hmean),
                 "seconds": epoch.seconds,
                 **reading._replace(peak_allocated_bytes=epoch.peak)._asdict(),
+                "profile": self._profiler and self._profiler.end_epoch(),
             }
         )
         self._epoch = _Epoch(epoch.number + 1)
@@ -160,6 +191,19 @@ class Recorder:
 
     def out_of_memory(self, error: BaseException, *, split_into: int = 0, remedy: str = "") -> None:
         """Call for an OOM that your own code catches. `split_into` is the batch size that it tries next."""
+        refusal = self._profiler and self._profiler.claim(error)
+        self._record_caught_ooms()
+        self._record_oom(str(error), refusal, split_into, remedy)
+
+    def _record_caught_ooms(self) -> None:
+        """Those that the tracer saw, and that the program got over without a word."""
+        while self._profiler and self._profiler.refusals:
+            refusal = self._profiler.refusals.pop(0)
+            self._record_oom(refusal.message, refusal)
+
+    def _record_oom(
+        self, message: str, refusal: "Refusal | None", split_into: int = 0, remedy: str = ""
+    ) -> None:
         reading = self._read(self._meter.read)
         detail, self._in_flight = self._in_flight, None
         record = {
@@ -172,14 +216,49 @@ class Recorder:
             "reserved_bytes": reading.reserved_bytes,
             "budget_bytes": self._meter.description["budget_bytes"],
             "split_into": int(split_into) or None,
-            "message": str(error) or "Out of memory.",
-            "remedy": remedy or _REMEDY,
+            "message": message or "Out of memory.",
+            "remedy": remedy or self._remedy_for(refusal),
             "memory_stats": reading.memory_stats,
         }
-        self._write(*(_framed(detail, "oom", self._place(), record) if detail else [record]))
+        if refusal and self._profiler:
+            if detail and detail.engine == "dense":  # Its steps were foreseen, and not all taken.
+                record["step"] = 0
+            record |= {**refusal.facts, "profile": refusal.profile}
+            record["reserved_bytes"] = max(record["reserved_bytes"], record["allocated_bytes"])
+            self._profiler.trace()
+        if detail is None:
+            self._write(record)
+        elif record["step"] > detail.steps:  # The loop is not that search.
+            self._write(*_framed(detail, "oom", self._place()), record)
+        else:
+            self._write(*_framed(detail, "oom", self._place(), record))
+
+    def _remedy_for(self, refusal: "Refusal | None") -> str:
+        if refusal:
+            return _GROWTH_REMEDY if refusal.comes_from_growth else _REMEDY
+        return _DENSE_REMEDY if self._training["engine"] == "dense" else _REMEDY
+
+    def _start_tracing(self) -> None:
+        # These rest on parts of PyTorch that its older versions lack.
+        from astarscope.torch._tracing.patches import watch_losses
+        from astarscope.torch._tracing.profiler import Profiler
+        from astarscope.torch._tracing.published import report_steps, wrap_searches
+
+        def watch_search(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+            if profiler.tracer.is_on:
+                report_steps(forward, *args, **kwargs)
+            return forward(*args, **kwargs)
+
+        profiler = self._profiler = Profiler(torch.device(self._meter.description["device"]), self._budget)
+        self._undo.callback(profiler.tracer.close)
+        watch_losses(self._undo, profiler.see_loss)
+        wrap_searches(self._undo, watch_search)
+        profiler.trace()
 
     def _see_search(self, detail: Detail) -> None:
         self._in_flight = detail
+        if self._profiler and not self._profiler.tracer.is_on:
+            return  # The search that is kept should have a profile to play beside.
         # Validation often runs plain A* for comparison, which would always be the longest.
         rival = self._epoch.hardest[0] if self._epoch.hardest else None
         if rival is None or (detail.is_trained, detail.steps) > (rival.is_trained, rival.steps):
@@ -191,6 +270,10 @@ class Recorder:
     def _read(self, read: Callable[[], Reading]) -> Reading:
         self._open_file()
         reading = read()
+        if self._profiler and self._budget is not None and self._meter.description["device"] == "cpu":
+            # The budget is for tensors, so the figures that are drawn against it leave out Python itself.
+            held = self._profiler.kept_bytes()
+            reading = Reading(self._profiler.peak_bytes(), held, held)
         self._epoch.peak = max(self._epoch.peak, reading.peak_allocated_bytes)
         return reading
 

@@ -3,7 +3,7 @@
 #include "app/commands.h"
 #include "core/base/text.h"
 #include "core/runs/json_object.h"
-#include "core/runs/run_reader.h"
+#include "core/runs/snapshots/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/export/export.h"
 #include "ui/window/main_window.h"
@@ -39,6 +39,39 @@ bool hasDisplay()
            !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 }
 
+ui::NamedRuns readNamedRuns(const ExportArguments& arguments)
+{
+    QStringList paths;
+    for (const std::string& path : arguments.runs)
+        paths << ui::fromPath(path);
+    ui::NamedRuns runs;
+    for (int index = 0; const std::string& path : arguments.runs) {
+        std::vector<Run> devices = readRunsOrSnapshot(path);
+        const Run& first = devices.front();
+        if (!first.end())
+            std::cerr << "astarscope: warning: " << path
+                      << " has no end, so it is still being written or was cut off\n";
+        const bool isProfile = first.lines() || (first.training() && first.training()->isTraced);
+        const QString name = !arguments.names.empty() ? ui::plainText(arguments.names[index])
+                             : isProfile              ? ui::nameOfProfile(paths[index], paths)
+                                                      : QString();
+        std::vector<std::string> others;
+        std::erase_if(devices, [&](const Run& run) {
+            others.push_back(run.start()->deviceId);
+            return !arguments.device.empty() && run.start()->deviceId != arguments.device;
+        });
+        if (devices.empty())
+            throw InputError(
+                concat(path, " has no device '", arguments.device, "'; it has ", joined(others, ", ")));
+        for (Run& run : devices) {
+            const QString device = others.size() > 1 ? ui::textOf(", ", run.start()->deviceId) : QString();
+            runs.push_back({std::make_shared<Run>(std::move(run)), name + device});
+        }
+        ++index;
+    }
+    return runs;
+}
+
 } // namespace
 
 ExitCode exportRuns(const ExportArguments& arguments)
@@ -48,14 +81,7 @@ ExitCode exportRuns(const ExportArguments& arguments)
         throw InputError(concat("--name must be given once for each run, and there are ",
                                 counted(std::ssize(names), "name"), " for ",
                                 counted(std::ssize(arguments.runs), "run")));
-    ui::NamedRuns runs;
-    for (const std::string& path : arguments.runs) {
-        runs.push_back({std::make_shared<Run>(readRun(path)),
-                        names.empty() ? QString() : ui::plainText(names[runs.size()])});
-        if (!runs.back().run->end())
-            std::cerr << "astarscope: warning: " << path
-                      << " has no end, so it is still being written or was cut off\n";
-    }
+    const ui::NamedRuns runs = readNamedRuns(arguments);
     qInstallMessageHandler(printUnlessIdle);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.

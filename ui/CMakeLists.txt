@@ -9,6 +9,7 @@ target_precompile_headers(astarscope_ui_model PRIVATE <QTimer> <QVariant> <deque
 file(GLOB sample_maps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/maps/*.png)
 qt_add_resources(astarscope_ui_model bundled BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES
     ${sample_maps} ${PROJECT_SOURCE_DIR}/resources/astarscope.svg ${PROJECT_SOURCE_DIR}/resources/unet.safetensors
+    ${PROJECT_SOURCE_DIR}/resources/profiles/before.jsonl ${PROJECT_SOURCE_DIR}/resources/profiles/after.jsonl
 )
 
 add_library(astarscope_ui STATIC map/map_state.h)

@@ -1,5 +1,7 @@
 #include "core/formats/arrays/npz.h"
+#include "core/formats/io/input_file.h"
 #include "tests/app/program.h"
+#include "tests/support/snapshot_samples.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -20,6 +22,40 @@ private slots:
         copy_file(sourcePath("maps/rooms.png"), m_folder / "rooms.png");
         create_symlink(m_folder / "rooms.png", m_folder / "link.png");
         m_folder.write("walled.pgm", "P2 4 2 1\n1 1 0 1\n1 1 0 1\n");
+    }
+
+    void explainsAndExportsASnapshot()
+    {
+        m_folder.write("oom.pickle", pickled::loopThatRunsOut("<b>&.py"));
+        const Finished explained = run("explain oom.pickle --json");
+        QCOMPARE(explained["oom"]["event"], 81);
+        QCOMPARE(explained["devices"][1]["allocated_bytes"], 512);
+        for (const auto& [plot, text] : {std::pair{"lines", "out of memory at event 81"},
+                                         std::pair{"segments --step 20", "Segment, at event 20"}}) {
+            QCOMPARE(run(QString("export oom.pickle --device cuda:0 -o out.svg --plot ") + plot).code, 0);
+            const QString figure = readFile(m_folder / "out.svg", 1 << 24).c_str();
+            VERIFY_CONTAINS(figure, text);
+            VERIFY_CONTAINS(figure, "&lt;b&gt;&amp;.py:2");
+        }
+        VERIFY_CONTAINS(run("export oom.pickle --device cuda:2 -o out.svg").err, "it has cuda:0, cuda:1");
+        VERIFY_CONTAINS(run("export oom.pickle --plot epochs -o out.svg").err,
+                        "a snapshot has no plot 'epochs'");
+    }
+
+    void explainsARun()
+    {
+        copy_file(sourcePath("tests/data/run-v1-profile.jsonl"), m_folder / "profile.jsonl");
+        const Finished explained = run("explain profile.jsonl --json");
+        QCOMPARE(explained.code, 0);
+        QCOMPARE(explained["verdict"], "per_step_growth");
+        QCOMPARE(explained["oom"]["phase"], "forward");
+        QCOMPARE(explained["holders"][0]["file"], "loop.py");
+        QCOMPARE(explained["holders"][0]["bytes_per_step"], 4096);
+        VERIFY_CONTAINS(run("explain profile.jsonl").out,
+                        "4 KiB  loop.py:7  state = (state * weight).tanh()");
+        const Finished refused = run("explain walled.pgm");
+        QCOMPARE(refused.code, 2);
+        VERIFY_CONTAINS(refused.err, "this is not a run file");
     }
 
     void generatesMapsAndDescribesThem()

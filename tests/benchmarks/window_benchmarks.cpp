@@ -4,8 +4,10 @@
 #include "core/maps/generator.h"
 #include "core/memory/size_rules.h"
 #include "core/runs/run_writer.h"
+#include "core/storage/output_file.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/process.h"
+#include "tests/support/snapshot_samples.h"
 #include "ui/common/wording.h"
 #include "ui/export/export.h"
 #include "ui/map/map_list_view.h"
@@ -68,6 +70,20 @@ public:
         }
         rows.push_back({"longest stall, " + name, longest});
         rows.push_back({"  in the thread's own time", longestWork});
+    }
+
+    /// Until it is drawn.
+    void timeOpening(const std::filesystem::path& path)
+    {
+        const Stopwatch stopwatch;
+        const std::clock_t used = std::clock();
+        workbench().files.open({ui::fromPath(path)});
+        while (workbench().isBusy())
+            QTest::qWait(5);
+        drawAll();
+        rows.push_back({"opening", stopwatch.seconds()});
+        rows.push_back(
+            {"  in the processor's time", 1.0 * static_cast<double>(std::clock() - used) / CLOCKS_PER_SEC});
     }
 
     /// Every view is redrawn. The first seeks go forwards, so that each also uncovers more of the plot.
@@ -170,6 +186,33 @@ void writeLongRun(const std::filesystem::path& path, int samples)
     writer.append(records);
 }
 
+/// A million events from 200 lines, with 100,000 blocks in use at the end. Stacks are shared, as PyTorch's
+/// are.
+void writeLongSnapshot(const std::filesystem::path& path)
+{
+    using namespace test::pickled;
+    constexpr int lines = 200;
+    constexpr int blocksInSegment = 1000;
+    constexpr std::int64_t bytes = 2 * kibibyte;
+    constexpr std::int64_t scratch = std::int64_t{1} << 40;
+    const auto stackOf = [](int number) { return withOperand("j", number % lines); };
+    Trace trace;
+    std::vector<std::string> segments;
+    std::vector<std::string> blocks;
+    for (int kept = 0; kept < 100'000; ++kept) {
+        for (int passing = 0; passing < 3; ++passing)
+            trace.add("alloc", scratch, 20 * mebibyte, stackOf(kept + passing)).free(scratch, 20 * mebibyte);
+        trace.add("alloc", kept * bytes, bytes, stackOf(kept));
+        blocks.push_back(block(bytes, kept < lines ? framesTo("model.py", kept + 1) + withOperand("r", kept)
+                                                   : stackOf(kept)));
+        if (blocks.size() == blocksInSegment)
+            segments.push_back(segment((kept + 1 - blocksInSegment) * bytes, blocksInSegment * bytes,
+                                       std::exchange(blocks, {})));
+    }
+    segments.push_back(segment(scratch, 20 * mebibyte, {}));
+    writeFile(path, snapshot(segments, {trace.events()}));
+}
+
 std::vector<Row> timeExamples()
 {
     WindowBench bench;
@@ -198,6 +241,18 @@ std::vector<Row> timeLongRun()
     const ScratchFile file(".jsonl");
     writeLongRun(file.path, 1'000'000);
     WindowBench bench;
+    bench.timeStalls("loading", [&] { bench.workbench().files.open({ui::fromPath(file.path)}); });
+    bench.timeSeeks("a seek");
+    bench.timeRescaling();
+    return bench.rows;
+}
+
+std::vector<Row> timeLongSnapshot()
+{
+    const ScratchFile file(".pickle");
+    writeLongSnapshot(file.path);
+    WindowBench bench;
+    bench.timeOpening(file.path);
     bench.timeStalls("loading", [&] { bench.workbench().files.open({ui::fromPath(file.path)}); });
     bench.timeSeeks("a seek");
     bench.timeRescaling();
@@ -238,6 +293,7 @@ std::vector<Benchmark> windowBenchmarks(const std::vector<std::string>& maps)
 {
     std::vector<Benchmark> all{{"Window, the examples of 400x200", timeExamples},
                                {"Window, a run of a million samples", timeLongRun},
+                               {"Window, a snapshot of a million events", timeLongSnapshot},
                                {"Window, a folder of 1,000 maps", timeFolder},
                                {"Window, rooms of 4000x4000", timeLargestMap}};
     for (const std::string& map : maps)

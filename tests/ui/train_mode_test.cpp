@@ -143,7 +143,7 @@ private slots:
         user.click("Read like the open map");
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForTraining());
-        for (ui::EpochPlot* plot : user.window.findChildren<ui::EpochPlot*>()) {
+        for (ui::EpochPlot* plot : user.window.screenInFront().findChildren<ui::EpochPlot*>()) {
             QVERIFY(plot->isVisible());
             QVERIFY(countPixels(plot, light.ofRun(0)) > 10);
         }

@@ -16,6 +16,7 @@
 
 #include <QAction>
 #include <QComboBox>
+#include <QDialog>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -373,8 +374,9 @@ private slots:
     {
         WindowDriver user;
         user.find<QAction>("doctor")->trigger();
-        QTRY_VERIFY(user.find<QPlainTextEdit>()->toPlainText().contains("No GPU: no NVIDIA driver"));
-        VERIFY_CONTAINS(user.find<QPlainTextEdit>()->toPlainText(), "ok      sparse, moore");
+        const auto* const report = user.find<QDialog>()->findChild<QPlainTextEdit*>();
+        QTRY_VERIFY(report->toPlainText().contains("No GPU: no NVIDIA driver"));
+        VERIFY_CONTAINS(report->toPlainText(), "ok      sparse, moore");
     }
 };
 

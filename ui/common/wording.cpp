@@ -1,5 +1,6 @@
 #include "ui/common/wording.h"
 
+#include "core/runs/profiles/line_timeline.h"
 #include "core/runs/run.h"
 
 #include <QFile>
@@ -71,6 +72,8 @@ QString signedBytes(double bytes)
 
 QString describePosition(const Run& run, std::int32_t position)
 {
+    if (run.lines())
+        return textOf(run.lines()->describe(position));
     const Stamp stamp = run.stampAt(position);
     if (stamp.phase == Phase::EncoderBackward)
         return "encoder backward";

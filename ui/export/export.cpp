@@ -17,7 +17,11 @@ void writeCsv(const FigureRuns& runs, const std::filesystem::path& path, const F
     checkFigure(runs, options);
     if (options.plot == "map")
         throw InputError("a CSV holds memory, not the map; export the map as PNG, PDF, SVG or GIF");
-    if (options.plot != "steps" && !runs.trainings.empty())
+    if (options.plot == "segments")
+        throw InputError("a CSV holds memory by line, not the segments; export those as PNG, PDF or SVG");
+    if (options.plot == "lines" || (options.plot == "all" && !runs.profiles.empty()))
+        writeLinesCsv(path, pointersTo(runs.profiles));
+    else if (options.plot != "steps" && !runs.trainings.empty())
         writeEpochsCsv(path, pointersTo(runs.trainings));
     else
         writeStepsCsv(path, pointersTo(runs.searches));
@@ -27,7 +31,7 @@ std::string animate(const FigureRuns& runs, FigureOptions options, const TaskLin
 {
     checkFigure(runs, options);
     if (!canBeAnimated(runs, options.plot))
-        throw InputError("a GIF animates a search; its plots are map, steps and all");
+        throw InputError("a GIF animates a search; its plots are map, steps, lines and all");
     options.dotsPerInch = 96;
     return encodeGif(Figure(runs, options).frames(link), link);
 }
@@ -44,7 +48,7 @@ std::string encodePng(const QImage& image)
 
 bool canBeAnimated(const FigureRuns& runs, const std::string& plot)
 {
-    return runs.mainMap && (plot == "map" || plot == "steps" || plot == "all");
+    return runs.mainMap && (plot == "map" || plot == "steps" || plot == "lines" || plot == "all");
 }
 
 void exportFigure(const FigureRuns& runs, const std::filesystem::path& path, FigureOptions options,

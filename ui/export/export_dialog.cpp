@@ -55,7 +55,7 @@ FigureRuns ExportDialog::renamedRuns() const
 {
     FigureRuns runs = m_runs;
     const QStringList names = m_form->names();
-    for (NamedRuns* part : {&runs.searches, &runs.trainings}) {
+    for (NamedRuns* part : {&runs.searches, &runs.trainings, &runs.profiles}) {
         for (NamedRun& each : *part) {
             const QString name =
                 names.value(std::find(m_colours.begin(), m_colours.end(), each.colour) - m_colours.begin());
@@ -99,7 +99,7 @@ void ExportDialog::askForFile()
 {
     const FigureOptions options = m_form->options();
     QStringList filters{tr("PNG image (*.png)"), tr("PDF figure (*.pdf)"), tr("SVG figure (*.svg)")};
-    if (options.plot != "map")
+    if (options.plot != "map" && options.plot != "segments")
         filters << tr("CSV table (*.csv)");
     if (canBeAnimated(m_runs, options.plot))
         filters << tr("Animated GIF (*.gif)");

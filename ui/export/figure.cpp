@@ -117,7 +117,8 @@ Figure::PlacedChart Figure::layOutChart(const ChartKind& kind, const QRect& room
                               .look = look,
                               .scales = scales,
                               .series = m_options.series,
-                              .uncovered = uncovered});
+                              .uncovered = uncovered,
+                              .cursor = m_options.step.value_or(Run::cleanupPosition)});
     const bool hasCurves = !chart.curves.empty();
     PlacedChart placed{ui::layOut(std::move(chart), look), room.topLeft()};
     if (hasCurves && placed.layout.frame.isEmpty())

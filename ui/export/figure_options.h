@@ -20,7 +20,8 @@ std::vector<std::string> plotNames();
 double parseLimit(const std::string& text);
 
 struct FigureOptions {
-    std::string plot; ///< If empty: the map for a GIF, epochs for training, and otherwise steps.
+    std::string
+        plot; ///< If empty: the map for a GIF, lines for a profile, epochs for training, and otherwise steps.
     std::string title;
     std::set<std::string> series; ///< Empty for the usual ones. A chart with none of them is left out.
     double widthMm = 183;
@@ -30,7 +31,7 @@ struct FigureOptions {
     int dotsPerInch = 300;            ///< Of a PNG, and of the map's bitmap in a PDF or SVG.
     PlotScales scales;                ///< The limits of y are the first chart's alone.
     Layers layers;
-    std::optional<std::int32_t> step; ///< Of the maps; the last if unset.
+    std::optional<std::int32_t> step; ///< Of the maps and the segments; the last if unset.
     bool showsEveryMap = true;        ///< Otherwise "map" has only the main one, as "all" always does.
 };
 

@@ -1,6 +1,7 @@
 #include "ui/export/figure_runs.h"
 
 #include "core/base/text.h"
+#include "core/runs/profiles/stretches.h"
 #include "ui/model/runs/session.h"
 
 #include <cmath>
@@ -34,6 +35,9 @@ void checkPlot(const FigureRuns& runs, const std::string& plot)
         throw InputError("there is no run to export");
     if (runs.has(plot))
         return;
+    if (runs.trainings.empty() && runs.searches.empty())
+        throw InputError(
+            concat("a snapshot has no plot '", plot, "'; its plots are lines, segments and all"));
     for (const ChartKind& kind : chartKinds()) {
         if (kind.plot == plot)
             throw InputError(kind.along == ChartKind::Along::Epochs && runs.trainings.empty()
@@ -68,8 +72,17 @@ double parseLimit(const std::string& text)
 FigureRuns FigureRuns::of(const NamedRuns& runs, std::optional<std::int32_t> epoch)
 {
     FigureRuns chosen;
-    for (NamedRun each : named(runs)) {
-        if (const Run& run = *each.run; run.training()) {
+    const auto lines = linesOf(pointersTo(runs), {.epoch = epoch.value_or(0)});
+    for (std::size_t index = 0; NamedRun each : named(runs)) {
+        if (const std::shared_ptr<const Run>& traced = lines[index++]; traced || each.run->lines()) {
+            if (traced && epoch && *epoch > stretchesOf(*each.run).back().epoch)
+                throw InputError(concat("no batch of epoch ", *epoch, " was traced"));
+            if (traced)
+                chosen.trainings.push_back(std::exchange(each, {traced, each.name, each.colour}));
+            chosen.profiles.push_back(each);
+            if (!each.run->search())
+                continue;
+        } else if (const Run& run = *each.run; run.training()) {
             chosen.trainings.push_back(each);
             if (epoch ? !run.detailOfEpoch(*epoch) : run.details().empty())
                 continue;
@@ -82,7 +95,7 @@ FigureRuns FigureRuns::of(const NamedRuns& runs, std::optional<std::int32_t> epo
         if (each.run->start())
             chosen.searches.push_back(each);
     }
-    if (epoch && (!chosen.mainMap || chosen.trainings.empty()))
+    if (epoch && (chosen.trainings.empty() || (!chosen.mainMap && chosen.profiles.empty())))
         throw InputError(concat("no training here has kept a search of epoch ", *epoch));
     return chosen;
 }
@@ -97,6 +110,11 @@ FigureRuns FigureRuns::of(const Session& session)
         if (each.run->training()) {
             chosen.trainings.push_back(each);
             each.run = session.entries()[index].steps();
+        }
+        if (each.run->lines()) {
+            chosen.profiles.push_back(each);
+            if (!each.run->search())
+                continue;
         }
         if (each.run->search() && (!chosen.mainMap || index == session.focus()))
             chosen.mainMap = chosen.searches.size();

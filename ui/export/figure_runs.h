@@ -12,6 +12,7 @@ struct Shading;
 struct FigureRuns {
     NamedRuns searches; ///< The runs that have steps, with one search out of each training.
     NamedRuns trainings;
+    NamedRuns profiles;                     ///< The snapshots, and the lines of each traced training.
     std::optional<int> mainMap;             ///< Which of the searches.
     std::shared_ptr<const Shading> shading; ///< On the main map, in the place of the options' field.
 
@@ -24,12 +25,16 @@ struct FigureRuns {
 
     const NamedRuns& runsOf(const ChartKind& kind) const
     {
-        return kind.along == ChartKind::Along::Steps ? searches : trainings;
+        using enum ChartKind::Along;
+        return kind.along == Steps ? searches : kind.along == Epochs ? trainings : profiles;
     }
     /// Those of a plot that the runs have data for.
     std::vector<const ChartKind*> chartsOf(const std::string& plot) const;
     bool has(const std::string& plot) const;
-    std::string usualPlot() const { return trainings.empty() ? "steps" : "epochs"; }
+    std::string usualPlot() const
+    {
+        return !profiles.empty() ? "lines" : trainings.empty() ? "steps" : "epochs";
+    }
 };
 
 /// Throws InputError for a size out of range, or a plot or a series that the runs lack.

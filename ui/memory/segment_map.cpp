@@ -15,35 +15,34 @@ namespace {
 
 constexpr double rowGap = 3;
 constexpr double pitch = 15;
-constexpr double mostRows = 8;
-
-QString describeOffset(const SegmentLayout& segment, std::int64_t offset)
-{
-    const std::string place = concat(" in segment ", segment.number, " (", formatBytes(segment.bytes), ", ",
-                                     nameOf(segment.pool), " pool)");
-    std::int64_t freeFrom = 0;
-    for (const BlockLayout& block : segment.blocks) {
-        if (offset < block.offset)
-            return textOf(formatBytes(block.offset - freeFrom), " free", place);
-        freeFrom = block.offset + block.bytes;
-        if (offset < freeFrom)
-            return textOf(formatBytes(block.bytes), " of ", describe(block.owner), place);
-    }
-    return textOf(formatBytes(segment.bytes - freeFrom), " free", place);
-}
 
 } // namespace
 
-SegmentMap::SegmentMap()
+SegmentMap::SegmentMap(int mostRows) : m_mostRows(mostRows)
 {
     setAccessibleName(tr("Segments and blocks"));
 }
 
-void SegmentMap::setSegments(std::vector<SegmentLayout> segments)
+void SegmentMap::setSegments(const std::vector<SegmentLayout>& layout)
+{
+    std::vector<Segment> segments;
+    for (const SegmentLayout& segment : layout) {
+        segments.push_back({segment.number, segment.pool, segment.bytes});
+        for (const BlockLayout& block : segment.blocks)
+            segments.back().blocks.push_back({block.offset, block.bytes, static_cast<int>(block.owner)});
+    }
+    setSegments(std::move(segments), [](int holder) {
+        const auto owner = static_cast<Owner>(holder);
+        return Holder{describe(owner), colours().of(owner)};
+    });
+}
+
+void SegmentMap::setSegments(std::vector<Segment> segments, std::function<Holder(int)> holderOf)
 {
     m_segments = std::move(segments);
+    m_holderOf = std::move(holderOf);
     m_totalBytes = 0;
-    for (const SegmentLayout& segment : m_segments)
+    for (const Segment& segment : m_segments)
         m_totalBytes += segment.bytes;
     setFixedHeight(qRound(rows().area.bottom()));
     update();
@@ -53,7 +52,7 @@ SegmentMap::Rows SegmentMap::rows() const
 {
     // A power of two, so that segments of 2 MiB line up in columns.
     const double bytesPerRow = std::exp2(
-        std::max(21.0, std::ceil(std::log2(std::max(1.0, static_cast<double>(m_totalBytes) / mostRows)))));
+        std::max(21.0, std::ceil(std::log2(std::max(1.0, static_cast<double>(m_totalBytes) / m_mostRows)))));
     const double count = std::max(1.0, std::ceil(static_cast<double>(m_totalBytes) / bytesPerRow));
     return {{0.5, 4.5 + fontMetrics().height(), width() - 1.0, count * pitch}, bytesPerRow};
 }
@@ -81,15 +80,24 @@ void SegmentMap::paintEvent(QPaintEvent* /*event*/)
                             formatBytes(std::llround(layout.bytesPerRow)), " a row"));
 
     constexpr double leastWidthForEdges = 4;
-    std::int64_t first = 0;
-    for (const SegmentLayout& segment : m_segments) {
+    // A snapshot may have far more segments and blocks than there are pixels, and most of them cover none.
+    const auto pixelOf = [&](std::int64_t offset) {
+        return std::floor(static_cast<double>(offset) / layout.bytesPerRow * layout.area.width());
+    };
+    std::int64_t end = 0;
+    for (const Segment& segment : m_segments) {
+        const std::int64_t first = std::exchange(end, end + segment.bytes);
+        if (pixelOf(first) == pixelOf(end))
+            continue;
         const std::vector<QRectF> outline = rectanglesOf(layout, first, segment.bytes);
         for (const QRectF& part : outline)
             painter.fillRect(part, colours().window);
         painter.setPen(palette().color(QPalette::Base));
-        for (const BlockLayout& block : segment.blocks) {
+        for (const Block& block : segment.blocks) {
+            if (pixelOf(first + block.offset) == pixelOf(first + block.offset + block.bytes))
+                continue;
             for (const QRectF& part : rectanglesOf(layout, first + block.offset, block.bytes)) {
-                painter.fillRect(part, colours().of(block.owner));
+                painter.fillRect(part, m_holderOf(block.holder).colour);
                 if (part.width() >= leastWidthForEdges)
                     painter.drawLine(QLineF(part.topLeft(), part.bottomLeft()));
             }
@@ -99,8 +107,22 @@ void SegmentMap::paintEvent(QPaintEvent* /*event*/)
             if (part.width() >= leastWidthForEdges)
                 painter.drawRect(part);
         }
-        first += segment.bytes;
     }
+}
+
+QString SegmentMap::describeOffset(const Segment& segment, std::int64_t offset) const
+{
+    const std::string place = concat(" in segment ", segment.number, " (", formatBytes(segment.bytes),
+                                     segment.pool ? concat(", ", nameOf(*segment.pool), " pool)") : ")");
+    std::int64_t freeFrom = 0;
+    for (const Block& block : segment.blocks) {
+        if (offset < block.offset)
+            return textOf(formatBytes(block.offset - freeFrom), " free", place);
+        freeFrom = block.offset + block.bytes;
+        if (offset < freeFrom)
+            return textOf(formatBytes(block.bytes), " of ", m_holderOf(block.holder).name, place);
+    }
+    return textOf(formatBytes(segment.bytes - freeFrom), " free", place);
 }
 
 QString SegmentMap::describeAt(QPointF point) const
@@ -111,7 +133,7 @@ QString SegmentMap::describeAt(QPointF point) const
         return {};
     std::int64_t offset = std::llround((std::floor(inside.y() / pitch) + inside.x() / layout.area.width()) *
                                        layout.bytesPerRow);
-    for (const SegmentLayout& segment : m_segments) {
+    for (const Segment& segment : m_segments) {
         if (offset < segment.bytes)
             return describeOffset(segment, offset);
         offset -= segment.bytes;
@@ -124,7 +146,8 @@ bool SegmentMap::event(QEvent* event)
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* const help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), describeAt(help->pos()), this);
+    const QString text = describeAt(help->pos());
+    QToolTip::showText(help->globalPos(), text.isEmpty() ? text : toolTipOf(text), this);
     return true;
 }
 

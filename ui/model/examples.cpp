@@ -43,6 +43,13 @@ void Examples::openRetention()
     });
 }
 
+void Examples::openProfile()
+{
+    m_workbench.files.cancel();
+    m_workbench.mode.set(Mode::Profile);
+    m_workbench.profiles.run();
+}
+
 void Examples::swapSettings(Mode left)
 {
     SettingsStore& settings = m_workbench.settings;

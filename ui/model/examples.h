@@ -21,6 +21,8 @@ public:
     void openSearch();
     /// A training that keeps its graphs, under a budget that lasts for some epochs.
     void openRetention();
+    /// A recorded PyTorch training, before and after its search is made sparse.
+    void openProfile();
 
 private:
     void swapSettings(Mode left);

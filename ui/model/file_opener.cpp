@@ -2,6 +2,7 @@
 
 #include "core/formats/model_file.h"
 #include "core/runs/run_reader.h"
+#include "core/runs/snapshots/snapshot_runs.h"
 #include "core/runs/training_folder.h"
 #include "ui/common/wording.h"
 #include "ui/model/jobs/run_tasks.h"
@@ -46,7 +47,8 @@ void FileOpener::open(const QStringList& paths)
         openFolder(first);
     else if (looksLikeModelFile(first))
         openModel(first);
-    else if (!first.startsWith(sampleFolder) && looksLikeRunFile(toPath(first)))
+    else if (!first.startsWith(sampleFolder) &&
+             (looksLikeRunFile(toPath(first)) || looksLikeSnapshot(toPath(first))))
         openRuns(paths);
     else
         m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this, first] { openMap(first); });
@@ -136,6 +138,14 @@ void FileOpener::openRuns(const QStringList& paths)
 {
     m_workbench.document.cancelReading();
     m_tasks.replace([this, paths](const TaskLink& link) {
+        if (const auto profiles = ProfileControl::read(paths); !profiles.empty()) {
+            return link.post([=, this] {
+                m_workbench.mode.set(Mode::Profile);
+                m_workbench.profiles.show(profiles, [this, paths] { openRuns(paths); });
+                for (const QString& path : paths)
+                    emit opened(QFileInfo(path).absoluteFilePath());
+            });
+        }
         std::optional<TrainingStart> training;
         QString trainingFile;
         for (const QString& path : paths) {

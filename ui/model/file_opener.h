@@ -18,7 +18,7 @@ class FileOpener : public QObject {
 public:
     explicit FileOpener(Workbench& workbench) : m_workbench(workbench) {}
 
-    /// Opens run files together, or else the first map, folder or model.
+    /// Opens run files and snapshots together, or else the first map, folder or model.
     void open(const QStringList& paths);
     void cancel();
     const TaskGroup& tasks() const { return m_tasks; }

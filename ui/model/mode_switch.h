@@ -6,7 +6,7 @@
 
 namespace astarscope::ui {
 
-enum class Mode { Search, Train };
+enum class Mode { Search, Train, Profile };
 
 /// Which screen is in front. The jobs of the others go on.
 class ModeSwitch : public QObject {

@@ -18,6 +18,7 @@ Workbench::Workbench()
     watch(files.tasks());
     watch(search.tasks(), [this] { search.run(); });
     watch(training.tasks());
+    watch(profiles.tasks());
     watch(training.trainingTasks(), [this] { training.resume(); });
     QObject::connect(&document, &MapDocument::failed, &notices, &Notices::failed);
     QObject::connect(&maps, &MapList::failed, &notices, &Notices::failed);
@@ -44,7 +45,16 @@ Workbench::Workbench()
 
 JobControl& Workbench::jobsInFront()
 {
+    if (mode.get() == Mode::Profile)
+        return profiles;
     return mode.get() == Mode::Search ? static_cast<JobControl&>(search) : training;
+}
+
+Inspector& Workbench::inspectorInFront()
+{
+    if (mode.get() == Mode::Profile)
+        return profileInspector;
+    return mode.get() == Mode::Search ? searchInspector : trainingInspector;
 }
 
 bool Workbench::isBusy()
@@ -56,8 +66,8 @@ bool Workbench::isBusy()
 void Workbench::onBusyChanged(QObject* view, const std::function<void()>& notify) const
 {
     for (const TaskGroup* tasks :
-         {&search.tasks(), &training.tasks(), &training.trainingTasks(), &document.tasks(), &files.tasks(),
-          &searchInspector.tasks(), &trainingInspector.tasks(), &saver.tasks()})
+         {&search.tasks(), &training.tasks(), &training.trainingTasks(), &profiles.tasks(), &document.tasks(),
+          &files.tasks(), &searchInspector.tasks(), &trainingInspector.tasks(), &saver.tasks()})
         QObject::connect(tasks, &TaskGroup::busyChanged, view, notify);
     QObject::connect(&data, &DataPreview::changed, view, notify);
     QObject::connect(&mode, &ModeSwitch::changed, view, notify);
@@ -67,6 +77,7 @@ void Workbench::refreshViews()
 {
     emit search.session().changed();
     emit training.session().changed();
+    emit profiles.session().changed();
     emit data.changed();
 }
 

@@ -8,6 +8,7 @@
 #include "ui/model/inputs/map_list.h"
 #include "ui/model/inputs/training_data.h"
 #include "ui/model/jobs/inspector.h"
+#include "ui/model/jobs/profile_control.h"
 #include "ui/model/jobs/search_control.h"
 #include "ui/model/jobs/training_control.h"
 #include "ui/model/saver.h"
@@ -21,7 +22,7 @@ struct Workbench {
     Workbench();
 
     JobControl& jobsInFront();
-    Inspector& inspectorInFront() { return mode.get() == Mode::Search ? searchInspector : trainingInspector; }
+    Inspector& inspectorInFront();
 
     /// Whether stop() would stop anything.
     bool isBusy();
@@ -44,8 +45,10 @@ struct Workbench {
     DataPreview data{settings};
     SearchControl search{document, settings, model, notices};
     TrainingControl training{settings, notices};
+    ProfileControl profiles;
     Inspector searchInspector;
     Inspector trainingInspector;
+    Inspector profileInspector; ///< It never has a subject, since a profile brings no model.
     FileOpener files{*this};
     Examples examples{*this};
     Saver saver{notices};

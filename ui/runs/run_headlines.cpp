@@ -41,8 +41,10 @@ void RunHeadlines::refresh()
         const bool isPinned = session.entries()[index].isPinned;
         const std::vector<Retry> retries =
             isPinned ? std::vector<Retry>() : retriesFor(session, index, m_settings.get());
+        const Explanation* const explanation = session.entries()[index].explanation.get();
         all.push_back({name, colour,
-                       run->training()
+                       explanation ? headlineOfProfile(*run, *explanation, m_jobs.isRunning())
+                       : run->training()
                            ? headlineOfTraining(*run, m_jobs.isRunning())
                            : headlineOfSearch(*run, runs, session.uncovered(), m_jobs.isRunning()),
                        count > 1 && index == session.focus(), isPinned,

@@ -33,12 +33,14 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
     auto* const row = new QHBoxLayout;
     row->setSpacing(8);
     row->addLayout(makeButtons());
-    if (use == Use::Searches) {
+    if (use != Use::Trainings) {
         m_position->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Minimum);
-        m_position->setFixedWidth(fontMetrics().horizontalAdvance("backward step 88,888, live"));
+        m_position->setFixedWidth(fontMetrics().horizontalAdvance(
+            use == Use::Searches ? "backward step 88,888, live" : "event 88,888 of 88,888, at 888.8 ms "));
         row->addWidget(m_slider, 1);
         row->addWidget(m_position);
-        row->addWidget(makeLiveSwitch());
+        if (use == Use::Searches)
+            row->addWidget(makeLiveSwitch());
     } else {
         column->addWidget(m_slider);
         row->addWidget(m_position, 1);
@@ -127,7 +129,7 @@ void TransportBar::refresh()
     QString text = describePosition(**longest, m_session.cursor());
     if (m_session.isLive())
         text += m_session.cursor() == m_session.lastPosition() ? tr(", live") : tr(", replayed");
-    else if (stamp.phase != Phase::EncoderBackward && stamp.phase != Phase::Backward)
+    else if (!(*longest)->lines() && stamp.phase != Phase::EncoderBackward && stamp.phase != Phase::Backward)
         text += textOf(" of ", groupDigits(std::max((*longest)->forwardSteps(), stamp.step)));
     m_position->setText(text);
 }

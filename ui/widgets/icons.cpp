@@ -20,6 +20,7 @@ constexpr std::array drawings{
     Drawing{Icon::Search,
             "M3 16h4V9h6V4h3 M3 16m-1.2 0a1.2 1.2 0 1 0 2.4 0a1.2 1.2 0 1 0-2.4 0 M14.5 1.8L17 4l-2.5 2.2"},
     Drawing{Icon::Train, "M3 3v14h14 M6 5c1 6 4 8.5 11 9"},
+    Drawing{Icon::Profile, "M3 16.5L17 3v13.5z M3 16.5l14-8.5 M3 16.5l14-4"},
     Drawing{Icon::Open, "M2.5 15.5v-11h5l2 2h8v9z"},
     Drawing{Icon::Export, "M10 12.5V3 M6.5 6.5L10 3l3.5 3.5 M3.5 12v4.5h13V12"},
     Drawing{Icon::Play, "M6 4l10 6-10 6z", true},

@@ -9,6 +9,7 @@ namespace astarscope::ui {
 enum class Icon : std::uint8_t {
     Search,
     Train,
+    Profile,
     Open,
     Export,
     Play,

@@ -31,13 +31,13 @@ FileMenu::FileMenu(QWidget* window, Workbench& workbench,
 void FileMenu::addOpening()
 {
     m_open = addAction(iconOf(Icon::Open), tr("&Open…"), QKeySequence::Open, this, [this] {
-        std::string patterns = "*.jsonl";
+        std::string patterns = "*.jsonl *.pickle *.pkl";
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
         for (const std::string_view extension : mapExtensions())
             patterns += concat(" *", extension);
         askToOpen(parentWidget(), tr("Open a Map, Runs or a Model"),
-                  textOf("Maps, runs and models (", patterns, ")"),
+                  textOf("Maps, runs, snapshots and models (", patterns, ")"),
                   [this](const QStringList& paths) { m_workbench.files.open(paths); });
     });
     m_open->setIconText(tr("Open"));
@@ -62,6 +62,7 @@ void FileMenu::addOpening()
     });
     addAction(tr("&Search Example"), this, [this] { m_workbench.examples.openSearch(); });
     addAction(tr("Re&tention Example"), this, [this] { m_workbench.examples.openRetention(); });
+    addAction(tr("Prof&ile Example"), this, [this] { m_workbench.examples.openProfile(); });
 }
 
 void FileMenu::addSaving()
@@ -108,7 +109,8 @@ void FileMenu::addCopying()
 void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossible)
 {
     const auto enable = [=] { action->setEnabled(isPossible()); };
-    for (const Session* each : {&m_workbench.search.session(), &m_workbench.training.session()})
+    for (const Session* each :
+         {&m_workbench.search.session(), &m_workbench.training.session(), &m_workbench.profiles.session()})
         connect(each, &Session::changed, action, enable);
     connect(&m_workbench.mode, &ModeSwitch::changed, action, enable);
     enable();

@@ -8,6 +8,7 @@
 #include "ui/window/doctor_dialog.h"
 #include "ui/window/error_bar.h"
 #include "ui/window/file_menu.h"
+#include "ui/window/profile_screen.h"
 #include "ui/window/search_screen.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/train_screen.h"
@@ -76,7 +77,8 @@ MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
     m_errors = new ErrorBar(m_workbench);
     const Screen::SharedActions shared{makeStopAction(), m_fileMenu->exportAction()};
     m_screens = {{Mode::Search, new SearchScreen(m_workbench, shared)},
-                 {Mode::Train, new TrainScreen(m_workbench, shared)}};
+                 {Mode::Train, new TrainScreen(m_workbench, shared)},
+                 {Mode::Profile, new ProfileScreen(m_workbench, shared)}};
     m_stack = new QStackedWidget;
     for (const auto& [mode, screen] : m_screens)
         m_stack->addWidget(screen);
@@ -139,6 +141,7 @@ QWidget* MainWindow::makeRail()
     };
     addMode(Mode::Search, Icon::Search, tr("Searc&h"));
     addMode(Mode::Train, Icon::Train, tr("&Train"));
+    addMode(Mode::Profile, Icon::Profile, tr("Pr&ofile"));
     m_modeActions = group->actions();
     column->addStretch();
     addButton(m_fileMenu->openAction());
@@ -232,8 +235,9 @@ void MainWindow::restore(const Preferences& preferences)
         screen->mapState().change(
             [&](MapState::Values& values) { values.layers = preferences.figure.layers; });
         screen->stepPlot().setScales(preferences.figure.scales);
-        screen->panels().restoreLayout(mode == Mode::Search ? preferences.searchPanels
-                                                            : preferences.trainPanels);
+        screen->panels().restoreLayout(mode == Mode::Search  ? preferences.searchPanels
+                                       : mode == Mode::Train ? preferences.trainPanels
+                                                             : preferences.profilePanels);
     }
 }
 
@@ -248,7 +252,8 @@ void MainWindow::storePreferences()
                 m_fileMenu->recent,
                 saveGeometry(),
                 m_screens.at(Mode::Search)->panels().saveLayout(),
-                m_screens.at(Mode::Train)->panels().saveLayout()}
+                m_screens.at(Mode::Train)->panels().saveLayout(),
+                m_screens.at(Mode::Profile)->panels().saveLayout()}
         .write(m_preferencesFile);
 }
 

@@ -48,6 +48,7 @@ void forEachField(Stored& preferences, Field field)
     field("window/geometry", preferences.geometry);
     field("window/docks", preferences.searchPanels);
     field("window/train_docks", preferences.trainPanels);
+    field("window/profile_docks", preferences.profilePanels);
 }
 
 template <class Value>

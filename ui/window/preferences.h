@@ -18,6 +18,7 @@ struct Preferences {
     QByteArray geometry;
     QByteArray searchPanels;
     QByteArray trainPanels;
+    QByteArray profilePanels;
 
     /// A value that is missing or makes no sense keeps its default.
     static Preferences read(const QString& file);

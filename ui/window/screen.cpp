@@ -25,18 +25,22 @@ Screen::Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, Map
       m_jobs(jobs),
       m_title(new ElidingLabel),
       m_maps(new MapArea(jobs, workbench.document, inspector, workbench.notices, m_mapState, editing)),
-      m_stepPlot(new StepPlot(jobs.session(), jobs.player())),
       m_panels(new PanelArea)
 {
-    auto* const events = new EventList(jobs, workbench.settings);
+}
+
+void Screen::addCommonPanels(Inspector& inspector)
+{
+    m_stepPlot = new StepPlot(m_jobs.session(), m_jobs.player());
+    auto* const events = new EventList(m_jobs, m_workbench.settings);
     m_common = {m_panels->add(tr("Memory per step"), new StepPanel(m_stepPlot), false),
-                m_panels->add(tr("At the cursor"), scrolling(new MemoryPanel(jobs.session()))),
+                m_panels->add(tr("At the cursor"), scrolling(new MemoryPanel(m_jobs.session()))),
                 m_panels->add(tr("Events"), events),
-                m_panels->add(tr("Model"), scrolling(new ModelPanel(inspector, workbench.model)))};
+                m_panels->add(tr("Model"), scrolling(new ModelPanel(inspector, m_workbench.model)))};
     m_common.events->setHasContent(false);
     connect(events, &EventList::countChanged, this,
             [this](int count) { m_common.events->setHasContent(count > 0); });
-    refreshWith(jobs.session(), this, [this] {
+    refreshWith(m_jobs.session(), this, [this] {
         const Session& session = m_jobs.session();
         const Runs runs = session.runs();
         const auto hasSteps = [](const Run* run) { return !run->memory().samples().empty(); };
@@ -48,7 +52,7 @@ Screen::Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, Map
                                                           !session.focusedEntry()->run->epochs().empty())));
     });
     connect(m_stepPlot, &StepPlot::oomClicked, this, &Screen::offerRemedies);
-    connect(&jobs, &JobControl::runsReplaced, m_stepPlot, [this] {
+    connect(&m_jobs, &JobControl::runsReplaced, m_stepPlot, [this] {
         if (!m_jobs.showsDocument())
             m_stepPlot->resetView();
     });

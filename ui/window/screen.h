@@ -27,7 +27,7 @@ public:
 
     MapState& mapState() { return m_mapState; }
     MapArea& maps() const { return *m_maps; }
-    StepPlot& stepPlot() const { return *m_stepPlot; }
+    virtual StepPlot& stepPlot() const { return *m_stepPlot; }
     PanelArea& panels() const { return *m_panels; }
 
     /// For the Run menu, with null for a separator.
@@ -40,6 +40,9 @@ public:
 
 protected:
     Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, MapArea::Editing editing);
+
+    /// For a screen of the program's own jobs. Without them, a subclass must bring its own stepPlot().
+    void addCommonPanels(Inspector& inspector);
 
     /// Once, from the subclass's constructor. The first of `actions` starts the job.
     void assemble(QWidget* fields, const QList<QAction*>& actions, const SharedActions& shared,
@@ -65,7 +68,7 @@ private:
     MapState m_mapState;
     ElidingLabel* m_title;
     MapArea* m_maps;
-    StepPlot* m_stepPlot;
+    StepPlot* m_stepPlot = nullptr;
     PanelArea* m_panels;
     CommonPanels m_common{};
     QList<QAction*> m_runActions;

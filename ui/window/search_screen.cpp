@@ -58,6 +58,7 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
                                                         workbench.files))),
       m_settings(panels().add(tr("Settings"), makeSettings(workbench)))
 {
+    addCommonPanels(workbench.searchInspector);
     SearchControl& search = workbench.search;
     auto* const transport = new TransportBar(search.session(), search.player(), TransportBar::Use::Searches);
     panels().setCentralWidget(withRole("panel", above(&maps(), transport)));

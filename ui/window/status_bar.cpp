@@ -38,6 +38,10 @@ QString describeSubject(Workbench& workbench)
     const std::string state = entry->wasMadeHere || run.end() ? ""
                               : jobs.isRunning()              ? "The run file has no end yet: following it. "
                                                               : "The run file has no end. ";
+    if (run.lines())
+        return "A PyTorch memory snapshot. Its lines count the bytes that were requested.";
+    if (run.training() && run.training()->isTraced)
+        return textOf(state, "A profile, ", run.training()->recipe, ".");
     return textOf(state, run.training() ? concat(counted(run.training()->maps, "map"), ": ",
                                                  describeRecipe(*run.training()))
                                         : "A recorded run, with settings of its own.");
@@ -63,7 +67,8 @@ StatusBar::StatusBar(Workbench& workbench)
     connect(&workbench.devices, &DeviceWatch::changed, this, &StatusBar::refresh);
     workbench.onBusyChanged(
         this, [this] { QMetaObject::invokeMethod(this, &StatusBar::refresh, Qt::QueuedConnection); });
-    for (const Session* session : {&workbench.search.session(), &workbench.training.session()})
+    for (const Session* session :
+         {&workbench.search.session(), &workbench.training.session(), &workbench.profiles.session()})
         refreshWith(*session, this, [this] { refresh(); });
 }
 

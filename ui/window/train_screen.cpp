@@ -76,6 +76,7 @@ QString titleOf(const Workbench& workbench)
 TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
     : Screen(workbench, workbench.training, workbench.trainingInspector, MapArea::Editing::NotOffered)
 {
+    addCommonPanels(workbench.trainingInspector);
     TrainingControl& training = workbench.training;
     auto* const form = new TrainingPanel(workbench.settings, workbench.document, workbench.notices);
     connect(form, &TrainingPanel::exampleWanted, &workbench.examples, &Examples::openRetention);

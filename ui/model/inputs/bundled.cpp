@@ -5,11 +5,13 @@
 #include "core/formats/model_file.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/generator.h"
+#include "core/runs/record_parser.h"
 #include "ui/common/wording.h"
 
 #include <QDir>
 
 #include <cstring>
+#include <sstream>
 
 namespace astarscope::ui {
 namespace {
@@ -51,6 +53,18 @@ std::shared_ptr<const NamedModel> bundledModel()
 {
     return std::make_shared<const NamedModel>(
         NamedModel{"the bundled model", decodeModel(readResource(":/resources/unet.safetensors"))});
+}
+
+std::shared_ptr<Run> bundledProfile(const QString& name)
+{
+    auto run = std::make_shared<Run>();
+    RecordParser parser;
+    std::istringstream lines(readResource(":/resources/profiles/" + name + ".jsonl"));
+    for (std::string line; std::getline(lines, line);) {
+        const std::string padded = line + std::string(RecordParser::padding, ' ');
+        run->append(parser.parse(std::string_view(padded).substr(0, line.size())).value());
+    }
+    return run;
 }
 
 Dataset exampleDataset()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/map_file.h"
+#include "core/runs/run.h"
 #include "core/training/dataset.h"
 #include "ui/model/inputs/problem.h"
 
@@ -17,6 +18,9 @@ QStringList listAnyMaps(const QString& folder);
 MapReading readAnyMap(const QString& path, const MapOptions& options = {});
 
 std::shared_ptr<const NamedModel> bundledModel();
+
+/// "before" or "after": app/python/examples/unrolled_search.py, as the profiler recorded it.
+std::shared_ptr<Run> bundledProfile(const QString& name);
 
 /// The maps of a training that has no data of its own.
 Dataset exampleDataset();

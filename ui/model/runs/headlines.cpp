@@ -1,6 +1,7 @@
 #include "ui/model/runs/headlines.h"
 
 #include "core/runs/search_values.h"
+#include "core/runs/snapshots/snapshot_runs.h"
 #include "core/runs/training_verdict.h"
 #include "ui/common/wording.h"
 
@@ -109,6 +110,44 @@ Headline headlineOfTraining(const Run& run, bool isActive)
         best = std::max(best, epoch.hmean);
     if (best)
         headline.figures.push_back({textOf(withDecimals(*best, 1)), "best Hmean"});
+    return headline;
+}
+
+Headline headlineOfProfile(const Run& run, const Explanation& explanation, bool isActive)
+{
+    const std::array<Headline, enumCount<Verdict>> verdicts{
+        {{Tone::Warning, "Grows each step"},
+         {Tone::Warning, "Retention"},
+         {Tone::Warning, "High peak"},
+         {Tone::Warning, "Fragmentation"},
+         {Tone::Success, "Flat"},
+         {run.end() ? Tone::Neutral : Tone::Busy, "Too short to tell"}}};
+    const Snapshot* const snapshot = snapshotOf(run);
+    Headline headline =
+        snapshot && !snapshot->ooms.empty()
+            ? Headline{Tone::Failure, "Out of memory"}
+            : mishapOf(run, isActive).value_or(verdicts.at(static_cast<std::size_t>(explanation.verdict)));
+    headline.sentence = textOf(explanation.summary);
+    const auto addBytes = [&](std::int64_t bytes, const QString& caption) {
+        if (bytes > 0)
+            headline.figures.push_back({textOf(formatBytes(bytes)), caption});
+    };
+    std::int64_t held = 0;
+    std::int64_t perStep = 0;
+    for (const Holder& holder : explanation.holders) {
+        held += holder.bytes;
+        perStep += holder.bytesPerStep;
+    }
+    addBytes(snapshot ? explanation.peakAllocated : held, snapshot ? "peak" : "peak in tensors");
+    if (snapshot) {
+        addBytes(explanation.allocated, "at the end");
+        addBytes(explanation.reserved, "reserved");
+    } else {
+        addBytes(explanation.peakAllocated, textOf("of ", nameOf(run.start()->memory), " in all"));
+    }
+    if (explanation.steps > 0)
+        headline.figures.insert(headline.figures.end(),
+                                {growthOf(perStep, "a step"), countOf(explanation.steps, "step")});
     return headline;
 }
 

@@ -2,6 +2,8 @@
 
 #include "ui/common/wording.h"
 
+#include <QDir>
+
 #include <algorithm>
 
 namespace astarscope::ui {
@@ -135,6 +137,16 @@ NamedRuns named(NamedRuns runs)
     }
     assignColours(runs);
     return runs;
+}
+
+QString nameOfProfile(const QString& path, const QStringList& all)
+{
+    const QFileInfo file(path);
+    const auto namesakes = std::count_if(all.begin(), all.end(), [&](const QString& other) {
+        return QFileInfo(other).completeBaseName() == file.completeBaseName();
+    });
+    const QString folder = namesakes > 1 ? file.absoluteDir().dirName() + '/' : QString();
+    return textOf((folder + file.completeBaseName()).toStdString());
 }
 
 Runs pointersTo(const NamedRuns& runs)

@@ -16,6 +16,9 @@ using NamedRuns = std::vector<NamedRun>;
 /// Fills in what is unset: short names that tell the runs apart, and colours that no other has.
 NamedRuns named(NamedRuns runs);
 
+/// A profile goes by its file's name, and by its folder's too if another of `all` has that name.
+QString nameOfProfile(const QString& path, const QStringList& all);
+
 Runs pointersTo(const NamedRuns& runs);
 
 } // namespace astarscope::ui

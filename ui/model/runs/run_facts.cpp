@@ -1,5 +1,6 @@
 #include "ui/model/runs/run_facts.h"
 
+#include "core/runs/profiles/line_timeline.h"
 #include "ui/common/wording.h"
 
 #include <algorithm>
@@ -80,6 +81,8 @@ bool isLearned(const SearchStart& search)
 
 bool savesSteps(const Run& run)
 {
+    if (run.lines())
+        return run.lines()->along == LineTimeline::Along::Steps && run.lines()->perStep() > 0;
     return !run.search() || (run.search()->start().options.engine == Engine::Dense &&
                              run.search()->start().loss != Loss::None);
 }
@@ -115,6 +118,8 @@ Forecast forecastOf(const Run& run, const Runs& others)
 
 RunLength expectedLengthOf(const Run& run, const Runs& others)
 {
+    if (run.lines())
+        return {run.lastPosition(), run.lastPosition()};
     if (run.end() || !hasForecast(run))
         return {run.forwardSteps(), run.lastPosition()};
     const SearchStart& search = run.search()->start();

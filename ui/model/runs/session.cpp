@@ -11,6 +11,8 @@ namespace astarscope::ui {
 
 std::shared_ptr<const Run> Session::Entry::steps() const
 {
+    if (lines)
+        return lines;
     return run->details().empty() ? run : run->details().at(detail.value_or(run->details().size() - 1));
 }
 
@@ -92,6 +94,13 @@ NamedRuns Session::namedSteps() const
     return steps;
 }
 
+NamedRuns Session::comparedSteps() const
+{
+    const NamedRuns steps = namedSteps();
+    const auto first = steps.begin() + std::max(m_focus - 1, 0);
+    return {first, first + std::min<std::ptrdiff_t>(2, steps.end() - first)};
+}
+
 void Session::rename(int index, const QString& name)
 {
     m_entries.at(index).givenName = name;
@@ -125,6 +134,14 @@ void Session::removePinned()
 {
     std::erase_if(m_entries, std::mem_fn(&Entry::isPinned));
     m_focus = std::max(static_cast<int>(m_entries.size()) - 1, 0);
+    revise();
+}
+
+void Session::setProfile(int index, std::shared_ptr<const Run> lines,
+                         std::shared_ptr<const Explanation> explanation)
+{
+    m_entries.at(index).lines = std::move(lines);
+    m_entries.at(index).explanation = std::move(explanation);
     revise();
 }
 

@@ -6,6 +6,10 @@
 
 #include <memory>
 
+namespace astarscope {
+struct Explanation;
+}
+
 namespace astarscope::ui {
 
 class Pacer;
@@ -35,11 +39,14 @@ public:
         std::shared_ptr<const std::vector<Record>> records; ///< Of an ended run that no file holds yet.
         bool awaitsPin = false; ///< It was live when it was pinned, and is running to its end.
         QString givenName;
-        std::optional<int> keptColour; ///< From when it was pinned.
+        std::optional<int> keptColour;                  ///< From when it was pinned.
+        std::shared_ptr<const Run> lines;               ///< Of a traced training, the part that is on show.
+        std::shared_ptr<const Explanation> explanation; ///< Of a run on the Profile screen.
 
         bool canBePinned() const { return run->end() && !awaitsSuccessor; }
 
-        /// What the cursor moves through: the run itself, or one search of a training that has any.
+        /// What the cursor moves through: the run itself, its lines, or one search of a training that has
+        /// any.
         std::shared_ptr<const Run> steps() const;
     };
 
@@ -58,6 +65,8 @@ public:
     /// One for each entry: its whole run, or its steps(), under the same name and colour.
     const NamedRuns& namedRuns() const { return m_named; }
     NamedRuns namedSteps() const;
+    /// At most two of those, in their order: the one in focus and a neighbour.
+    NamedRuns comparedSteps() const;
     /// An empty name brings back the automatic one.
     void rename(int index, const QString& name);
 
@@ -71,6 +80,9 @@ public:
     /// end.
     void setPinned(int index, bool isPinned);
     void removePinned();
+
+    void setProfile(int index, std::shared_ptr<const Run> lines,
+                    std::shared_ptr<const Explanation> explanation);
 
     void showDetail(int index, std::size_t detail);
     /// Turns each training that kept a search of this epoch to it, and says whether any did.

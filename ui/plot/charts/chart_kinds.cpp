@@ -4,7 +4,8 @@ namespace astarscope::ui {
 
 const std::vector<ChartKind>& chartKinds()
 {
-    static const std::vector all{stepMemoryChart(), epochMemoryChart(), lossChart(), scoreChart()};
+    static const std::vector all{stepMemoryChart(), epochMemoryChart(), lossChart(),
+                                 scoreChart(),      lineMemoryChart(),  segmentChart()};
     return all;
 }
 

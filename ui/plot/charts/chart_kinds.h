@@ -16,6 +16,7 @@ struct ChartRequest {
     std::optional<int> focus;                      ///< Among several runs, the one that is filled.
     std::int32_t uncovered = Run::cleanupPosition; ///< Later steps stay hidden.
     bool isLive = false;                           ///< Then the axes leave room for what is to come.
+    std::int32_t cursor = Run::cleanupPosition;    ///< For a chart of one moment.
 
     bool wants(const std::string& key, bool isUsual = true) const
     {
@@ -24,7 +25,8 @@ struct ChartRequest {
 };
 
 struct ChartKind {
-    enum class Along { Steps, Epochs }; ///< And so, whether its runs are searches or trainings.
+    /// And so, whether its runs are searches, trainings or profiles.
+    enum class Along { Steps, Epochs, Lines };
 
     std::string plot; ///< Its name for `--plot`. Charts that share one stand side by side.
     QString title;
@@ -40,6 +42,8 @@ ChartKind stepMemoryChart();
 ChartKind epochMemoryChart();
 ChartKind lossChart();
 ChartKind scoreChart();
+ChartKind lineMemoryChart();
+ChartKind segmentChart();
 
 /// The screens, the export dialog and `astarscope export` offer what is listed here.
 const std::vector<ChartKind>& chartKinds();

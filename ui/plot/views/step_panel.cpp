@@ -9,7 +9,7 @@
 
 namespace astarscope::ui {
 
-StepPanel::StepPanel(StepPlot* plot)
+StepPanel::StepPanel(StepPlot* plot, QWidget* beside)
 {
     auto* const readout = new ElidingLabel(QPalette::PlaceholderText);
     readout->setObjectName("readout");
@@ -57,7 +57,11 @@ StepPanel::StepPanel(StepPlot* plot)
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addLayout(row);
-    column->addWidget(plot, 1);
+    auto* const plots = new QHBoxLayout;
+    plots->addWidget(plot, 1);
+    if (beside)
+        plots->addWidget(beside, 1);
+    column->addLayout(plots, 1);
 }
 
 } // namespace astarscope::ui

@@ -11,7 +11,7 @@ class StepPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StepPanel(StepPlot* plot);
+    explicit StepPanel(StepPlot* plot, QWidget* beside = nullptr);
 };
 
 } // namespace astarscope::ui

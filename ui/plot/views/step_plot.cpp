@@ -1,5 +1,6 @@
 #include "ui/plot/views/step_plot.h"
 
+#include "core/runs/profiles/line_timeline.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"
@@ -14,20 +15,37 @@ namespace {
 
 constexpr double grabDistance = 5;
 
+std::int64_t allocatedAt(const Run& run, std::int32_t position)
+{
+    return run.lines() ? run.lines()->total.at(position) : run.memory().sampleAt(position).allocated;
+}
+
+/// "Step", unless they are a profile's batches or events.
+QString nounOfPositions(const Run& run)
+{
+    constexpr std::array nouns{"Step", "Sample", "Event"};
+    return nouns.at(run.lines() ? static_cast<std::size_t>(run.lines()->along) : 0);
+}
+
 QString describeChange(const Run& run, std::int32_t first, std::int32_t last)
 {
     last = std::min(last, run.lastPosition());
     if (last <= first)
         return "ended";
-    const auto change =
-        static_cast<double>(run.memory().sampleAt(last).allocated - run.memory().sampleAt(first).allocated);
-    return signedBytes(change) + ", " + signedBytes(change / (last - first)) + " a step";
+    const auto change = static_cast<double>(allocatedAt(run, last) - allocatedAt(run, first));
+    return signedBytes(change) + ", " + signedBytes(change / (last - first)) +
+           (nounOfPositions(run) == "Step" ? " a step" : " each");
 }
 
 QString describeLevel(const Run& run, std::int32_t position)
 {
     if (position > run.lastPosition())
         return "ended";
+    if (const LineTimeline* const lines = run.lines().get()) {
+        return textOf(formatBytes(lines->total.at(position)),
+                      lines->snapshot ? concat(" of ", formatBytes(lines->ceiling.at(position)), " reserved")
+                                      : "");
+    }
     const MemorySample sample = run.memory().sampleAt(position);
     return textOf(formatBytes(sample.allocated), " of ", formatBytes(sample.reserved), " reserved");
 }
@@ -73,6 +91,20 @@ void StepPlot::resetView()
     showSteps({}, {});
 }
 
+void StepPlot::takeViewOf(const StepPlot& other)
+{
+    const auto viewOf = [](const StepPlot& plot) {
+        return std::tie(plot.m_scales, plot.m_isFollowing, plot.m_range, plot.m_hovered);
+    };
+    if (viewOf(*this) == viewOf(other))
+        return;
+    m_isFollowing = other.m_isFollowing;
+    m_isFrozenWhole = other.m_isFrozenWhole;
+    m_hovered = other.m_hovered;
+    setBand(m_range = other.m_range);
+    setScales(other.m_scales);
+}
+
 void StepPlot::showSteps(std::optional<double> first, std::optional<double> last)
 {
     m_isFrozenWhole = false;
@@ -110,7 +142,7 @@ QString StepPlot::readout() const
     const std::int32_t position = m_hovered.value_or(m_session.cursor());
     QStringList parts;
     for (int index = 0; index < std::ssize(names); ++index) {
-        if (runs[index]->memory().samples().empty())
+        if (runs[index]->memory().samples().empty() && !runs[index]->lines())
             continue;
         parts << (names.size() > 1 ? names[index].name + ' ' : QString()) +
                      (m_range ? describeChange(*runs[index], m_range->first, m_range->second)
@@ -118,9 +150,12 @@ QString StepPlot::readout() const
     }
     if (parts.isEmpty())
         return {};
-    return (m_range
-                ? textOf("Steps ", groupDigits(m_range->first), " to ", groupDigits(m_range->second), ": ")
-                : textOf("Step ", groupDigits(position), ": ")) +
+    const QString noun = nounOfPositions(*m_session.focusedRun());
+    if (m_session.focusedRun()->lines() && m_session.lastPosition() == 0)
+        return parts.join("; ");
+    return noun +
+           (m_range ? textOf("s ", groupDigits(m_range->first), " to ", groupDigits(m_range->second), ": ")
+                    : textOf(" ", groupDigits(position), ": ")) +
            parts.join("; ");
 }
 

@@ -24,6 +24,8 @@ public:
     bool isFollowing() const { return m_isFollowing; }
     void setFollowing(bool isFollowing);
     void resetView();
+    /// Zooms and scales as another plot of the same session does.
+    void takeViewOf(const StepPlot& other);
 
     /// The values under the pointer or at the cursor, or the change over the range.
     QString readout() const;

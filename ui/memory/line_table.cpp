@@ -1,0 +1,153 @@
+#include "ui/memory/line_table.h"
+
+#include "core/runs/profiles/line_timeline.h"
+#include "ui/common/wording.h"
+#include "ui/model/runs/session.h"
+#include "ui/plot/charts/line_palette.h"
+
+#include <QFontDatabase>
+#include <QHeaderView>
+
+namespace astarscope::ui {
+namespace {
+
+constexpr std::size_t mostLines = 100;
+
+struct Figures {
+    std::int64_t bytes = 0;
+    std::int64_t perStep = 0;
+};
+
+struct Row {
+    SourceLine place;
+    std::array<Figures, 2> figures;
+};
+
+std::int64_t sizeOf(const Row& row)
+{
+    return std::max(row.figures[0].bytes, row.figures[1].bytes);
+}
+
+/// The largest lines of each profile, and then what they leave out.
+std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
+{
+    std::vector<Row> rows;
+    const auto isAt = [](const SourceLine& place) {
+        return [&place](const auto& other) { return isSameLine(place, other.place); };
+    };
+    for (const Run* run : profiles) {
+        std::vector<std::pair<std::int64_t, const SourceLine*>> held;
+        for (const LineTimeline::Line& line : run->lines()->lines) {
+            if (const std::int64_t bytes = line.bytes.at(position); bytes > 0 || line.perStep > 0)
+                held.emplace_back(-bytes, &line.place);
+        }
+        std::sort(held.begin(), held.end());
+        for (const auto& [bytes, place] : std::span(held).first(std::min(held.size(), mostLines))) {
+            if (std::none_of(rows.begin(), rows.end(), isAt(*place)))
+                rows.push_back({*place});
+        }
+    }
+    Row rest{{.source = "the remaining lines"}};
+    Row untraced{{.source = "other memory at the peak, which no traced line made"}};
+    for (std::size_t side = 0; side < profiles.size(); ++side) {
+        const LineTimeline& timeline = *profiles[side]->lines();
+        untraced.figures.at(side).bytes = timeline.otherBytes;
+        std::int64_t& left = rest.figures.at(side).bytes = timeline.total.at(position);
+        for (Row& row : rows) {
+            const auto line = std::find_if(timeline.lines.begin(), timeline.lines.end(), isAt(row.place));
+            if (line != timeline.lines.end())
+                row.figures.at(side) = {line->bytes.at(position), line->perStep};
+            left -= row.figures.at(side).bytes;
+        }
+    }
+    const bool isCut = rows.size() >= mostLines;
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const Row& a, const Row& b) { return sizeOf(a) > sizeOf(b); });
+    if (isCut && sizeOf(rest) > 0)
+        rows.push_back(rest);
+    if (sizeOf(untraced) > 0)
+        rows.push_back(untraced);
+    return rows;
+}
+
+} // namespace
+
+LineTable::LineTable(const Session& session) : m_session(session)
+{
+    setAccessibleName(tr("Source lines"));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
+    setIconSize({11, 11});
+    setObjectName("lines");
+    refreshWith(session, this, [this] { refresh(); });
+}
+
+void LineTable::setHeadings(const QStringList& headings)
+{
+    if (std::exchange(m_headings, headings) == headings)
+        return;
+    clear();
+    for (int column = 0; column < columnCount(); ++column)
+        showColumn(column);
+    setColumnCount(static_cast<int>(headings.size()));
+    setHeaderLabels(headings);
+    const int digit = fontMetrics().horizontalAdvance('0');
+    setColumnWidth(0, 28 * digit);
+    for (int column = 1; column < columnCount() - 1; ++column) {
+        setColumnWidth(column, std::clamp(fontMetrics().horizontalAdvance(headings[column]) + 2 * digit,
+                                          11 * digit, 24 * digit));
+        headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    }
+    headerItem()->setTextAlignment(columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
+}
+
+void LineTable::refresh()
+{
+    const QString indent = "  "; // From the figure on its left.
+    NamedRuns compared = m_session.comparedSteps();
+    std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
+    QStringList headings{tr("Line")};
+    for (const NamedRun& each : compared)
+        headings << (compared.size() > 1 ? each.name : tr("At the cursor")) << tr("A step");
+    setHeadings(headings << QString());
+    bool hasSource = false;
+    for (int side = 0; side < std::ssize(compared); ++side) {
+        const LineTimeline& timeline = *compared[side].run->lines();
+        setColumnHidden(2 + 2 * side, timeline.perStep() == 0);
+        hasSource |=
+            std::any_of(timeline.lines.begin(), timeline.lines.end(), [](const LineTimeline::Line& line) {
+                return !line.place.file.empty() && !line.place.source.empty();
+            });
+    }
+    headerItem()->setText(columnCount() - 1, hasSource ? indent + indent + tr("Source") : QString());
+
+    const LinePalette palette(pointersTo(compared));
+    const std::vector<Row> rows = rowsAt(pointersTo(compared), m_session.cursor());
+    while (std::cmp_greater(topLevelItemCount(), rows.size()))
+        delete topLevelItem(topLevelItemCount() - 1);
+    for (int index = 0; index < std::ssize(rows); ++index) {
+        const auto& [place, figures] = rows[index];
+        if (index == topLevelItemCount()) {
+            auto* const item = new QTreeWidgetItem(this);
+            for (int column = 1; column < columnCount() - 1; ++column)
+                item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+            item->setFont(columnCount() - 1, QFontDatabase::systemFont(QFontDatabase::FixedFont));
+        }
+        QTreeWidgetItem& item = *topLevelItem(index);
+        int column = 0;
+        item.setData(column, Qt::DecorationRole, palette.colourOf(place, colours()));
+        item.setToolTip(column, toolTipOf(place.file.empty() ? textOf(describe(place))
+                                                             : textOf(place.file, ":", place.line, ", in ",
+                                                                      place.function)));
+        item.setText(column++, textOf(describe(place)));
+        for (const auto& [bytes, perStep] : std::span(figures).first(compared.size())) {
+            item.setText(column++, bytes > 0 ? textOf(formatBytes(bytes)) : QString());
+            item.setText(column++, perStep > 0 ? signedBytes(static_cast<double>(perStep)) : QString());
+        }
+        item.setText(column,
+                     place.file.empty() || place.source.empty() ? QString() : indent + textOf(place.source));
+    }
+}
+
+} // namespace astarscope::ui

@@ -1,0 +1,45 @@
+#include "ui/plot/charts/line_palette.h"
+
+#include "core/runs/profiles/line_timeline.h"
+
+#include <algorithm>
+
+namespace astarscope::ui {
+namespace {
+
+constexpr std::size_t paleFills = 6;
+constexpr std::size_t mostFills = 11;
+
+} // namespace
+
+LinePalette::LinePalette(const Runs& profiles)
+{
+    // By turns, so that a small profile beside a large one gets colours too.
+    for (std::size_t rank = 0; rank < mostFills; ++rank) {
+        for (const Run* run : profiles) {
+            if (!run->lines() || rank >= run->lines()->lines.size() || m_places.size() == mostFills)
+                continue;
+            const std::vector<LineTimeline::Line>& lines = run->lines()->lines;
+            if (lines[rank].most > lines.front().most / 50 && !hasOwnColour(lines[rank].place))
+                m_places.push_back(lines[rank].place);
+        }
+    }
+}
+
+QColor LinePalette::colourOf(const SourceLine& place, const Colours& theme) const
+{
+    const std::size_t index = indexOf(place);
+    if (index == m_places.size())
+        return colourOfRest(theme);
+    return index < paleFills ? QColor(theme.owners.at(index + 1))
+                             : theme.tinted(theme.series.at(index - paleFills), 0.8F);
+}
+
+std::size_t LinePalette::indexOf(const SourceLine& place) const
+{
+    return std::find_if(m_places.begin(), m_places.end(),
+                        [&](const SourceLine& other) { return isSameLine(place, other); }) -
+           m_places.begin();
+}
+
+} // namespace astarscope::ui

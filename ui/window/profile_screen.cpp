@@ -1,0 +1,197 @@
+#include "ui/window/profile_screen.h"
+
+#include "core/runs/profiles/explanation.h"
+#include "core/runs/snapshots/snapshot_runs.h"
+#include "ui/common/wording.h"
+#include "ui/memory/line_table.h"
+#include "ui/memory/snapshot_panel.h"
+#include "ui/model/workbench.h"
+#include "ui/plot/views/line_plots.h"
+#include "ui/plot/views/step_plot.h"
+#include "ui/plot/views/training_plots.h"
+#include "ui/runs/mark_list.h"
+#include "ui/runs/run_headlines.h"
+#include "ui/runs/transport_bar.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/forms.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/panel_area.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QLabel>
+#include <QStackedWidget>
+
+namespace astarscope::ui {
+namespace {
+
+/// The verdict on the profile in focus, and what to do.
+QWidget* makeVerdict(const Session& session)
+{
+    QLabel* const note = withRole("panel", makeNote());
+    note->setObjectName("verdict");
+    note->setContentsMargins(16, 6, 16, 6);
+    note->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    refreshWith(session, note, [note, &session] {
+        const Session::Entry* const entry = session.focusedEntry();
+        note->setVisible(entry && entry->explanation);
+        if (!entry || !entry->explanation)
+            return;
+        QStringList parts{textOf(entry->explanation->summary),
+                          withoutFlags(textOf(entry->explanation->remedy))};
+        if (entry->run->end() && !entry->run->end()->message.empty())
+            parts << textOf("The program failed: ", entry->run->end()->message.substr(0, 300));
+        parts.removeAll(QString());
+        note->setText(parts.join(' '));
+    });
+    return note;
+}
+
+/// Chooses among the traced batches of the profile in focus.
+class StretchBox final : public QComboBox {
+public:
+    explicit StretchBox(ProfileControl& profiles) : m_profiles(profiles)
+    {
+        describeField(this, QObject::tr("Batch"),
+                      QObject::tr("Which part of the training the plot and the table show."));
+        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+        setMinimumContentsLength(24);
+        connect(this, &QComboBox::activated, this,
+                [this](int index) { m_profiles.choose(m_choices.at(index)); });
+        refreshWith(profiles.session(), this, [this] { refresh(); });
+    }
+
+private:
+    void refresh()
+    {
+        const Session& session = m_profiles.session();
+        if (const std::pair now{session.revision(), session.focus()}; std::exchange(m_seen, now) == now)
+            return;
+        std::vector<StretchChoice> choices{{}, {.isOfAll = true}};
+        QStringList names{QObject::tr("What bears out the verdict"), QObject::tr("What each batch leaves")};
+        for (const Stretch& stretch :
+             session.focusedEntry() ? stretchesOf(*session.focusedEntry()->run) : std::vector<Stretch>()) {
+            choices.push_back({false, stretch.epoch, stretch.batch, stretch.end});
+            names << capitalised(textOf(stretch.name()));
+        }
+        // A growing run only adds to the list, which may be open.
+        if (std::mismatch(m_choices.begin(), m_choices.end(), choices.begin(), choices.end()).first !=
+            m_choices.end())
+            clear();
+        addItems(names.mid(count()));
+        m_choices = std::move(choices);
+        const StretchChoice& chosen = m_profiles.choice();
+        if (chosen.epoch > 0 && chosen.batch == 0) {
+            setPlaceholderText(textOf("Epoch ", chosen.epoch));
+            setCurrentIndex(-1);
+        } else {
+            setCurrentIndex(static_cast<int>(
+                (std::find(m_choices.begin(), m_choices.end(), chosen) - m_choices.begin()) % count()));
+        }
+        setVisible(count() > 2);
+    }
+
+    ProfileControl& m_profiles;
+    std::vector<StretchChoice> m_choices;
+    std::pair<std::int64_t, int> m_seen{-1, 0};
+};
+
+QWidget* makeWelcome()
+{
+    QLabel* const note = withRole(
+        "panel", makeNote(QObject::tr("See which lines of your own PyTorch code keep the memory.\n\n"
+                                      "Open a run that the Python package's profiler has recorded, or is "
+                                      "recording, or a PyTorch memory snapshot.\n"
+                                      "Open two to compare them, or press Example.")));
+    note->setAlignment(Qt::AlignCenter);
+    return note;
+}
+
+} // namespace
+
+ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
+    : Screen(workbench, workbench.profiles, workbench.profileInspector, MapArea::Editing::NotOffered)
+{
+    Session& session = workbench.profiles.session();
+    Player& player = workbench.profiles.player();
+    auto* const transport = new TransportBar(session, player, TransportBar::Use::Profiles);
+    auto* const marks = new MarkList(session, player);
+    auto* const centre = new QStackedWidget;
+    centre->addWidget(makeWelcome());
+    centre->addWidget(withRole("panel", above(m_plots = new LinePlots(session, player), transport)));
+    panels().setCentralWidget(centre);
+    m_lines = panels().add(tr("Lines"), new LineTable(session), false);
+    m_epochs = panels().add(tr("Epochs"), new TrainingPlots(session, player));
+    m_map = panels().add(tr("Search"), &maps());
+    m_segments = panels().add(tr("At the cursor"), scrolling(new SnapshotPanel(session)));
+    m_marks = panels().add(tr("Events"), marks);
+    m_marks->setHasContent(false);
+    mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
+
+    connect(marks, &MarkList::countChanged, this, [this](int count) { m_marks->setHasContent(count > 0); });
+    for (const Panel* panel : {m_lines, m_epochs})
+        connect(panel, &Panel::appeared, m_lines, &QWidget::raise, Qt::QueuedConnection);
+    connect(&workbench.profiles, &JobControl::runsReplaced, this, [this] { stepPlot().resetView(); });
+    refreshWith(session, this, [=, this, &session] {
+        const Runs runs = session.runs();
+        const auto any = [](const Runs& some, const auto& holds) {
+            return std::any_of(some.begin(), some.end(), holds);
+        };
+        centre->setCurrentIndex(runs.empty() ? 0 : 1);
+        transport->setEnabled(session.lastPosition() > 0);
+        m_lines->setHasContent(any(runs, [](const Run* run) { return run->lines() != nullptr; }));
+        m_epochs->setHasContent(
+            any(session.trainings(), [](const Run* run) { return run->epochs().size() > 1; }));
+        m_map->setHasContent(any(runs, [](const Run* run) { return run->search().has_value(); }));
+        m_segments->setHasContent(!runs.empty() && snapshotOf(*session.focusedRun()));
+        const Run* const whole = runs.empty() ? nullptr : session.focusedEntry()->run.get();
+        setTitle(!whole              ? tr("Profile")
+                 : whole->training() ? textOf(whole->training()->data)
+                                     : session.namedRuns()[session.focus()].name);
+    });
+    assemble(new StretchBox(workbench.profiles), makeActions(workbench), shared, transport,
+             above(new RunHeadlines(workbench.profiles, workbench.settings, [](auto& /*rows*/) {}),
+                   makeVerdict(session)));
+}
+
+StepPlot& ProfileScreen::stepPlot() const
+{
+    return m_plots->leadingPlot();
+}
+
+QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)
+{
+    auto* const example = new QAction(tr("E&xample"), this);
+    example->setToolTip(tr("A small training, before and after its search is made sparse. (Ctrl+R)"));
+    connect(example, &QAction::triggered, &workbench.examples, &Examples::openProfile);
+
+    Session& session = workbench.profiles.session();
+    auto* const compare = new QAction(iconOf(Icon::SideBySide), tr("&Compare With…"), this);
+    compare->setToolTip(tr("Pin the profile in focus, and open another beside it."));
+    connect(compare, &QAction::triggered, this, [this, &workbench, &session] {
+        askToOpen(this, tr("Compare With"), tr("Runs and snapshots (*.jsonl *.pickle *.pkl)"),
+                  [&workbench, &session](const QStringList& paths) {
+                      if (session.focusedEntry())
+                          session.setPinned(session.focus(), true);
+                      workbench.files.open(paths);
+                  });
+    });
+    refreshWith(session, compare, [compare, &session] {
+        compare->setEnabled(session.focusedEntry() && session.focusedEntry()->canBePinned());
+    });
+    return {example, compare};
+}
+
+void ProfileScreen::placePanels()
+{
+    PanelArea& area = panels();
+    area.addDockWidget(Qt::BottomDockWidgetArea, m_lines);
+    area.tabifyDockWidget(m_lines, m_epochs);
+    for (Panel* panel : {m_map, m_segments, m_marks}) {
+        area.addDockWidget(Qt::RightDockWidgetArea, panel);
+        area.prefer(panel, Qt::Horizontal, 0.25, 280, 460);
+    }
+    area.prefer(m_lines, Qt::Vertical, 0.4, 160, 400);
+}
+
+} // namespace astarscope::ui

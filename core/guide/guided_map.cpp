@@ -13,7 +13,9 @@ using BlockValues = std::array<float, cellsInBlock>;
 constexpr float shortestEdge = 0.25F;
 constexpr float longestWay = 1e6F;
 /// How far past the start's own distance the coarse search goes on, so that routes nearly as short are known.
-constexpr float margin = 4;
+constexpr float margin = 2;
+/// On open ground a great many routes are equally short. This much greed picks one, and spares the rest.
+constexpr float coarseWeight = 1.02F;
 
 /// Lengths on open ground.
 class Metric {
@@ -191,6 +193,11 @@ void forEachRampFrom(Point goal, const BlockGraph& graph, const float* ramps, Vi
 
 } // namespace
 
+float guideWeight(GridSize size)
+{
+    return std::clamp(1 + 16 / static_cast<float>(std::max(size.width, size.height)), 1.1F, 1.5F);
+}
+
 float guideDiagonal(Moves moves)
 {
     return moves == Moves::Moore ? 1.1F : moves == Moves::Octile ? std::sqrt(2.0F) : 2;
@@ -219,7 +226,9 @@ GraphDistances GuidedMap::searchFrom(Point goal, std::optional<Point> start) con
         return coarse;
     }
     const Metric metric(m_graph.moves());
-    const auto estimate = [&](std::int32_t node) { return metric.between(*start, m_graph.nodes()[node]); };
+    const auto estimate = [&](std::int32_t node) {
+        return coarseWeight * metric.between(*start, m_graph.nodes()[node]);
+    };
     const std::int32_t last = m_graph.nodeAt(*start);
     coarse.settle(m_graph.adjacency(), m_lengths, estimate, [&](float key) {
         return key > coarse.distances()[last] + margin && coarse.isSettled(last);

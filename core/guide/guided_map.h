@@ -5,8 +5,9 @@
 
 namespace astarscope {
 
-/// A guide's search takes its estimates times this, which keeps small errors from widening it.
-constexpr float guideWeight = 1.1F;
+/// A guide's search takes its estimates times this, which keeps small errors from widening it. Small maps
+/// bear more, since their paths have few chances to go wrong.
+float guideWeight(GridSize size);
 
 /// The heuristic of a cell that the coarse search did not reach.
 constexpr float noEstimate = std::numeric_limits<float>::max();

@@ -77,7 +77,7 @@ std::vector<Record> DetailKeeper::describeChunk(DetailReason reason)
     if (m_settings.encoder == EncoderKind::Guide) { // Its gradient does not go through the search.
         search.loss = Loss::None;
         search.heuristic = std::move(chunk.heuristic);
-        search.guideWeight = guideWeight;
+        search.guideWeight = guideWeight(search.map.size);
         backwardEnd.reset();
     }
     records.emplace_back(std::move(search));

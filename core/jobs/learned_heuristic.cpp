@@ -8,7 +8,7 @@ void guideSearch(const GuidedMap& guided, SearchStart& search)
     const auto [start, goal] = search.endpoints;
     const GraphDistances coarse = guided.searchFrom(goal, start);
     search.heuristic.resize(search.map.cells.size());
-    guided.writeHeuristic(coarse, goal, guideWeight, search.heuristic.data());
+    guided.writeHeuristic(coarse, goal, guideWeight(search.map.size), search.heuristic.data());
 
     std::vector<std::int32_t> places(guided.graph().nodes().size());
     search.coarseCells.clear();

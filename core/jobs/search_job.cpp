@@ -83,7 +83,7 @@ private:
 
     void findHeuristic()
     {
-        m_setup.guideWeight = guideWeight;
+        m_setup.guideWeight = guideWeight(m_setup.map.size);
         if (!m_job.guideCache || !m_job.guideCache->find(m_job.model, m_setup))
             reserveEncoder();
         applyGuide(m_job.model, m_setup, m_device, m_allocator, m_job.guideCache.get());

@@ -195,11 +195,26 @@ OccupancyMap makeCaves(GridSize size, int pitch, Random& random)
 }
 
 /// Its features have sizes in cells, whatever the map's own size is.
+/// Rows of shelves with aisles between them, inside an open margin.
+OccupancyMap makeShelves(GridSize size, int scale, Random& random)
+{
+    OccupancyMap map(size, Cell::Free);
+    const int aisle = random.between(1, 2 + scale / 8);
+    const int depth = random.between(1, 3 + scale / 8);
+    const int length = random.between(depth + 2, 12 + scale / 2);
+    const Point margin{random.between(1, 1 + size.width / 8), random.between(1, 1 + size.height / 8)};
+    for (int top = margin.y; top + depth < size.height - margin.y; top += depth + aisle) {
+        for (int left = margin.x; left + length < size.width - margin.x; left += length + aisle)
+            paint(map, {left, top, length, depth}, Cell::Occupied);
+    }
+    return map;
+}
+
 OccupancyMap makeVaried(GridSize size, Random& random)
 {
     const int scale = random.between(4, 8) << random.between(0, 3);
     const int wall = random.between(1, 1 + scale / 8);
-    switch (random.between(0, 6)) {
+    switch (random.between(0, 7)) {
     case 0: {
         const int door = random.between(1, 1 + scale / 4);
         return CompartmentBuilder(size, {scale + wall, wall, door, 0.6 * random.fraction()}, random).build();
@@ -216,6 +231,8 @@ OccupancyMap makeVaried(GridSize size, Random& random)
         return makeTraps(size, 2 * scale, (wall + 1) / 2, random);
     case 5:
         return makeSlantedWalls(size, 2 * scale, wall, random);
+    case 6:
+        return makeShelves(size, scale, random);
     default:
         return makeCaves(size, scale / 2 + 1, random);
     }

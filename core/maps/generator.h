@@ -10,7 +10,7 @@ enum class MapKind {
     Maze,   ///< Corridors with exactly one route between any two places.
     Blocks, ///< Scattered rectangles.
     Traps,  ///< U-shaped walls, which lure the heuristic.
-    Varied, ///< Any of those at any scale, or caves, slanted walls or specks: what a guide learns from.
+    Varied, ///< Any of those at any scale, or caves, shelves, slanted walls or specks, for a guide.
 };
 
 constexpr Names<5> enumNames(MapKind)

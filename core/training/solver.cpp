@@ -20,7 +20,7 @@ Buffer<float> heuristicsFor(std::span<const Task> tasks, const EncodedMaps& enco
             const auto [start, goal] = tasks[index].ends;
             const GuidedMap& guided = encoded.maps().front();
             const GraphDistances coarse = guided.searchFrom(goal, start);
-            guided.writeHeuristic(coarse, goal, guideWeight, values + index * cells);
+            guided.writeHeuristic(coarse, goal, guideWeight(guided.graph().size()), values + index * cells);
             answers[index].coarseNodes = static_cast<std::int32_t>(coarse.order().size());
         });
     });

@@ -84,7 +84,7 @@ private slots:
             const GuidedMap guided = outputs.on(map, moves);
             HostBatch batch{map.size, {ends}, map.passableMask()};
             batch.heuristic.resize(map.cells.size());
-            guided.writeHeuristic(guided.searchFrom(ends.goal, ends.start), ends.goal, guideWeight,
+            guided.writeHeuristic(guided.searchFrom(ends.goal, ends.start), ends.goal, guideWeight(map.size),
                                   batch.heuristic.data());
             const SearchStatus status = solveForTest(batch, {.moves = moves}).statuses.front();
             QCOMPARE(status == SearchStatus::Found, !shortestPath(map, ends, moves).empty());

@@ -34,6 +34,15 @@ def test_numpy():
     assert names["gradient"].any()
 
 
+def test_a_learned_heuristic():
+    network, (_, starts, goals, maps) = torch.nn.Conv2d(1, 4, 4, stride=4), rooms(2, 40, 40)
+    given = {"network": network, "maps": maps, "starts": starts, "goals": goals, "torch": torch}
+    output = run(example("docs/python.md", "shortest_distances"), **given)["output"]
+    torch.nn.functional.l1_loss(output.histories, output.paths.float()).backward()
+    assert network.weight.grad.isfinite().all()
+    assert network.weight.grad.any()
+
+
 def test_the_recorder(tmp_path, monkeypatch, read_run):
     monkeypatch.chdir(tmp_path)
     run(

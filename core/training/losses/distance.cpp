@@ -84,7 +84,8 @@ void showSearches(const LossChunk& chunk, const EncodedMaps& encoded)
     for (std::size_t index = 0; index < encoded.maps().size(); ++index) {
         const auto [start, goal] = chunk.tasks[index].ends;
         const GuidedMap& guided = encoded.maps()[index];
-        guided.writeHeuristic(guided.searchFrom(goal, start), goal, guideWeight, &heuristics[index * cells]);
+        guided.writeHeuristic(guided.searchFrom(goal, start), goal, guideWeight(guided.graph().size()),
+                              &heuristics[index * cells]);
     }
     const auto placedHeuristics = toDevice(site.device(), site.allocator(), heuristics, Owner::Maps);
     placed.problems.heuristic = placedHeuristics.data();

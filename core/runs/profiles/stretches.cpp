@@ -118,7 +118,7 @@ Run runAlongSteps(const Run& training, const Stretch& stretch)
     LineTimeline timeline{.along = Along::Steps,
                           .lastPosition = takesSearchSteps ? detail->forwardSteps() : profile.steps,
                           .otherBytes = std::max<std::int64_t>(stretch.peakOnDevice - peakOf(stretch), 0),
-                          .stretch = stretch.name()};
+                          .stretch = stretch.place()};
     for (const LineMemory& line : profile.lines)
         timeline.lines.push_back({line.place, seriesOf(line), line.perStep});
     timeline.rankLines();
@@ -160,11 +160,14 @@ Run runAlongBatches(const Run& training, const std::vector<Stretch>& stretches)
 
 } // namespace
 
+std::string Stretch::place() const
+{
+    return concat("epoch ", epoch, end == End::Epoch ? ", after its batches" : concat(", batch ", batch));
+}
+
 std::string Stretch::name() const
 {
-    if (end == End::Epoch)
-        return concat("epoch ", epoch, ", after its batches");
-    return concat("epoch ", epoch, ", batch ", batch, end == End::Oom ? ", out of memory" : "");
+    return place() + (end == End::Oom ? ", out of memory" : "");
 }
 
 std::vector<Stretch> stretchesOf(const Run& training)

@@ -16,7 +16,8 @@ struct Stretch {
     std::shared_ptr<const Profile> profile;
     std::int64_t peakOnDevice = 0;
 
-    std::string name() const; ///< "epoch 2, batch 1"
+    std::string place() const; ///< "epoch 2, batch 1"
+    std::string name() const;  ///< It also tells an OOM from the batch that got over it.
 };
 
 /// In order. Of the OOMs, a run keeps only the latest, and that counts only if its batch was traced.

@@ -142,7 +142,7 @@ Headline headlineOfProfile(const Run& run, const Explanation& explanation, bool 
     if (snapshot) {
         addBytes(explanation.allocated, "at the end");
         addBytes(explanation.reserved, "reserved");
-    } else {
+    } else if (explanation.peakAllocated != held) {
         addBytes(explanation.peakAllocated, textOf("of ", nameOf(run.start()->memory), " in all"));
     }
     if (explanation.steps > 0)

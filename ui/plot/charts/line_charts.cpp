@@ -48,22 +48,8 @@ void addStack(Chart& chart, const std::vector<double>& places, const std::vector
         chart.legend.push_back(entry);
 }
 
-bool isAllOneFile(const NamedRuns& runs, const std::string& file)
-{
-    const auto isOther = [&](const LineTimeline::Line& line) {
-        return !line.place.file.empty() && line.place.file != file;
-    };
-    return std::none_of(runs.begin(), runs.end(), [&](const NamedRun& each) {
-        return each.run->lines() &&
-               std::any_of(each.run->lines()->lines.begin(), each.run->lines()->lines.end(), isOther);
-    });
-}
-
 QString nameIn(const ChartRequest& request, const SourceLine& place)
 {
-    // In the window, the table beneath names the file.
-    if (request.look.isCompact && !place.file.empty() && isAllOneFile(request.runs, place.file))
-        return textOf("line ", place.line);
     return fittedText(textOf(describe(place)), request.look.font, 0.4 * request.look.size.width());
 }
 
@@ -195,8 +181,11 @@ private:
             for (const LineTimeline::Line& line : timeline.lines) {
                 if ((line.perStep > 0) != grows || !palette.hasOwnColour(line.place))
                     continue;
-                layers.push_back({nameIn(m_request, line.place), palette.colourOf(line.place, m_theme),
-                                  sample(line.bytes)});
+                // In the window, the table beneath names the file.
+                const bool isBrief = m_request.look.isCompact && !line.place.file.empty() &&
+                                     line.place.file == timeline.lines.front().place.file;
+                layers.push_back({isBrief ? textOf("line ", line.place.line) : nameIn(m_request, line.place),
+                                  palette.colourOf(line.place, m_theme), sample(line.bytes)});
                 std::transform(rest.bytes.begin(), rest.bytes.end(), layers.back().bytes.begin(),
                                rest.bytes.begin(), std::minus());
             }
@@ -304,7 +293,7 @@ Chart segmentsOfSnapshot(const ChartRequest& request)
     const std::vector<Snapshot::SegmentInUse> layout = snapshot.layoutAt(position);
 
     const LinePalette palette(pointersTo(request.runs));
-    const std::vector<std::int64_t> none(layout.size() + 1);
+    const std::vector<std::int64_t> none(layout.size());
     std::vector<Layer> layers;
     std::vector<std::size_t> layerOfPlace;
     for (const SourceLine& place : snapshot.places) {
@@ -314,10 +303,10 @@ Chart segmentsOfSnapshot(const ChartRequest& request)
     }
     layers.push_back({"other lines", LinePalette::colourOfRest(theme), none});
     Layer unused{"free", theme.hover, none};
-    std::vector<double> places{0};
+    std::vector<double> places;
     std::int64_t largest = 0;
     for (std::size_t index = 0; index < layout.size(); ++index) {
-        places.push_back(places.back() + 1);
+        places.push_back(static_cast<double>(index));
         largest = std::max(largest, unused.bytes[index] = layout[index].segment.bytes);
         for (const Snapshot::Block& block : layout[index].blocks) {
             layers[std::min(layerOfPlace[block.line], layers.size() - 1)].bytes[index] += block.bytes;
@@ -328,12 +317,18 @@ Chart segmentsOfSnapshot(const ChartRequest& request)
 
     MemoryExtent extent;
     extent.include(*run.start(), largest / 100, largest, false);
-    Chart chart{.x = {.last = std::max(places.back(), 1.0),
+    Chart chart{.x = {.last = std::max(static_cast<double>(places.size()), 1.0),
                       .title = "Segment, at " + describePosition(run, position).section(" of ", 0, 0),
                       .isWhole = true},
                 .y = extent.axis(request.scales),
                 .emptyText = "Nothing is reserved at this event."};
-    addStack(chart, places, layers, true);
+    addStack(chart, places, layers, false);
+    for (Curve& area : chart.curves) { // A stepped curve would turn narrow columns into peaks.
+        QPolygonF corners;
+        for (const QPointF point : std::as_const(area.points))
+            corners << point << point + QPointF(1, 0);
+        area.points = corners;
+    }
     return chart;
 }
 

@@ -14,15 +14,22 @@ constexpr std::size_t mostFills = 11;
 
 LinePalette::LinePalette(const Runs& profiles)
 {
+    std::vector<const LineTimeline::Line*> chosen;
     // By turns, so that a small profile beside a large one gets colours too.
     for (std::size_t rank = 0; rank < mostFills; ++rank) {
         for (const Run* run : profiles) {
-            if (!run->lines() || rank >= run->lines()->lines.size() || m_places.size() == mostFills)
-                continue;
-            const std::vector<LineTimeline::Line>& lines = run->lines()->lines;
-            if (lines[rank].most > lines.front().most / 50 && !hasOwnColour(lines[rank].place))
-                m_places.push_back(lines[rank].place);
+            if (run->lines() && rank < run->lines()->lines.size() &&
+                run->lines()->lines[rank].most > run->lines()->lines.front().most / 50)
+                chosen.push_back(&run->lines()->lines[rank]);
         }
+    }
+    chosen.resize(std::min(chosen.size(), mostFills));
+    // The first fills are the easiest to tell apart.
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [](const auto* a, const auto* b) { return a->most > b->most; });
+    for (const LineTimeline::Line* line : chosen) {
+        if (!hasOwnColour(line->place))
+            m_places.push_back(line->place);
     }
 }
 

@@ -24,7 +24,9 @@ def test_the_gradient_by_a_heuristic_is_autograds(horizon):
     batch = scattered()
     heuristic = (9 * uniform(*batch.cost.shape)).requires_grad_()
     output = DifferentiableAstar(horizon=horizon)(*batch, heuristic_maps=heuristic)
-    histories, paths, _ = dense_astar(*batch, g_ratio=0.5, max_steps=256, horizon=horizon, heuristic=heuristic)
+    histories, paths, _ = dense_astar(
+        *batch, g_ratio=0.5, max_steps=256, horizon=horizon, heuristic=heuristic
+    )
     assert torch.equal(output.histories.double(), histories)
     assert torch.equal(output.paths, paths)
     assert not torch.equal(output.histories, DifferentiableAstar(horizon=horizon)(*batch).histories)

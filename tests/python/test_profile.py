@@ -72,6 +72,13 @@ def test_an_encoders_layers_are_not_the_loop(profile, read_run, explain, steps, 
     assert (explain()["verdict"] == "per_step_growth") == (steps > 0)
 
 
+def test_inductors_buffers_belong_to_the_line_that_calls_it(profile, read_run):
+    profile("inducted")
+    (batch,) = read_run("batch")
+    assert batch["profile"]["steps"] == 40
+    assert lines_in(batch)[marked("Compiled.")]["bytes_per_step"] == STATE_BYTES
+
+
 def test_a_full_log_keeps_the_peak(profile, read_run, monkeypatch):
     monkeypatch.setattr(tracer, "MOST_EVENTS", 100)
     profile("unrolled", "50", "1")

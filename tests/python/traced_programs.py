@@ -24,6 +24,26 @@ def unrolled(steps="50", batches="2"):
         optimiser.step()
 
 
+# What Inductor would make of a cell, whose real compilation takes too long for a test.
+GENERATED = """
+empty_strided_cpu = torch._C._dynamo.guards._empty_strided_cpu
+
+class Cell(torch.autograd.Function):
+    @staticmethod
+    def forward(context, state):
+        context.kept = empty_strided_cpu((64, 64), (64, 1), torch.float32).copy_(state)
+        return empty_strided_cpu((64, 64), (64, 1), torch.float32).copy_(state)
+"""
+
+
+def inducted():
+    names = {"__name__": "torch._inductor.runtime.compile_tasks.cell", "torch": torch}
+    exec(compile(GENERATED, "cell.py", "exec"), names)
+    state = torch.ones(64, 64, requires_grad=True)
+    for _ in range(40):
+        state = names["Cell"].apply(state)  # Compiled.
+
+
 def encodes(steps, *widths):
     """Layers that keep more than any one line of the loop after them."""
     widths = [1, *map(int, widths), 1]

@@ -62,9 +62,8 @@ def main():
         print(f"A step: {1000 * plain:.2f} ms, and {1000 * traced:.2f} ms traced: {traced / plain:.2f} times")
         times = time_training(), time_training("-m", "astarscope", "profile", "--run", run, "--device", "cpu")
         for clock, plain, traced in zip(("on the clock", "in processor time"), *times, strict=True):
-            print(
-                f"{EPOCHS} epochs {clock}: {plain:.1f} s, and {traced:.1f} s profiled: {traced / plain:.2f} times"
-            )
+            ratio = traced / plain
+            print(f"{EPOCHS} epochs {clock}: {plain:.1f} s, and {traced:.1f} s profiled: {ratio:.2f} times")
         print(f"The run file: {run.stat().st_size / 1e6:.2f} MB")
 
 

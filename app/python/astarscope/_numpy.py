@@ -59,7 +59,9 @@ class SearchResult:
         """Turns a loss's derivative by `history` into that by the costs, which is also that by the heuristic."""
         by_history = _float_maps("upstream", upstream, self.history.shape)
         by_cost = np.empty_like(self._cost)
-        _engine.backward(_context(), self._options, self._cost, self._log, by_history, by_cost, self._heuristic)
+        _engine.backward(
+            _context(), self._options, self._cost, self._log, by_history, by_cost, self._heuristic
+        )
         return by_cost.reshape(self.history.shape)
 
 

@@ -37,7 +37,7 @@ def recorder_for(run: Path, program: str, device: str | None, budget: int | None
 
 
 def profile(recorder: Recorder, command: list[str], *, is_module: bool, sparse: bool) -> int | str | None:
-    """Takes a recorder that has been entered, and leaves it. Gives what the program would pass to `sys.exit`."""
+    """Leaves the recorder, which has been entered. Gives what the program would pass to `sys.exit`."""
     ending: BaseException | None = None
     with ExitStack() as undo:
         watcher = ScriptWatcher(undo, recorder)

@@ -81,7 +81,9 @@ class DifferentiableAstar(nn.Module):
         # `torch.compile` cannot trace the engine. As a decorator, this would load the compiler for everyone.
         if "torch._dynamo" in sys.modules:
             search = torch.compiler.disable(search)
-        return search(cost_maps, start_maps, goal_maps, obstacles_maps, heuristic_maps, store_intermediate_results)
+        return search(
+            cost_maps, start_maps, goal_maps, obstacles_maps, heuristic_maps, store_intermediate_results
+        )
 
     def _search(
         self,

@@ -48,7 +48,9 @@ def run_search(problems: Problems, options: _engine.Options) -> Search:
     return Search(problems, options, log, statuses, steps, histories, paths)
 
 
-def run_backward(cost: Tensor, log: Log, options: _engine.Options, upstream: Tensor, heuristic: Tensor | None = None) -> Tensor:
+def run_backward(
+    cost: Tensor, log: Log, options: _engine.Options, upstream: Tensor, heuristic: Tensor | None = None
+) -> Tensor:
     by_cost = torch.empty_like(cost)
     with _lend(cost.device) as context:
         saved = _share(cost), [_share(part) for part in log]
@@ -64,7 +66,9 @@ def differentiable_histories(search: Search, dtype: torch.dtype) -> Tensor:
 
 class _Histories(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, cost: Tensor, heuristic: Tensor | None, search: Search, dtype: torch.dtype) -> Tensor:
+    def forward(
+        ctx: Any, cost: Tensor, heuristic: Tensor | None, search: Search, dtype: torch.dtype
+    ) -> Tensor:
         # Autograd frees saved tensors after the backward pass, even if the caller holds on to the loss.
         ctx.save_for_backward(cost, heuristic, *search.log)
         ctx.options = search.options

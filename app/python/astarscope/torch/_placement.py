@@ -80,7 +80,9 @@ def _time(problems: Problems, options: _engine.Options, device: torch.device) ->
             search.paths.to(home)
             if problems.requires_grad:
                 upstream = problems.cost.to(device)  # Any values take as long.
-                run_backward(search.problems.cost, search.log, options, upstream, search.problems.heuristic).to(home)
+                run_backward(
+                    search.problems.cost, search.log, options, upstream, search.problems.heuristic
+                ).to(home)
     except Exception as error:
         if not is_out_of_memory(error):
             raise

@@ -240,7 +240,7 @@ class Recorder:
 
     def _start_tracing(self) -> None:
         # These rest on parts of PyTorch that its older versions lack.
-        from astarscope.torch._tracing.patches import watch_losses
+        from astarscope.torch._tracing.patches import watch_inductor, watch_losses
         from astarscope.torch._tracing.profiler import Profiler
         from astarscope.torch._tracing.published import report_steps, wrap_searches
 
@@ -252,6 +252,7 @@ class Recorder:
         profiler = self._profiler = Profiler(torch.device(self._meter.description["device"]), self._budget)
         self._undo.callback(profiler.tracer.close)
         watch_losses(self._undo, profiler.see_loss)
+        watch_inductor(self._undo, profiler.tracer.on_direct_allocation)
         wrap_searches(self._undo, watch_search)
         profiler.trace()
 

@@ -36,7 +36,10 @@ UNLISTED = Line("", 0, "")
 
 def users_frame(frame: FrameType | None) -> FrameType | None:
     """The innermost one outside PyTorch and this package."""
-    while frame is not None and frame.f_code.co_filename.startswith(_PASSED_OVER):
+    while frame is not None and (
+        frame.f_code.co_filename.startswith(_PASSED_OVER)
+        or str(frame.f_globals.get("__name__")).startswith("torch._inductor.")  # Code that it generates.
+    ):
         frame = frame.f_back
     return frame
 

@@ -30,3 +30,10 @@ def watch_losses(undo: ExitStack, see: Callable[[Tensor], None]) -> None:
         original(tensors, *args, **kwargs)
 
     wrap(undo, torch.autograd, "backward", backward)
+
+
+def watch_inductor(undo: ExitStack, around: Callable[..., Any]) -> None:
+    """The code that Inductor generates looks these allocators up when it is loaded."""
+    for name in ("_empty_strided_cpu", "_empty_strided_cuda"):
+        if hasattr(torch._C._dynamo.guards, name):
+            wrap(undo, torch._C._dynamo.guards, name, around)

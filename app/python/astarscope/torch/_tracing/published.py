@@ -1,4 +1,4 @@
-"""Finds every class that has the published search's name and call signature, to watch it or stand in for it."""
+"""Finds every class with the published search's name and signature, to watch it or stand in for it."""
 
 import inspect
 from collections.abc import Callable

@@ -34,7 +34,7 @@ class Peak:
 
 
 def find_peak(log: Numbers, sites: Sequence[Site], *, at_end: bool = False) -> Peak:
-    """`log` has a row of a site's number and its change for each event, and ends in the sites' present state."""
+    """`log` has a site's number and its change for each event, and ends in the sites' present state."""
     numbers, changes = log.T
     before = np.array([site.held for site in sites], dtype=np.int64) - _sums(numbers, changes, len(sites))
     if not at_end:

@@ -5,8 +5,10 @@ import sys
 import threading
 import weakref
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from types import FrameType
+from functools import partial
+from types import CodeType, FrameType
 from typing import Any, Protocol
 
 import torch
@@ -78,6 +80,7 @@ class Tracer(TorchDispatchMode):
         # Operations and code are known by their ids, which are far quicker to hash, and so are kept alive.
         self._allocates: dict[int, bool] = {}
         self._identified: list[object] = []
+        self._direct_calls: dict[tuple[CodeType, int], Callable[..., Tensor]] = {}
         self._is_on_cpu = device.type == "cpu"
 
     @classmethod
@@ -103,6 +106,14 @@ class Tracer(TorchDispatchMode):
     def line_that_made(self, tensor: Tensor) -> Line | None:
         known = self._storages.get(id(tensor.untyped_storage())) if self._is_traceable(tensor) else None
         return None if known is None else known.site.line
+
+    def on_direct_allocation(self, allocate: Callable[..., Tensor], *args: Any) -> Any:
+        """To wrap an allocator that goes around the dispatcher. Each place that calls it is an operation."""
+        if not self.is_on:
+            return allocate(*args)
+        caller = sys._getframe(2)
+        operation = self._direct_calls.setdefault((caller.f_code, caller.f_lasti), partial(allocate))
+        return self.__torch_dispatch__(operation, (), args)
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
@@ -169,7 +180,7 @@ class Tracer(TorchDispatchMode):
         key = (id(frame.f_code), frame.f_lasti, id(func), has_grad) if frame else (id(func), has_grad)
         site = self._site_at.get(key)
         if site is None:
-            site = self._site_at[key] = Site(len(self.sites), line_of(frame))
+            site = self._site_at[key] = Site(len(self.sites), line_of(frame), builds_graph=_is_in_function())
             self.sites.append(site)
             self._identified.append(frame and frame.f_code)
         if has_grad and not site.builds_graph:
@@ -188,6 +199,11 @@ class Tracer(TorchDispatchMode):
                 f"{OVER_BUDGET} Tried to allocate {size:,} bytes of {memory}, while tensors hold "
                 f"{self.held:,} of {self._budget:,}."
             )
+
+
+def _is_in_function() -> bool:
+    """Whether an `autograd.Function`, like a compiled graph, is in its `forward`, where grad is off."""
+    return not (torch._C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
 
 
 def _may_allocate(func: object) -> bool:

@@ -196,7 +196,7 @@ void writeLongSnapshot(const std::filesystem::path& path)
     constexpr std::int64_t bytes = 2 * kibibyte;
     constexpr std::int64_t scratch = std::int64_t{1} << 40;
     const auto stackOf = [](int number) { return withOperand("j", number % lines); };
-    Trace trace;
+    test::pickled::Trace trace;
     std::vector<std::string> segments;
     std::vector<std::string> blocks;
     for (int kept = 0; kept < 100'000; ++kept) {

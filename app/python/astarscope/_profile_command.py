@@ -57,7 +57,7 @@ def profile(recorder: Recorder, command: list[str], *, is_module: bool, sparse: 
             "--sparse found no class DifferentiableAstar with the published forward()", stacklevel=1
         )
     if ending is None or isinstance(ending, SystemExit):
-        return ending and ending.code
+        return None if ending is None else ending.code
     if not isinstance(ending, Exception):
         raise ending
     ending.__traceback__ = _from_the_program_on(ending.__traceback__)

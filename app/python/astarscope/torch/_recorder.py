@@ -191,7 +191,7 @@ class Recorder:
 
     def out_of_memory(self, error: BaseException, *, split_into: int = 0, remedy: str = "") -> None:
         """Call for an OOM that your own code catches. `split_into` is the batch size that it tries next."""
-        refusal = self._profiler and self._profiler.claim(error)
+        refusal = self._profiler.claim(error) if self._profiler else None
         self._record_caught_ooms()
         self._record_oom(str(error), refusal, split_into, remedy)
 

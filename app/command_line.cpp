@@ -181,6 +181,8 @@ void defineEval(CLI::App& command, EvalArguments& arguments)
         ->allow_extra_args(false)
         ->type_name("R");
     addText(command, "--rows", arguments.rows, "FILE.csv", "Save a row for each problem and planner");
+    addText(command, "--problems", arguments.problems, "FILE.npz",
+            "Save the problems, to score a planner in Python");
     addChoice(command, "--format", arguments.format, "Of the tables (default: text)");
     addBatchDeviceOptions(command, arguments.device);
     addJsonFlag(command, arguments.json);
@@ -195,8 +197,12 @@ void defineSearch(CLI::App& command, SearchArguments& arguments)
     command.add_flag("--metres,--meters", arguments.inMetres,
                      "The start and goal are positions in a ROS map's frame");
     addSettings(command, searchSettings(), arguments.options);
+    command.get_option("--g-ratio")->each([&](const std::string& /*value*/) {
+        arguments.isRatioChosen = true;
+    });
     CLI::Option* const cost =
-        addText(command, "--cost", arguments.cost, "FILE.npy", "A cost for each cell (default: all 1)");
+        addText(command, "--cost", arguments.cost, "FILE",
+                "A cost for each cell, in an array, a grid of numbers or a grey image (default: all 1)");
     addText(command, "--heuristic", arguments.heuristic, "FILE.npy",
             "Each cell's estimated distance to the goal (default: as on open ground)");
     addText(command, "--model", arguments.model, "FILE",
@@ -223,7 +229,18 @@ void defineSearch(CLI::App& command, SearchArguments& arguments)
 
 void defineGenerate(CLI::App& command, GenerateArguments& arguments)
 {
-    addChoice(command, "KIND", arguments.kind, "The kind of map")->required();
+    const auto mapKinds = enumNames(MapKind{});
+    std::vector<std::string> kinds(mapKinds.begin(), mapKinds.end());
+    kinds.emplace_back("terrain");
+    command
+        .add_option_function<std::string>(
+            "KIND", [&](const std::string& name) { arguments.kind = enumNamed<MapKind>(name); },
+            "The kind of map, or terrain for pictures with demonstrated paths")
+        ->check(CLI::IsMember(kinds))
+        ->type_name("NAME")
+        ->required();
+    addInteger(command, "--tile", arguments.tile, 1, 64,
+               "Pixels across a cell of terrain (default: 4, or 2 above 64x64)");
     command.add_option("--size", arguments.size, "Width by height (default: 400x200)")->type_name("WxH");
     addInteger(command, "--count", arguments.count, 1, 1'000'000, "How many (default: 1)");
     addInteger<std::int64_t>(command, "--seed", arguments.seed, 0, std::numeric_limits<std::uint32_t>::max(),
@@ -327,7 +344,7 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     defineEval(*evalCommand, evalArguments);
 
     GenerateArguments generateArguments;
-    CLI::App* const generateCommand = program.add_subcommand("generate", "Make maps");
+    CLI::App* const generateCommand = program.add_subcommand("generate", "Make maps, or pictures of terrain");
     defineGenerate(*generateCommand, generateArguments);
 
     ExportArguments exportArguments;

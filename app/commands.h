@@ -44,6 +44,7 @@ struct SearchArguments {
     std::optional<std::string> goal;
     bool inMetres = false;
     SearchOptions options;
+    bool isRatioChosen = false;
     std::optional<std::string> cost;
     std::optional<std::string> heuristic;
     std::optional<std::string> model;
@@ -88,13 +89,15 @@ struct EvalArguments {
     SettingValues search;
     std::vector<double> weightedRatios{0.2};
     std::optional<std::string> rows;
+    std::optional<std::string> problems;
     TableFormat format = TableFormat::Text;
     DeviceArguments device;
     bool json = false;
 };
 
 struct GenerateArguments {
-    MapKind kind = MapKind::Rooms;
+    std::optional<MapKind> kind; ///< Unset for terrain.
+    std::optional<int> tile;
     std::string size = "400x200";
     int count = 1;
     std::int64_t seed = 0;

@@ -54,9 +54,20 @@ std::shared_ptr<const Model> loadModel(const std::string& path, Moves moves)
     return model;
 }
 
-TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data)
+MapOptions suiting(const Model* model, MapOptions options)
+{
+    if (model && model->architecture().takesPictures() && !options.tile)
+        options.tile = model->architecture().tile;
+    return options;
+}
+
+TrainingJob loadTrainingJob(const TrainArguments& arguments, Dataset& data)
 {
     const auto initial = arguments.init ? std::optional(readModel(*arguments.init)) : std::nullopt;
+    MapOptions options = arguments.mapOptions;
+    if (!options.tile)
+        options.tile = tileToReadWith(arguments.settings, initial);
+    data = loadDataset(arguments.data, trainingSettings().with(arguments.settings).search.moves, options);
     return {.data = data,
             .settings = settingsFor(arguments.settings, data, initial),
             .searchOn = arguments.device.searchOn,

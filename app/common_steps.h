@@ -22,6 +22,10 @@ Dataset loadDataset(const std::string& path, Moves moves, const MapOptions& opti
 /// For searches with these moves.
 std::shared_ptr<const Model> loadModel(const std::string& path, Moves moves);
 
-TrainingJob trainingJobFor(const TrainArguments& arguments, const Dataset& data);
+/// With a model that takes pictures, files are read as such.
+MapOptions suiting(const Model* model, MapOptions options);
+
+/// Reads the job's data into `data`, which must outlive it.
+TrainingJob loadTrainingJob(const TrainArguments& arguments, Dataset& data);
 
 } // namespace astarscope::app

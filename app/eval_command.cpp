@@ -2,7 +2,9 @@
 #include "app/interrupt.h"
 #include "app/progress_bar.h"
 #include "core/base/text.h"
+#include "core/formats/datasets/problem_archive.h"
 #include "core/formats/datasets/scenario_data.h"
+#include "core/formats/io/input_file.h"
 #include "core/runs/comparison_report.h"
 #include "core/search/search_settings.h"
 #include "core/storage/output_file.h"
@@ -13,12 +15,13 @@
 namespace astarscope::app {
 namespace {
 
-Dataset loadProblems(const EvalArguments& arguments, Moves moves)
+Dataset loadProblems(const EvalArguments& arguments, const ComparisonJob& job)
 {
     if (!isScenario(arguments.data)) {
         if (arguments.map)
             throw InputError("--map is for a MovingAI scenario, whose name ends in .scen");
-        return loadDataset(arguments.data, moves, arguments.mapOptions);
+        const Model* const first = job.models.empty() ? nullptr : job.models.front().model.get();
+        return loadDataset(arguments.data, job.search.moves, suiting(first, arguments.mapOptions));
     }
     if (arguments.mapOptions != MapOptions())
         throw InputError(
@@ -36,7 +39,8 @@ ComparisonJob readJob(const EvalArguments& arguments)
         .search = searchSettings().with(arguments.search,
                                         {.moves = isScenario(arguments.data) ? Moves::Octile : Moves::Moore}),
         .weightedRatios = arguments.weightedRatios,
-        .searchOn = arguments.device.searchOn};
+        .searchOn = arguments.device.searchOn,
+        .isRatioChosen = arguments.search.contains("g-ratio")};
     if (std::ranges::count(job.weightedRatios, 0) == 0)
         job.weightedRatios.push_back(0);
     for (std::size_t index = 0; index < arguments.models.size(); ++index) {
@@ -45,7 +49,7 @@ ComparisonJob readJob(const EvalArguments& arguments)
                               loadModel(path, job.search.moves)});
     }
     job.examples = std::make_shared<std::vector<Example>>(
-        examplesOf(loadProblems(arguments, job.search.moves), arguments.split, arguments.limit));
+        examplesOf(loadProblems(arguments, job), arguments.split, arguments.limit));
     return job;
 }
 
@@ -57,6 +61,15 @@ void checkRowsFile(const std::string& path)
     if (std::getline(std::ifstream(path), header) && !header.starts_with("problem,map,"))
         throw InputError(
             concat(path, " holds something other than the rows of an eval, and will not be replaced"));
+}
+
+/// Problems replace only problems, and so never the data that they were drawn from.
+void checkProblemsFile(const std::string& path)
+{
+    checkOnlyItsKindIsReplaced(path, ".npz");
+    if (isFile(path) && !holdsProblems(path))
+        throw InputError(
+            concat(path, " holds something other than the problems of an eval, and will not be replaced"));
 }
 
 std::string report(const Comparison& comparison, const EvalArguments& arguments, const ChosenDevice& chosen)
@@ -91,6 +104,11 @@ ExitCode evaluate(const EvalArguments& arguments)
         checkRowsFile(*arguments.rows);
         rows.emplace(*arguments.rows);
     }
+    std::optional<OutputFile> problems;
+    if (arguments.problems) {
+        checkProblemsFile(*arguments.problems);
+        problems.emplace(*arguments.problems);
+    }
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     CachingAllocator allocator(*chosen.device, budgetOf(arguments.device, *chosen.device));
     ProgressBar bar;
@@ -103,6 +121,10 @@ ExitCode evaluate(const EvalArguments& arguments)
     if (rows) {
         rows->write(rowsOf(*comparison));
         rows->commit();
+    }
+    if (problems) {
+        problems->write(encodeProblems(comparison->tasks, comparison->moves));
+        problems->commit();
     }
     return ExitCode::Done;
 }

@@ -1,7 +1,7 @@
 #include "app/common_steps.h"
+#include "core/base/text.h"
 #include "core/jobs/encoder_forecast.h"
 #include "core/runs/json_object.h"
-#include "core/training/training_settings.h"
 
 #include <iostream>
 
@@ -9,9 +9,8 @@ namespace astarscope::app {
 
 ExitCode forecastTraining(const TrainArguments& arguments)
 {
-    const Moves moves = trainingSettings().with(arguments.settings).search.moves;
-    const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
-    const TrainingJob job = trainingJobFor(arguments, data);
+    Dataset data;
+    const TrainingJob job = loadTrainingJob(arguments, data);
     checkTrainingJob(job);
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     const std::int64_t budget = budgetOf(arguments.device, *chosen.device);

@@ -32,10 +32,10 @@ std::string asJson(const DataOverview& data)
 
 std::string asText(const std::string& folder, const DataOverview& data)
 {
-    std::vector<std::string> lines{
-        concat(folder, ": ", counted(data.train + data.validation + data.test, "map"), " of ", data.sizes),
-        concat(groupDigits(data.train), " for training, ", groupDigits(data.validation), " for validation, ",
-               groupDigits(data.test), " for testing")};
+    std::vector<std::string> lines{concat(folder, ": ", data.summary()),
+                                   concat(groupDigits(data.train), " for training, ",
+                                          groupDigits(data.validation), " for validation, ",
+                                          groupDigits(data.test), " for testing")};
     for (const DataOverview::Sample& sample : data.samples)
         lines.push_back(concat("Sample: ", sample.name, ", from ", sample.ends.start, " to ",
                                sample.ends.goal, ", with a target of ",

@@ -1,8 +1,10 @@
 #include "app/common_steps.h"
 #include "core/base/errors.h"
 #include "core/base/text.h"
+#include "core/formats/datasets/terrain_folder.h"
 #include "core/formats/map_file.h"
 #include "core/maps/endpoints.h"
+#include "core/maps/terrain.h"
 #include "core/runs/json_object.h"
 #include "core/storage/output_file.h"
 
@@ -12,11 +14,12 @@ namespace astarscope::app {
 namespace {
 
 /// Zero-padded, so that the files sort in order.
-std::string fileNameOf(MapKind kind, int index, int count)
+std::string fileNameOf(std::optional<MapKind> kind, int index, int count)
 {
     const std::string number = toText(index);
     const std::size_t width = std::max<std::size_t>(4, toText(count - 1).size());
-    return concat(nameOf(kind), "_", std::string(width - number.size(), '0'), number, ".png");
+    return concat(kind ? nameOf(*kind) : "terrain", "_", std::string(width - number.size(), '0'), number,
+                  ".png");
 }
 
 constexpr std::array cellKinds{Cell::Free, Cell::Occupied, Cell::Unknown, Cell::Graded};
@@ -79,7 +82,13 @@ ExitCode showInfo(const InfoArguments& arguments)
 ExitCode generate(const GenerateArguments& arguments)
 {
     const GridSize size = parseGridSize(arguments.size);
+    if (arguments.kind && arguments.tile)
+        throw InputError("--tile is for terrain, since a map has one pixel for each cell");
+    const int tile = arguments.tile.value_or(size.cells() <= 64 * 64 ? 4 : 2);
     createFolder(arguments.out);
+    std::optional<TerrainFolder> terrain;
+    if (!arguments.kind)
+        terrain.emplace(arguments.out);
 
     int replaced = 0;
     for (int index = 0; index < arguments.count; ++index) {
@@ -89,8 +98,13 @@ ExitCode generate(const GenerateArguments& arguments)
         replaced += std::filesystem::exists(path, ignored) ? 1 : 0;
         // Sets with neighbouring seeds share no map, so one can test what another trained.
         const std::uint64_t seed = static_cast<std::uint64_t>(arguments.seed) << 32 | index;
-        writeMapImage(path, generateMap(arguments.kind, size, seed));
+        if (terrain)
+            terrain->add(path.filename().string(), paintTerrain(size, tile, seed));
+        else
+            writeMapImage(path, generateMap(*arguments.kind, size, seed));
     }
+    if (terrain)
+        terrain->finish();
     if (replaced > 0)
         std::cerr << "astarscope: warning: replaced " << counted(replaced, "earlier map") << " in "
                   << arguments.out << '\n';
@@ -98,8 +112,8 @@ ExitCode generate(const GenerateArguments& arguments)
     json.set("count", arguments.count);
     json.set("out", arguments.out);
     std::cout << (arguments.json ? json.indented()
-                                 : concat("Wrote ", counted(arguments.count, "map"), " of ", size, " to ",
-                                          arguments.out))
+                                 : concat("Wrote ", counted(arguments.count, terrain ? "picture" : "map"),
+                                          terrain ? " with a grid of " : " of ", size, " to ", arguments.out))
               << '\n';
     return ExitCode::Done;
 }

@@ -42,19 +42,22 @@ void checkPathsDiffer(const SearchArguments& arguments)
     }
 }
 
-SearchJob readJob(const SearchArguments& arguments, MapReading reading)
+SearchJob readJob(const SearchArguments& arguments, MapReading reading, std::shared_ptr<const Model> model)
 {
-    SearchJob job;
+    SearchJob job{.model = std::move(model)};
     SearchStart& search = job.search;
     search.options = arguments.options;
     search.mapName = fs::path(arguments.map).filename().string();
     search.endpoints = endpointsOf(arguments, reading);
     search.map = std::move(reading.map);
 
+    if (arguments.cost && arguments.mapOptions.gradedCost)
+        throw InputError("--cost and --graded-cost both say what the cells cost; give one of them");
     if (arguments.cost)
-        search.cost = readCostMap(*arguments.cost, search.map);
-    if (arguments.model)
-        job.model = loadModel(*arguments.model, search.options.moves);
+        search.map.costs = readCostMap(*arguments.cost, search.map);
+    search.cost = search.map.costs;
+    if (job.model && job.model->architecture().isExact && !arguments.isRatioChosen)
+        search.options.gRatio = 1;
     if (arguments.heuristic && job.model && job.model->kind() == EncoderKind::Guide)
         throw InputError("--heuristic and a guide each give the heuristic; choose one");
     if (arguments.heuristic)
@@ -94,10 +97,11 @@ ExitCode search(const SearchArguments& arguments)
         progressOf(*arguments.run).lastEpoch > 0)
         throw InputError(
             concat(*arguments.run, " holds a training's epochs, so a search will not replace it"));
-    MapReading reading = readMap(arguments.map, arguments.mapOptions);
+    const auto model = arguments.model ? loadModel(*arguments.model, arguments.options.moves) : nullptr;
+    MapReading reading = readMap(arguments.map, suiting(model.get(), arguments.mapOptions));
     warn(reading.warnings, arguments.map);
     const std::optional<WorldFrame> frame = reading.frame;
-    SearchJob job = readJob(arguments, std::move(reading));
+    SearchJob job = readJob(arguments, std::move(reading), model);
     const ChosenDevice chosen = chooseDevice(arguments.device.name);
     Device& device = *chosen.device;
     const std::int64_t budget = budgetOf(arguments.device, device);

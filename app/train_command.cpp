@@ -6,7 +6,6 @@
 #include "core/runs/json_object.h"
 #include "core/runs/training_folder.h"
 #include "core/runs/training_verdict.h"
-#include "core/training/training_settings.h"
 
 #include <iostream>
 
@@ -33,9 +32,11 @@ void printRecord(const Record& record)
 std::string report(const TrainingResult& result, const Run& run, const TrainingFolder& folder, bool asJson)
 {
     if (!asJson) {
-        const std::string best = concat("Epoch ", result.bestEpoch, " had the best validation Hmean, ",
-                                        withDecimals(result.bestHmean, 1), "; its weights are in ",
-                                        folder.bestModel().string(), ".\n");
+        const std::string score = result.bestChamfer
+                                      ? "chamfer distance, " + withDecimals(*result.bestChamfer, 2)
+                                      : "Hmean, " + withDecimals(result.bestHmean, 1);
+        const std::string best = concat("Epoch ", result.bestEpoch, " had the best validation ", score,
+                                        "; its weights are in ", folder.bestModel().string(), ".\n");
         return concat(result.outcome == Outcome::Done ? "Trained for " : "Stopped after ",
                       counted(result.epochs, "epoch"), ".\n", result.epochs > 0 ? best : "",
                       verdictOnTraining(run), "\n");
@@ -45,6 +46,8 @@ std::string report(const TrainingResult& result, const Run& run, const TrainingF
     json.set("epochs", result.epochs);
     json.set("best_epoch", result.bestEpoch);
     json.set("best_hmean", result.bestHmean);
+    if (result.bestChamfer)
+        json.set("best_chamfer", *result.bestChamfer);
     json.set("peak_allocated_bytes", result.peakAllocatedBytes);
     json.set("num_ooms", result.ooms);
     json.set("seconds", result.seconds);
@@ -62,9 +65,8 @@ ExitCode train(const TrainArguments& arguments)
     if (arguments.out.empty())
         throw InputError("--out is required: it names the folder for the run file and the models");
     TrainingFolder folder(arguments.out);
-    const Moves moves = trainingSettings().with(arguments.settings).search.moves;
-    const Dataset data = loadDataset(arguments.data, moves, arguments.mapOptions);
-    TrainingJob job = trainingJobFor(arguments, data);
+    Dataset data;
+    TrainingJob job = loadTrainingJob(arguments, data);
     job.resumeFrom = folder.findCheckpoint(arguments.resume);
     if (arguments.resume && !job.resumeFrom)
         std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
@@ -86,9 +88,10 @@ ExitCode train(const TrainArguments& arguments)
             bar.clear();
         if (const auto* const start = std::get_if<TrainingStart>(&records.back())) {
             std::cerr << concat("Training ", nameOf(job.settings.encoder), " on ",
-                                counted(start->maps, "map"), " in batches of ", job.settings.batchSize,
-                                ", on ", describe(chosen), ", within ", formatBytes(allocator.budget()),
-                                " of ", nameOf(chosen.device->info().memory),
+                                counted(start->maps, data.train.front().grid().picture ? "picture" : "map"),
+                                " in batches of ", job.settings.batchSize, ", on ", describe(chosen),
+                                ", within ", formatBytes(allocator.budget()), " of ",
+                                nameOf(chosen.device->info().memory),
                                 describeSearching(chosen, start->searchDevice, start->searchReason), ".\n");
         }
         for (const Record& record : records)

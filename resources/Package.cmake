@@ -2,7 +2,8 @@
 install(TARGETS astarscope)
 install(FILES resources/astarscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES resources/astarscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(FILES resources/guide.safetensors resources/unet.safetensors DESTINATION ${CMAKE_INSTALL_DATADIR}/astarscope)
+install(FILES resources/guide.safetensors resources/terrain.safetensors
+    resources/unet.safetensors DESTINATION ${CMAKE_INSTALL_DATADIR}/astarscope)
 install(DIRECTORY maps DESTINATION ${CMAKE_INSTALL_DATADIR}/astarscope)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/astarscope)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/astarscope)

@@ -10,6 +10,7 @@ file(GLOB sample_maps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/maps/*.png)
 qt_add_resources(astarscope_ui_model bundled BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES
     ${sample_maps} ${PROJECT_SOURCE_DIR}/resources/astarscope.svg ${PROJECT_SOURCE_DIR}/resources/unet.safetensors
     ${PROJECT_SOURCE_DIR}/resources/profiles/before.jsonl ${PROJECT_SOURCE_DIR}/resources/profiles/after.jsonl
+    ${PROJECT_SOURCE_DIR}/resources/terrain.safetensors
 )
 
 add_library(astarscope_ui STATIC map/map_state.h)

@@ -22,11 +22,20 @@ StepResult takeStep(Device& device, const Model& model, std::unique_ptr<NetworkK
     const auto passable = toDevice(device, allocator, batch.passable, Owner::Maps);
     const auto byCost = toDevice(device, allocator, batch.upstream, Owner::Maps);
     const Buffer<float> byParameters(allocator, model.parameters.size(), Owner::Parameters);
-    const Buffer<float> byInput(allocator, inputChannels * passable.size(), Owner::Activations);
+    const Architecture& architecture = model.architecture();
+    const auto pictures =
+        toDevice(device, allocator, samplePictures(architecture, passable.size()), Owner::Maps);
+    const Buffer<float> byInput(allocator,
+                                passable.size() * architecture.tile * architecture.tile * architecture.inputs,
+                                Owner::Activations);
 
     Encoder encoder(device, allocator, model, std::move(kernels));
     Optimiser optimiser(encoder, OptimiserKind::Adam, 1e-4);
-    EncoderPass pass = encoder.forward({batch.size, batch.endpoints, passable.data()}, EncoderMode::Training);
+    EncoderPass pass = encoder.forward({.size = batch.size,
+                                        .endpoints = batch.endpoints,
+                                        .passable = passable.data(),
+                                        .pictures = pictures.data()},
+                                       EncoderMode::Training);
     encoder.backward(pass, byCost.data(), byParameters.data(), byInput.data());
     encoder.updateStatistics(pass);
     optimiser.add(byParameters.data(), 1);
@@ -72,6 +81,15 @@ CheckResult compareParts(std::string name, std::span<const std::vector<float>> a
 }
 
 } // namespace
+
+std::vector<std::uint8_t> samplePictures(const Architecture& model, std::size_t cells)
+{
+    std::vector<std::uint8_t> rgb(model.takesPictures() ? cells * model.tile * model.tile * Picture::channels
+                                                        : 0);
+    Random random(1);
+    std::ranges::generate(rgb, [&] { return random.between(0, 255); });
+    return rgb;
+}
 
 CheckResult checkTrainingStep(Device& device, const Model& model)
 {

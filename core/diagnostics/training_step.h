@@ -6,6 +6,9 @@
 
 namespace astarscope {
 
+/// Random pictures for a model on this many cells; none if it takes maps.
+std::vector<std::uint8_t> samplePictures(const Architecture& model, std::size_t cells);
+
 /// Takes a model forward and backward and steps it, on `device` and with plain convolutions on the CPU, and
 /// compares costs, gradients and the stepped model.
 CheckResult checkTrainingStep(Device& device, const Model& model);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/arrays/npz.h"
 #include "core/formats/datasets/example_reader.h"
+#include "core/formats/datasets/published_pictures.h"
 #include "core/formats/io/input_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/maps/map_options.h"
@@ -110,9 +111,14 @@ bool mayBeSplit(const fs::path& subfolder)
            !listFolder(subfolder).maps.empty() || isFile(subfolder / "problems.csv");
 }
 
-Dataset readSharedFolder(const fs::path& folder, Moves moves, const MapOptions& options,
+Dataset readSharedFolder(const fs::path& folder, Moves moves, MapOptions options,
                          const std::stop_token& stop = {})
 {
+    if (const bool isWarcraft = isWarcraftFolder(folder); isWarcraft || isDroneFolder(folder)) {
+        options.tile = 1; // So that any option that would change a picture is refused.
+        checkMapOptions(options, 1);
+        return isWarcraft ? readWarcraftFolder(folder, moves, stop) : readDroneFolder(folder, moves, stop);
+    }
     Dataset data;
     ExampleReader reader(options, stop);
     const std::vector<fs::path> subfolders = listFolder(folder).subfolders;
@@ -193,7 +199,7 @@ Dataset readSharedDataset(const fs::path& path, Moves moves, const MapOptions& o
         data = readSharedFolder(path, moves, options, stop);
     else if (!options.array.empty() || !hasUnnamedArrays(path))
         data = readMapStack(path, options);
-    else if (options == MapOptions())
+    else if (options == MapOptions{.tile = options.tile})
         data = readPlanningArchive(path);
     else
         throw InputError(concat(path.string(),

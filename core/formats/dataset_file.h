@@ -10,9 +10,9 @@
 
 namespace astarscope {
 
-/// Reads a folder of maps, a NumPy stack of maps, or a planning-datasets .npz; docs/training.md has the
-/// rules. The same data always gives the same split and goals. Throws FileError or InputError if nothing in
-/// it can be used.
+/// Reads a folder of maps or pictures, a NumPy stack of maps, or a planning-datasets .npz; docs/training.md
+/// has the rules. The same data always gives the same split and goals. Throws FileError or InputError if
+/// nothing in it can be used.
 Dataset readDataset(const std::filesystem::path& path, Moves moves, const MapOptions& options = {});
 
 /// The same, but the rows of a problems.csv share their maps, so that each takes a few bytes: use

@@ -2,9 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/formats/images/image_header.h"
+#include "core/formats/images/picture_file.h"
 #include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/maps/map_image.h"
+#include "core/formats/maps/map_options.h"
 #include "core/formats/maps/movingai_map.h"
 #include "core/formats/maps/numpy_map.h"
 #include "core/formats/maps/ros_map.h"
@@ -77,10 +79,26 @@ MapReading decodeMap(const fs::path& path, std::string bytes, const MapOptions& 
     return decodeTextMap(path, decodeText(std::move(bytes)), options);
 }
 
+MapReading readAsPicture(const fs::path& path, const MapOptions& options)
+{
+    const Pictures pictures = readPictures(path);
+    return namingFile(path, [&] {
+        checkMapOptions(options, std::ssize(pictures));
+        const std::shared_ptr<const Picture>& picture = pictures[options.index];
+        return MapReading{
+            .map = {picture->gridFor(*options.tile), picture},
+            .format = concat("a picture of ", picture->size),
+            .rule = concat("tiles of ", counted(*options.tile, "pixel"), " a side: every cell is free"),
+            .count = std::ssize(pictures)};
+    });
+}
+
 } // namespace
 
 MapReading readMap(const fs::path& path, const MapOptions& options)
 {
+    if (options.tile)
+        return readAsPicture(path, options);
     return namingFile(path, [&] { return decodeMap(path, readFile(path, mostMapFileBytes), options); });
 }
 

@@ -35,9 +35,12 @@ struct MapOptions {
     std::optional<double> threshold; ///< The least brightness that is free, from 0 to 1; the rest is wall.
     std::optional<GridSize> resize;
     bool unknownIsFree = false;
-    std::int64_t index = 0;       ///< Which map of a stack.
-    std::string array;            ///< Which member of an .npz; chosen by itself if empty.
-    std::optional<Values> values; ///< Told from the numbers themselves if unset.
+    std::int64_t index = 0;           ///< Which map of a stack.
+    std::string array;                ///< Which member of an .npz; chosen by itself if empty.
+    std::optional<Values> values;     ///< Told from the numbers themselves if unset.
+    std::optional<double> gradedCost; ///< A graded cell costs 1 plus this times its occupancy, from 0 to 1.
+    /// If set, a file is a picture with this many pixels across each cell, all of which are free.
+    std::optional<int> tile;
 
     friend bool operator==(const MapOptions&, const MapOptions&) = default;
 };
@@ -56,7 +59,7 @@ struct MapReading {
 /// A map with no free cell is returned like any other, so that it can be shown.
 MapReading readMap(const std::filesystem::path& path, const MapOptions& options = {});
 
-/// Every map of a stack, or the one map of any other file. `options.index` is not used.
+/// Every map of a stack, or the one map of any other file. `options.index` and `tile` are not used.
 std::vector<MapReading> readAllMaps(const std::filesystem::path& path, MapOptions options = {});
 
 /// In lower case: ".png" and so on.

@@ -12,14 +12,14 @@
 namespace astarscope {
 namespace {
 
-constexpr std::uint64_t mostBytes = 256 << 20;
+constexpr std::uint64_t mostBytes = 512 << 20; // A checkpoint of vgg-unet has 267 MiB.
 constexpr std::string_view checkpointFormat = "astarscope-checkpoint";
 constexpr int checkpointVersion = 2;
 constexpr const char* architectureKey = "astarscope.architecture";
 constexpr std::string_view settingPrefix = "setting.";
 constexpr std::string_view digestPrefix = "digest.";
 
-/// "unet inputs=2 widths=8,12 const", or "guide inputs=1 widths=32,64 moves=moore"
+/// "tiles inputs=3 widths=8,12 tile=4 exact const", or "guide inputs=1 widths=32,64 moves=moore"
 std::string describe(const Architecture& architecture)
 {
     std::vector<std::string> widths;
@@ -27,22 +27,30 @@ std::string describe(const Architecture& architecture)
         widths.push_back(std::to_string(width));
     return concat(nameOf(architecture.kind), " inputs=", architecture.inputs, " widths=", joined(widths, ","),
                   architecture.moves ? concat(" moves=", nameOf(*architecture.moves)) : "",
-                  architecture.isScaled ? " const" : "");
+                  architecture.tile > 1 ? concat(" tile=", architecture.tile) : "",
+                  architecture.isExact ? " exact" : "", architecture.isScaled ? " const" : "");
 }
 
 Architecture parseArchitecture(const std::string& text)
 {
-    Architecture architecture{.isScaled = text.ends_with(" const")};
-    constexpr std::string_view movesKey = " moves=";
-    const std::size_t movesAt = text.find(movesKey);
-    if (movesAt != std::string::npos)
-        architecture.moves = enumNamed<Moves>(text.substr(movesAt + movesKey.size()));
-    std::istringstream words(text.substr(0, movesAt));
-    std::string kind;
-    (words >> kind).ignore(text.size(), '=') >> architecture.inputs;
-    for (int width = 0; words.ignore(text.size(), architecture.widths.empty() ? '=' : ',') >> width;)
-        architecture.widths.push_back(width);
-    architecture.kind = enumNamed<EncoderKind>(kind).value_or(EncoderKind{});
+    std::istringstream words(text);
+    std::string word;
+    words >> word;
+    Architecture architecture{enumNamed<EncoderKind>(word).value_or(EncoderKind{})};
+    while (words >> word) {
+        const std::string value = word.substr(word.find('=') + 1);
+        std::istringstream numbers(value);
+        if (word.starts_with("inputs="))
+            numbers >> architecture.inputs;
+        else if (word.starts_with("tile="))
+            numbers >> architecture.tile;
+        else if (word.starts_with("moves="))
+            architecture.moves = enumNamed<Moves>(value);
+        for (int width = 0; word.starts_with("widths=") && numbers >> width; numbers.ignore())
+            architecture.widths.push_back(width);
+        architecture.isExact |= word == "exact";
+        architecture.isScaled |= word == "const";
+    }
     if (describe(architecture) != text)
         throw InputError(
             concat("its architecture, '", text.substr(0, 80), "', is damaged or from a newer AstarScope"));
@@ -83,6 +91,8 @@ Checkpoint checkpointIn(Safetensors file)
     if (best.size() != 1 || checkpoint.optimiser.moments.size() != 2 * checkpoint.model.parameters.size())
         throw InputError("the checkpoint's best score or optimiser state is missing, or of another model");
     checkpoint.bestHmean = best.front();
+    if (const std::vector<float>& chamfer = file.tensors["best_chamfer"].values; !chamfer.empty())
+        checkpoint.bestChamfer = chamfer.front();
     for (const auto& [key, value] : file.metadata) {
         if (key.starts_with(settingPrefix))
             checkpoint.settings[key.substr(settingPrefix.size())] = value;
@@ -130,6 +140,8 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"chunk", toText(checkpoint.chunk)},
          {"best_epoch", toText(checkpoint.bestEpoch)},
          {"optimiser_steps", toText(checkpoint.optimiser.steps)}}};
+    if (checkpoint.bestChamfer)
+        file.tensors["best_chamfer"] = {{1}, {*checkpoint.bestChamfer}};
     for (const auto& [key, value] : checkpoint.settings)
         file.metadata[concat(settingPrefix, key)] = value;
     for (const auto& [key, value] : checkpoint.digests)

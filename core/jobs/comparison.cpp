@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/search/validation.h"
+#include "core/training/model_input.h"
 
 #include <filesystem>
 
@@ -14,12 +15,15 @@ std::vector<PlannerResult> plannersOf(const ComparisonJob& job)
 {
     std::vector<PlannerResult> planners;
     planners.reserve(job.models.size() + 2 + job.weightedRatios.size());
-    for (const auto& [name, model] : job.models)
-        planners.push_back({name, PlannerKind::Model, model, job.search.gRatio});
+    for (const auto& [name, model] : job.models) {
+        checkInput(model->architecture(), *job.examples);
+        const bool isExact = model->architecture().isExact && !job.isRatioChosen;
+        planners.push_back({name, PlannerKind::Model, model, isExact ? 1 : job.search.gRatio});
+    }
     if (!job.models.empty()) {
         const auto& [name, model] = job.models.front();
         planners.push_back({name + ", untrained", PlannerKind::Untrained,
-                            std::make_shared<Model>(model->untrained(0)), job.search.gRatio});
+                            std::make_shared<Model>(model->untrained(0)), planners.front().gRatio});
     }
     planners.push_back({"A*"});
     for (const double ratio : job.weightedRatios) {

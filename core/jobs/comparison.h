@@ -18,6 +18,7 @@ struct ComparisonJob {
     SearchOptions search; ///< Its moves hold for every planner, and its g-ratio for the models.
     std::vector<double> weightedRatios{0.2, 0}; ///< Weighted A*'s g-ratios, of which 0 is best-first search.
     std::optional<SearchPlace> searchOn;
+    bool isRatioChosen = false; ///< Otherwise a model for exact searches gets those.
 };
 
 enum class PlannerKind : std::uint8_t { Model, Untrained, Plain, Weighted, BestFirst };

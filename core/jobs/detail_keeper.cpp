@@ -74,20 +74,30 @@ std::vector<Record> DetailKeeper::describeChunk(DetailReason reason)
                        task.ends,    m_settings.searchFor(example.grid().size),
                        Loss::L1,     std::move(chunk.cost)};
     std::optional<BackwardProgress> backwardEnd{{chunk.trace.steps()}};
-    if (m_settings.encoder == EncoderKind::Guide) { // Its gradient does not go through the search.
+    if (m_settings.loss != LossKind::History) { // No other gradient goes back through the steps.
         search.loss = Loss::None;
-        search.heuristic = std::move(chunk.heuristic);
-        search.guideWeight = guideWeight(search.map.size);
         backwardEnd.reset();
     }
+    if (m_settings.encoder == EncoderKind::Guide) {
+        search.heuristic = std::move(chunk.heuristic);
+        search.guideWeight = guideWeight(search.map.size);
+    }
+    search.demonstration = demonstrationOf(example);
     records.emplace_back(std::move(search));
     records.emplace_back(SearchSteps{0, std::move(chunk.trace)});
     if (chunk.status != SearchStatus::Running)
         records.emplace_back(SearchEnd{chunk.status});
+    bool hasSearched = false;
+    std::int32_t reached = 0;
     for (MemoryChange change : m_allocator.takeChanges()) {
-        // The search tidies up after itself, but the chunk goes on.
-        if (change.stamp.phase == Phase::Cleanup)
+        // The search tidies up after itself, but the chunk goes on, perhaps with a search for its gradient.
+        if (change.stamp.phase == Phase::Forward)
+            hasSearched |= change.stamp.step < std::exchange(reached, change.stamp.step);
+        hasSearched |= change.stamp.phase == Phase::Cleanup;
+        if (hasSearched) {
             change.stamp.phase = Phase::EncoderBackward;
+            change.stamp.step = 0;
+        }
         if (change.stamp.phase == Phase::EncoderBackward && backwardEnd)
             records.emplace_back(*std::exchange(backwardEnd, std::nullopt));
         records.emplace_back(change);

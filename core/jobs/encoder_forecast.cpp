@@ -7,6 +7,7 @@
 #include "core/networks/encoded_maps.h"
 #include "core/training/crops.h"
 #include "core/training/evaluation.h"
+#include "core/training/model_input.h"
 #include "core/training/trainer.h"
 
 namespace astarscope {
@@ -84,7 +85,7 @@ try {
     if (model.kind() == EncoderKind::Guide)
         runGuide(Encoder(phantom, allocator, model), size, std::vector<std::uint8_t>(size.cells()));
     else
-        predictCosts(model, {.map = {size, Cell::Free}}, phantom, allocator);
+        predictCosts(model, {.map = blankMapFor(model.architecture(), size)}, phantom, allocator);
     return allocator.stats().reservedBytes.all.peak;
 } catch (const OutOfMemory&) {
     if (budget == noLimit)

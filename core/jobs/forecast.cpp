@@ -94,9 +94,12 @@ private:
 JobShape shapeOf(const SearchStart& search)
 {
     const bool isGuided = search.guideWeight.has_value();
-    return {search.map.size,     search.options,
-            search.loss,         !search.cost.empty() || (search.encoderBytes > 0 && !isGuided),
-            search.encoderBytes, !search.heuristic.empty() || isGuided};
+    return {search.map.size,
+            search.options,
+            search.loss,
+            !search.cost.empty() || !search.map.costs.empty() || (search.encoderBytes > 0 && !isGuided),
+            search.encoderBytes,
+            !search.heuristic.empty() || isGuided};
 }
 
 Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)

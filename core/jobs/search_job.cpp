@@ -8,11 +8,13 @@
 #include "core/jobs/learned_costs.h"
 #include "core/jobs/learned_heuristic.h"
 #include "core/jobs/oom_advice.h"
+#include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
 #include "core/memory/buffer.h"
 #include "core/search/backward_pass.h"
 #include "core/search/validation.h"
+#include "core/training/model_input.h"
 
 #include <algorithm>
 #include <cmath>
@@ -40,6 +42,8 @@ public:
     {
         m_setup.encoderBytes = 0; // It may come from a recorded run, along with its costs.
         std::ranges::replace(m_setup.heuristic, unreached, noEstimate); // JSON has no infinity.
+        if (m_setup.cost.empty() && !job.model)
+            m_setup.cost = m_setup.map.costs;
     }
 
     SearchResult run() &&
@@ -128,13 +132,23 @@ private:
         }
     }
 
+    std::vector<std::uint8_t> findTarget() const
+    {
+        const OccupancyMap& map = m_setup.map;
+        if (m_setup.demonstration.empty())
+            return targetOf(shortestPath(map, m_setup.endpoints, m_setup.options.moves, m_stop), map.size);
+        std::vector<std::uint8_t> target(map.cells.size());
+        for (const std::int32_t cell : m_setup.demonstration)
+            target[cell] = cell == map.size.indexOf(m_setup.endpoints.goal) ? 0 : 1;
+        return target;
+    }
+
     void setUp()
     {
         const std::vector<std::uint8_t> passable = m_setup.map.passableMask();
         std::vector<std::uint8_t> target;
         if (m_setup.loss == Loss::L1)
-            target = targetOf(shortestPath(m_setup.map, m_setup.endpoints, m_setup.options.moves, m_stop),
-                              m_setup.map.size);
+            target = findTarget();
 
         timed([&] {
             DeviceState& state = *m_state;
@@ -296,6 +310,9 @@ void checkSearchJob(const SearchJob& job)
     const SearchStart& search = job.search;
     checkOptions(search.options);
     checkEndpoints(search.map, search.endpoints);
+    search.map.check();
+    checkCosts(search.map.costs, search.map.size);
+    checkCells(search.demonstration, search.map.size);
     if (!search.cost.empty()) {
         checkOnePerCell(search.cost, search.map.size, "cost map");
         checkCosts(search.cost, search.map.size);
@@ -304,6 +321,8 @@ void checkSearchJob(const SearchJob& job)
         checkOnePerCell(search.heuristic, search.map.size, "heuristic");
         checkHeuristic(search.heuristic, search.map.size);
     }
+    if (job.model)
+        checkInput(job.model->architecture(), search.map, search.mapName);
     if (job.model && job.model->kind() == EncoderKind::Guide && !search.cost.empty())
         throw InputError("a guide knows only walls, and cannot plan on a map whose cells have costs");
     if (search.loss == Loss::Upstream)

@@ -9,6 +9,7 @@
 #include "core/jobs/oom_advice.h"
 #include "core/training/evaluation.h"
 #include "core/training/losses/loss_plan.h"
+#include "core/training/model_input.h"
 #include "core/training/provenance.h"
 #include "core/training/training_settings.h"
 
@@ -37,6 +38,21 @@ std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>&
         batches[entry->second].push_back(example);
     }
     return batches;
+}
+
+Architecture architectureOf(const TrainingJob& job)
+{
+    const TrainingSettings& settings = job.settings;
+    Architecture architecture = job.initial ? job.initial->architecture() : Architecture{settings.encoder};
+    if (settings.encoder == EncoderKind::Guide) {
+        architecture.moves = settings.search.moves;
+    } else if (!job.initial) {
+        architecture.inputs = channelsOf(settings.input);
+        architecture.isScaled = settings.constant > 0;
+        architecture.tile = job.data.train.front().grid().tile();
+    }
+    architecture.isExact = settings.loss == LossKind::Path;
+    return architecture;
 }
 
 class TrainingRunner {
@@ -125,8 +141,10 @@ private:
                           &m_details);
         if (resumed) {
             m_trainer->optimiser().restore(resumed->optimiser);
-            m_result = {
-                .epochs = resumed->epoch, .bestEpoch = resumed->bestEpoch, .bestHmean = resumed->bestHmean};
+            m_result = {.epochs = resumed->epoch,
+                        .bestEpoch = resumed->bestEpoch,
+                        .bestHmean = resumed->bestHmean,
+                        .bestChamfer = resumed->bestChamfer};
         }
         Evaluation validation(m_site, m_job.data.validation, m_settings.search.moves, validationStarts,
                               listener(false), !scoresRows());
@@ -202,9 +220,16 @@ private:
             m_allocator.emptyCache();
         const MemoryStats stats = m_allocator.stats();
         epoch.validationLoss = scores.loss;
-        epoch.opt = scores.opt.mean;
-        epoch.exp = scores.exp.mean;
-        epoch.hmean = scores.hmean.mean;
+        if (scores.knowsBestPaths())
+            epoch.opt = scores.opt.mean;
+        if (scores.costRatio)
+            epoch.costRatio = scores.costRatio->mean;
+        if (scores.chamfer) {
+            epoch.chamfer = scores.chamfer->mean;
+        } else {
+            epoch.exp = scores.exp.mean;
+            epoch.hmean = scores.hmean.mean;
+        }
         notePeak();
         epoch.peakAllocated = std::exchange(m_epochPeak, 0);
         epoch.allocated = stats.allocatedBytes.all.current;
@@ -223,7 +248,11 @@ private:
                 failAsDiverged();
         }
         // A tie goes to the later epoch: on hard maps no path may be a shortest one, and then all score 0.
-        if (static_cast<float>(scores.hmean.mean) >= m_result.bestHmean) {
+        // A picture's true costs are only for scoring, so its demonstrations decide.
+        const std::optional<float> chamfer = epoch.chamfer;
+        if (chamfer ? chamfer <= m_result.bestChamfer.value_or(*chamfer)
+                    : static_cast<float>(scores.hmean.mean) >= m_result.bestHmean) {
+            m_result.bestChamfer = chamfer;
             m_result.bestEpoch = epoch.epoch;
             m_result.bestHmean = static_cast<float>(scores.hmean.mean);
         }
@@ -234,6 +263,7 @@ private:
             checkpoint.settings["scores-rows"] = "true";
         checkpoint.bestEpoch = m_result.bestEpoch;
         checkpoint.bestHmean = m_result.bestHmean;
+        checkpoint.bestChamfer = m_result.bestChamfer;
         std::vector<Record> records = m_details.takeHardest();
         records.emplace_back(epoch);
         m_sink(std::move(records));
@@ -289,11 +319,12 @@ Model TrainingJob::startingModel() const
 {
     if (resumeFrom)
         return resumeFrom->model;
-    Architecture architecture = initial ? initial->architecture() : Architecture{settings.encoder};
-    if (settings.encoder == EncoderKind::Guide)
-        architecture.moves = settings.search.moves;
-    return initial ? Model::withTensors(architecture, initial->tensors())
-                   : Model(architecture, settings.seed);
+    if (initial)
+        return Model::withTensors(architectureOf(*this), initial->tensors());
+    Model model(architectureOf(*this), settings.seed);
+    if (settings.constant > 0)
+        model.parameters.back() = static_cast<float>(settings.constant);
+    return model;
 }
 
 double TrainingJob::progressAt(const BatchEnd& batch) const
@@ -314,6 +345,12 @@ void checkTrainingJob(const TrainingJob& job)
                                 nameOf(job.settings.encoder)));
     if (job.resumeFrom)
         Provenance(job.settings, job.data, job.initial).check(*job.resumeFrom);
+    const Architecture architecture = job.startingModel().architecture();
+    checkInput(architecture, job.data.train);
+    checkInput(architecture, job.data.validation);
+    if (job.initial && architecture.kind != EncoderKind::Guide && architecture.input() != job.settings.input)
+        throw InputError(concat("the input of the model to start from is ",
+                                nameOf(architecture.input().value()), ", not ", nameOf(job.settings.input)));
 }
 
 TrainingResult runTrainingJob(const TrainingJob& job, Device& device, CachingAllocator& allocator,

@@ -1,5 +1,7 @@
 #include "core/maps/resize.h"
 
+#include <algorithm>
+
 namespace astarscope {
 namespace {
 
@@ -33,14 +35,20 @@ Cell lessPassable(Cell a, Cell b)
 OccupancyMap resized(const OccupancyMap& map, GridSize size)
 {
     OccupancyMap result(checkedGridSize(size.width, size.height), Cell::Free);
+    result.costs.resize(map.costs.empty() ? 0 : size.cells());
     for (std::int32_t y = 0; y < size.height; ++y) {
         const Range rows = coveredBy(y, map.size.height, size.height);
         for (std::int32_t x = 0; x < size.width; ++x) {
             const Range columns = coveredBy(x, map.size.width, size.width);
             Cell& cell = result[{x, y}];
             for (std::int32_t row = rows.begin; row < rows.end; ++row) {
-                for (std::int32_t column = columns.begin; column < columns.end; ++column)
+                for (std::int32_t column = columns.begin; column < columns.end; ++column) {
                     cell = lessPassable(cell, map[{column, row}]);
+                    if (!map.costs.empty()) {
+                        float& cost = result.costs[size.indexOf({x, y})];
+                        cost = std::max(cost, map.costs[map.size.indexOf({column, row})]);
+                    }
+                }
             }
         }
     }

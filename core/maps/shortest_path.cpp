@@ -2,6 +2,7 @@
 
 #include "core/search/shared/rules.h"
 
+#include <algorithm>
 #include <limits>
 #include <queue>
 
@@ -16,6 +17,17 @@ inline bool canMove(const OccupancyMap& map, Point from, int direction, Moves mo
     if (!isDiagonal(direction) || moves == Moves::Moore)
         return true;
     return moves == Moves::Octile && map.isPassableAt({to.x, from.y}) && map.isPassableAt({from.x, to.y});
+}
+
+/// `arrivals` has the direction of the move that led to each cell.
+std::vector<Point> traceBack(const std::vector<std::uint8_t>& arrivals, GridSize size,
+                             const Endpoints& endpoints)
+{
+    std::vector<Point> path{endpoints.goal};
+    while (path.back() != endpoints.start)
+        path.push_back(neighbourOf(path.back(), directionCount - 1 - arrivals[size.indexOf(path.back())]));
+    std::ranges::reverse(path);
+    return path;
 }
 
 } // namespace
@@ -108,28 +120,40 @@ double pathCost(std::span<const Point> path, GridSize size, std::span<const floa
     return total;
 }
 
-std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& endpoints,
-                                   std::span<const float> cost, Moves moves, const std::stop_token& stop)
+std::vector<Point> cheapestPath(const OccupancyMap& map, const Endpoints& endpoints,
+                                std::span<const float> cost, Moves moves, const std::stop_token& stop)
 {
     using Reached = std::pair<double, std::int32_t>;
     std::priority_queue<Reached, std::vector<Reached>, std::greater<>> open;
     std::vector<double> least(map.cells.size(), std::numeric_limits<double>::infinity());
-    const auto offer = [&](Point cell, double total) {
-        if (const std::int32_t index = map.size.indexOf(cell); total < least[index])
-            open.emplace(least[index] = total, index);
-    };
-    for (offer(endpoints.start, 0); !open.empty() && !stop.stop_requested();) {
+    std::vector<std::uint8_t> arrivals(map.cells.size());
+    open.emplace(least[map.size.indexOf(endpoints.start)] = 0, map.size.indexOf(endpoints.start));
+    while (!open.empty() && !stop.stop_requested()) {
         const auto [total, index] = open.top();
         open.pop();
         const Point here = map.size.pointAt(index);
         if (here == endpoints.goal)
-            return total;
+            return traceBack(arrivals, map.size, endpoints);
         for (int direction = 0; direction < directionCount && total == least[index]; ++direction) {
-            if (canMove(map, here, direction, moves))
-                offer(neighbourOf(here, direction), total + cost[index] * moveLength(moves, direction));
+            if (!canMove(map, here, direction, moves))
+                continue;
+            const std::int32_t next = map.size.indexOf(neighbourOf(here, direction));
+            const double offer = total + cost[index] * moveLength(moves, direction);
+            // A straight move wins a tie, which keeps the path from zigzagging.
+            if (offer < least[next] || (offer == least[next] && offer > total && !isDiagonal(direction)))
+                arrivals[next] = static_cast<std::uint8_t>(direction);
+            if (offer < least[next])
+                open.emplace(least[next] = offer, next);
         }
     }
-    return std::nullopt;
+    return {};
+}
+
+std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& endpoints,
+                                   std::span<const float> cost, Moves moves, const std::stop_token& stop)
+{
+    const std::vector<Point> path = cheapestPath(map, endpoints, cost, moves, stop);
+    return path.empty() ? std::nullopt : std::optional(pathCost(path, map.size, cost, moves));
 }
 
 std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size)

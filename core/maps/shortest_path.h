@@ -42,6 +42,10 @@ std::vector<Point> shortestPath(const OccupancyMap& map, const Endpoints& endpoi
 /// An empty `cost` is 1 everywhere.
 double pathCost(std::span<const Point> path, GridSize size, std::span<const float> cost, Moves moves);
 
+/// A path with the least pathCost() between passable ends. Empty if there is none or `stop` is requested.
+std::vector<Point> cheapestPath(const OccupancyMap& map, const Endpoints& endpoints,
+                                std::span<const float> cost, Moves moves, const std::stop_token& stop = {});
+
 /// The least pathCost() between passable ends, or nothing if there is no path or `stop` is requested.
 std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& endpoints,
                                    std::span<const float> cost, Moves moves,

@@ -48,21 +48,25 @@ Encoder::~Encoder() = default;
 EncoderPass Encoder::forward(const Problems& problems, EncoderMode mode, Owner owner) const
 {
     checkProblems(problems);
-    const int inputs = m_model.architecture().inputs;
-    if (inputs > inputChannels)
-        throw InputError(
-            concat("the model takes ", counted(inputs, "channel"), ", and a map has ", inputChannels));
-    const TensorShape shape{static_cast<int>(problems.endpoints.size()), problems.size.height,
-                            problems.size.width, inputs};
+    const Architecture& wanted = architecture();
+    if (!wanted.input() || wanted.takesPictures() != (problems.pictures != nullptr))
+        throw InputError(concat("the model takes ", counted(wanted.inputs, "channel"),
+                                wanted.takesPictures() ? " of a picture" : " of a map",
+                                ", which these problems do not have"));
+    const GridSize size = checkedGridSize(std::int64_t{problems.size.width} * wanted.tile,
+                                          std::int64_t{problems.size.height} * wanted.tile);
+    const TensorShape shape{static_cast<int>(problems.endpoints.size()), size.height, size.width,
+                            wanted.inputs};
     Buffer<float> input(m_allocator, shape.values(), owner);
     {
         static_assert(sizeof(Endpoints) == 2 * sizeof(Point));
         const auto ends = Workspace(m_allocator).take<Point>(2 * problems.endpoints.size());
         m_device.upload(ends.data(), problems.endpoints.data(),
                         problems.endpoints.size() * sizeof(Endpoints));
-        m_kernels->forEachValue(shape, BuildInput{problems.passable, ends.data(), input.data()});
+        m_kernels->forEachValue(
+            shape, BuildInput{problems.passable, problems.pictures, wanted.tile, ends.data(), input.data()});
     }
-    return forward(std::move(input), problems.size, mode, owner);
+    return forward(std::move(input), size, mode, owner);
 }
 
 EncoderPass Encoder::forward(Buffer<float> input, GridSize size, EncoderMode mode, Owner owner) const

@@ -54,7 +54,7 @@ public:
                         Owner owner = Owner::Activations) const;
 
     /// From the derivative by the costs, writes those by the parameters, laid out as Model::parameters, and
-    /// by the input, with two values for each cell. Either may be null. All are device arrays.
+    /// by the input, with its channels for each pixel. Either may be null. All are device arrays.
     void backward(EncoderPass& pass, const float* byCost, float* byParameters, float* byInput = nullptr,
                   AfterBackward after = AfterBackward::Release) const;
     /// The same, from a derivative by each of the outputs.

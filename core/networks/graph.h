@@ -109,6 +109,7 @@ struct Graph {
     /// `first + weight * second`, of two different values with one shape.
     int addSum(int first, int second, float weight = 1);
 
+    int source = 0; ///< What an encoder starts from: the input, with each of its tiles as one pixel.
     std::vector<Value> values;
     std::vector<int> outputs;
     std::vector<Slot> stateDict;

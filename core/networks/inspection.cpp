@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/guide/blocks.h"
 #include "core/memory/workspace.h"
-#include "core/networks/tensor.h"
 #include "core/search/validation.h"
 
 namespace astarscope {
@@ -24,6 +23,16 @@ Plane channelOf(const std::vector<float>& tensor, GridSize size, int channel)
     for (std::size_t cell = 0; cell < plane.values.size(); ++cell)
         plane.values[cell] = tensor[cell * channels + channel];
     return plane;
+}
+
+/// Adds each of a picture's values, times `weight`, to the cell that it lies in.
+void addByCell(const Plane& pixels, float weight, Plane& cells)
+{
+    const int tile = pixels.size.width / cells.size.width;
+    for (std::int32_t pixel = 0; pixel < pixels.size.cells(); ++pixel) {
+        const auto [x, y] = pixels.size.pointAt(pixel);
+        cells.values[cells.size.indexOf({x / tile, y / tile})] += weight * pixels.values[pixel];
+    }
 }
 
 /// A guide has no cost for a cell, so this takes the sum of what it adds to the edges of the cell's block.
@@ -55,7 +64,12 @@ Plane activationOf(const Encoder& encoder, const Problems& problems, int layer, 
         encoder.forward(firstOf(problems), EncoderMode::Differentiable, Owner::Workspace);
     const GridSize size = pass.sizeOf(layer);
     const std::size_t count = static_cast<std::size_t>(size.cells()) * layers[layer].outChannels;
-    return channelOf(toHost(encoder.device(), pass.outputOf(layer), count), size, channel);
+    Plane plane = channelOf(toHost(encoder.device(), pass.outputOf(layer), count), size, channel);
+    if (size.width <= problems.size.width)
+        return plane;
+    Plane means{problems.size, std::vector<float>(problems.size.cells())};
+    addByCell(plane, static_cast<float>(means.size.cells()) / static_cast<float>(size.cells()), means);
+    return means;
 }
 
 InputGradient inputGradientOf(const Encoder& encoder, const Problems& problems, Point cell)
@@ -70,14 +84,22 @@ InputGradient inputGradientOf(const Encoder& encoder, const Problems& problems, 
     Workspace workspace(encoder.allocator());
     const std::size_t cells = size.cells();
     const Scratch<float> byCost = workspace.take<float>(cells);
-    const Scratch<float> byInput = workspace.take<float>(cells * inputChannels);
+    const Architecture& architecture = encoder.architecture();
+    const GridSize pixels{size.width * architecture.tile, size.height * architecture.tile};
+    const std::size_t inputs = static_cast<std::size_t>(pixels.cells()) * architecture.inputs;
+    const Scratch<float> byInput = workspace.take<float>(inputs);
     constexpr float one = 1;
     encoder.device().fill(byCost.data(), 0, cells * sizeof(float));
     encoder.device().upload(byCost.data() + size.indexOf(cell), &one, sizeof one);
     encoder.backward(pass, byCost.data(), nullptr, byInput.data());
 
-    const std::vector<float> gradient = toHost(encoder.device(), byInput.data(), cells * inputChannels);
-    return {channelOf(gradient, size, 0), channelOf(gradient, size, 1)};
+    const std::vector<float> gradient = toHost(encoder.device(), byInput.data(), inputs);
+    InputGradient sums{{size, std::vector<float>(cells)}, {size, std::vector<float>(cells)}};
+    for (int channel = 0; channel < architecture.inputs; ++channel) {
+        const bool isOfEnds = architecture.inputs % 2 == 0 && channel == architecture.inputs - 1;
+        addByCell(channelOf(gradient, pixels, channel), 1, isOfEnds ? sums.byEnds : sums.byPassable);
+    }
+    return sums;
 }
 
 } // namespace astarscope

@@ -13,13 +13,14 @@ struct Plane {
     std::vector<float> values;
 };
 
-/// One channel of a layer's output, which in a unet may be smaller than the map. Throws InputError for a
+/// One channel of a layer's output, which in a unet may be smaller than the map. One that is larger is
+/// averaged over each cell. Throws InputError for a
 /// layer or a channel that the model lacks.
 Plane activationOf(const Encoder& encoder, const Problems& problems, int layer, int channel);
 
 struct InputGradient {
-    Plane byPassable;
-    Plane byEnds; ///< By the channel that marks the start and the goal.
+    Plane byPassable; ///< Or by the colours of a cell's pixels, summed.
+    Plane byEnds;     ///< By the channel that marks the start and the goal.
 };
 
 /// The derivatives of one cell's cost; for a guide, of what it adds to the edges of the cell's block. Throws

@@ -18,6 +18,19 @@ EncoderPlan planFor(EncoderKind kind)
     return forEnum(kind, [](auto known) { return planOf<known()>(); });
 }
 
+/// By the first layer of any encoder that is recognised from its tensors.
+int inputsOf(const NamedTensors& tensors)
+{
+    for (const char* const first :
+         {"model.0.weight", "down.0.conv0.weight", "model.encoder.features.0.weight"}) {
+        const auto found = tensors.find(first);
+        if (found != tensors.end() && found->second.shape.size() == 4)
+            return static_cast<int>(
+                std::clamp<std::int64_t>(found->second.shape[1], 1, channelsOf(Input::ColoursAndEnds)));
+    }
+    return channelsOf(Input::MapAndEnds);
+}
+
 std::string describeShape(const std::vector<std::int64_t>& shape)
 {
     std::string text;
@@ -32,6 +45,8 @@ Model::Model(Architecture architecture) : m_architecture(std::move(architecture)
 {
     const EncoderPlan plan = planFor(kind());
     std::vector<int>& widths = m_architecture.widths;
+    if (plan.fitToTile)
+        plan.fitToTile(m_architecture);
     if (widths.empty())
         widths = plan.usualWidths;
     if (kind() == EncoderKind::Guide)
@@ -44,7 +59,13 @@ Model::Model(Architecture architecture) : m_architecture(std::move(architecture)
         throw InputError(
             concat("an encoder has at most ", mostLevels, " levels, of 1 to ", mostChannels, " channels"));
 
+    if (constexpr int largestTile = 64; m_architecture.tile < 1 || m_architecture.tile > largestTile)
+        throw InputError(concat("an encoder takes 1 to ", largestTile, " pixels across a cell, not ",
+                                m_architecture.tile));
+
     const auto graph = std::make_shared<Graph>(m_architecture.inputs);
+    if (m_architecture.tile > 1 && !plan.fitToTile)
+        graph->source = graph->addSpaceToDepth(0, m_architecture.tile);
     plan.build(*graph, widths);
     if (int& first = graph->outputs.front(); m_architecture.isScaled)
         first = graph->add(std::make_unique<Scale>(graph->addSlot({"const", {1}, 1})), {first});
@@ -65,9 +86,8 @@ Model::Model(Architecture architecture, std::uint64_t seed) : Model(std::move(ar
 std::optional<Architecture> architectureOf(const NamedTensors& tensors)
 {
     for (const EncoderKind kind : enumValues<EncoderKind>()) {
-        if (std::vector<int> widths = planFor(kind).recognise(tensors); !widths.empty())
-            return Architecture{
-                .kind = kind, .widths = std::move(widths), .isScaled = tensors.contains("const")};
+        if (const std::vector<int> widths = planFor(kind).recognise(tensors); !widths.empty())
+            return Architecture{kind, widths, inputsOf(tensors), tensors.contains("const")};
     }
     return std::nullopt;
 }

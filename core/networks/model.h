@@ -11,23 +11,37 @@
 
 namespace astarscope {
 
-enum class EncoderKind : std::uint8_t { Cnn, Unet, Guide };
+enum class EncoderKind : std::uint8_t { Cnn, Unet, Guide, CnnDown, VggUnet, Tiles };
 
-constexpr Names<3> enumNames(EncoderKind)
+constexpr Names<6> enumNames(EncoderKind)
 {
-    return {"cnn", "unet", "guide"};
+    return {"cnn", "unet", "guide", "cnn-down", "vgg-unet", "tiles"};
+}
+
+/// What an encoder is shown: a map or a colour picture, and with `+` the start plus the goal as a last
+/// channel.
+enum class Input : std::uint8_t { Map, MapAndEnds, Colours, ColoursAndEnds };
+
+constexpr Names<4> enumNames(Input)
+{
+    return {"m", "m+", "rgb", "rgb+"};
+}
+
+constexpr int channelsOf(Input input)
+{
+    return static_cast<int>(input) + 1;
 }
 
 /// What a layer convolves.
 enum class Feed : std::uint8_t {
     Previous, ///< The layer before it, or the problem for the first.
-    Pooled,   ///< That, averaged over 2x2 cells.
+    Pooled,   ///< That, pooled over 2x2 cells.
     Merged,   ///< That at twice the size, followed by the channels of the `skip` layer.
 };
 
 enum class Norm : std::uint8_t { None, Batch, Group };
 
-/// Describes a 3x3 convolution with the normalisation and the activation that follow it.
+/// Describes a convolution with the normalisation and the activation that follow it.
 struct Layer {
     std::string name; ///< Of its convolution, as in a state dict.
     Feed feed = Feed::Previous;
@@ -37,7 +51,7 @@ struct Layer {
     Norm norm = Norm::None;
 
     // Offsets into Model::parameters, or -1 if the layer has no such thing.
-    std::int64_t weight = -1; ///< Shaped (out, in, 3, 3).
+    std::int64_t weight = -1; ///< Shaped (out, in, 3, 3), or (out, in, 1, 1).
     std::int64_t bias = -1;
     std::int64_t scale = -1; ///< The normalisation's, as is `shift`.
     std::int64_t shift = -1;
@@ -57,14 +71,25 @@ using NamedTensors = std::map<std::string, NamedTensor>;
 struct Architecture {
     EncoderKind kind = EncoderKind::Cnn;
     std::vector<int> widths;    ///< The channels of its levels. Empty for the kind's usual ones.
-    int inputs = 2;             ///< Channels. A map gives its passable cells, and its start plus its goal.
+    int inputs = 2;             ///< Channels; see Input.
     bool isScaled = false;      ///< The first output is multiplied by a learned number, `const`.
     std::optional<Moves> moves; ///< A guide's alone: those that it is for, moore if left unset.
+    int tile = 1;               ///< The input's pixels across each cell of the costs.
+    bool isExact = false;       ///< Its costs were trained for a search with a g-ratio of 1.
+
+    /// Unset for channels that neither a map nor a picture has.
+    std::optional<Input> input() const
+    {
+        return inputs <= channelsOf(Input::ColoursAndEnds) ? std::optional(static_cast<Input>(inputs - 1))
+                                                           : std::nullopt;
+    }
+    /// In grey, if its input is `m` or `m+`.
+    bool takesPictures() const { return inputs >= channelsOf(Input::Colours) || tile > 1; }
 
     friend bool operator==(const Architecture& a, const Architecture& b)
     {
         return a.kind == b.kind && a.widths == b.widths && a.inputs == b.inputs && a.isScaled == b.isScaled &&
-               a.moves == b.moves;
+               a.moves == b.moves && a.tile == b.tile && a.isExact == b.isExact;
     }
 };
 

@@ -11,8 +11,6 @@
 
 namespace astarscope {
 
-/// The passable mask, and the start plus the goal.
-constexpr int inputChannels = 2;
 constexpr int normGroups = 4;
 
 enum class Activation : std::uint8_t { Relu, Sigmoid, None };
@@ -74,19 +72,31 @@ struct AddScaled {
     }
 };
 
-/// A map's passable cells, and its start plus its goal.
+/// A map's passable cells, or else a picture over 255, in colour or in grey. An even number of channels ends
+/// with the start plus the goal.
 struct BuildInput {
     const std::uint8_t* passable;
+    const std::uint8_t* pictures;
+    int tile;
     const Point* ends; ///< Each sample's start, then its goal.
     float* input;
 
     ASTARSCOPE_SHARED void operator()(const TensorShape& shape, const Place& at) const
     {
-        const Point cell{at.x, at.y};
-        const Point* const pair = ends + 2 * at.sample;
-        const int marks = (cell == pair[0] ? 1 : 0) + (cell == pair[1] ? 1 : 0);
-        const bool isFree = passable[shape.withChannels(1).indexOf({at.sample, at.y, at.x, 0})] != 0;
-        input[shape.indexOf(at)] = static_cast<float>(at.channel == 1 ? marks : isFree ? 1 : 0);
+        const std::size_t pixel = shape.withChannels(1).indexOf({at.sample, at.y, at.x, 0});
+        float& value = input[shape.indexOf(at)];
+        if (shape.channels % 2 == 0 && at.channel == shape.channels - 1) {
+            const Point cell{at.x / tile, at.y / tile};
+            value =
+                (cell == ends[2 * at.sample] ? 1.0F : 0.0F) + (cell == ends[2 * at.sample + 1] ? 1.0F : 0.0F);
+        } else if (!pictures) {
+            value = passable[pixel] != 0 ? 1 : 0;
+        } else {
+            const std::uint8_t* const rgb = pictures + 3 * pixel;
+            const int thousandths =
+                shape.channels < 3 ? 299 * rgb[0] + 587 * rgb[1] + 114 * rgb[2] : 1000 * rgb[at.channel];
+            value = static_cast<float>(thousandths) / 255'000;
+        }
     }
 };
 

@@ -23,18 +23,24 @@ std::string inMilliseconds(double seconds)
     return withDecimals(1000 * seconds, seconds < 0.01 ? 2 : 1);
 }
 
-void addEstimate(JsonObject& json, const std::string& name, const Estimate& estimate)
+void addEstimate(JsonObject& json, const std::string& name, const std::optional<Estimate>& estimate)
 {
-    json.set(name, estimate.mean);
-    json.set(name + "_low", estimate.low);
-    json.set(name + "_high", estimate.high);
+    if (!estimate)
+        return;
+    json.set(name, estimate->mean);
+    json.set(name + "_low", estimate->low);
+    json.set(name + "_high", estimate->high);
 }
 
 void addScores(JsonObject& json, const Scores& scores)
 {
-    addEstimate(json, "opt", scores.opt);
+    if (scores.knowsBestPaths())
+        addEstimate(json, "opt", scores.opt);
     addEstimate(json, "exp", scores.exp);
-    addEstimate(json, "hmean", scores.hmean);
+    if (scores.knowsBestPaths())
+        addEstimate(json, "hmean", scores.hmean);
+    addEstimate(json, "cost_ratio", scores.costRatio);
+    addEstimate(json, "chamfer", scores.chamfer);
     addEstimate(json, "length_ratio", scores.lengthRatio);
     addEstimate(json, "steps_ratio", scores.stepsRatio);
     addEstimate(json, "work_ratio", scores.workRatio);
@@ -61,14 +67,63 @@ JsonObject toJson(const PlannerResult& planner)
     addEstimate(differences, "hmean", planner.fromFirst.hmean);
     addEstimate(differences, "length_ratio", planner.fromFirst.lengthRatio);
     addEstimate(differences, "steps_ratio", planner.fromFirst.stepsRatio);
+    addEstimate(differences, "cost_ratio", planner.fromFirst.costRatio);
+    addEstimate(differences, "chamfer", planner.fromFirst.chamfer);
     json.set("minus_first", std::move(differences));
     return json;
+}
+
+bool isOnPictures(const Comparison& comparison)
+{
+    return comparison.plain().scores.chamfer.has_value();
+}
+
+/// There the paths matter, and not the steps.
+TextTable tableOnPictures(const Comparison& comparison)
+{
+    const bool hasCosts = comparison.plain().scores.knowsBestPaths();
+    TextTable table{{"Planner", "Chamfer", "Steps", "Network, ms", "Query, ms"}};
+    if (hasCosts)
+        table.back().insert(table.back().begin() + 1, {"Opt", "Dearer, %"});
+    for (const PlannerResult& planner : comparison.planners) {
+        const Scores& scores = planner.scores;
+        table.push_back({planner.name, shown(scores.chamfer.value(), 2),
+                         groupDigits(std::llround(scores.steps)), inMilliseconds(scores.networkSeconds),
+                         inMilliseconds(scores.querySeconds)});
+        if (hasCosts)
+            table.back().insert(table.back().begin() + 1,
+                                {shown(scores.opt, 1), shown(scores.costRatio.value(), 2, 100, 1)});
+    }
+    return table;
+}
+
+TextTable differencesOnPictures(const Comparison& comparison)
+{
+    TextTable table{{"Minus " + comparison.planners.front().name, "Chamfer"}};
+    if (comparison.plain().scores.costRatio)
+        table.back().emplace_back("Dearer, %");
+    for (const PlannerResult& planner : std::span(comparison.planners).subspan(1)) {
+        table.push_back({planner.name, shown(planner.fromFirst.chamfer.value(), 2)});
+        if (planner.fromFirst.costRatio)
+            table.back().push_back(shown(*planner.fromFirst.costRatio, 2, 100));
+    }
+    return table;
+}
+
+std::string pictureColumnsOf(const Answer& answer, const Task& task)
+{
+    const auto field = [](std::optional<double> value) {
+        return value ? "," + withDecimals(*value, 6) : ",";
+    };
+    return answer.chamfer ? concat(field(answer.cost), field(task.leastCost), field(answer.chamfer)) : "";
 }
 
 } // namespace
 
 TextTable tableOf(const Comparison& comparison)
 {
+    if (isOnPictures(comparison))
+        return tableOnPictures(comparison);
     TextTable table{{"Planner", "Steps", "Coarse nodes", "Steps, % of A*", "Longer, %", "Opt", "Exp", "Hmean",
                      "Network, ms", "Query, ms"}};
     for (const PlannerResult& planner : comparison.planners) {
@@ -84,6 +139,8 @@ TextTable tableOf(const Comparison& comparison)
 
 TextTable differencesOf(const Comparison& comparison)
 {
+    if (isOnPictures(comparison))
+        return differencesOnPictures(comparison);
     TextTable table{{"Minus " + comparison.planners.front().name, "Steps, % of A*", "Longer, %", "Hmean"}};
     for (const PlannerResult& planner : std::span(comparison.planners).subspan(1)) {
         const Differences& differences = planner.fromFirst;
@@ -124,7 +181,8 @@ std::string rowsOf(const Comparison& comparison)
 {
     std::string csv =
         "problem,map,start_x,start_y,goal_x,goal_y,planner,steps,coarse_nodes,length,shortest_length,"
-        "optimal,network_seconds,query_seconds\n";
+        "optimal,network_seconds,query_seconds";
+    csv += isOnPictures(comparison) ? ",cost,least_cost,chamfer\n" : "\n";
     std::int64_t problem = 0;
     for (std::size_t map = 0; map < comparison.tasks.size(); ++map) {
         for (std::size_t index = 0; index < comparison.tasks[map].size(); ++index, ++problem) {
@@ -134,8 +192,12 @@ std::string rowsOf(const Comparison& comparison)
                 csv += concat(problem, ",", csvField(task.example->name), ",", task.ends.start, ",",
                               task.ends.goal, ",", csvField(planner.name), ",", answer.steps, ",",
                               answer.coarseNodes, ",", withDecimals(answer.length, 6), ",",
-                              withDecimals(task.shortestLength, 6), ",", isShortest(answer, task) ? 1 : 0,
-                              ",", answer.networkSeconds, ",", answer.querySeconds, "\n");
+                              withDecimals(task.shortestLength, 6), ",",
+                              !planner.scores.knowsBestPaths() ? ""
+                              : isShortest(answer, task)       ? "1"
+                                                               : "0",
+                              ",", answer.networkSeconds, ",", answer.querySeconds,
+                              pictureColumnsOf(answer, task), "\n");
             }
         }
     }

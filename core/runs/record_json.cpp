@@ -27,6 +27,25 @@ struct FieldWriter {
             (*this)(key, value);
     }
 
+    void operator()(const std::string& key, const std::vector<float>& costs, schema::UnlessSameAs other)
+    {
+        if (!costs.empty())
+            costs == other.cost ? object.set(key, std::string("cost")) : object.set(key, costs);
+    }
+
+    void operator()(const std::string& key, const std::shared_ptr<const Picture>& picture)
+    {
+        constexpr std::string_view digits = "0123456789abcdef";
+        std::string rgb;
+        for (const std::uint8_t value : picture->rgb)
+            rgb += {digits[value / 16], digits[value % 16]};
+        JsonObject inner;
+        inner.set("width", picture->size.width);
+        inner.set("height", picture->size.height);
+        inner.set("rgb", rgb);
+        object.set(key, std::move(inner));
+    }
+
     template <class T>
     void operator()(const std::string& key, const std::optional<T>& value)
     {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <charconv>
 #include <utility>
 
 namespace astarscope {
@@ -36,6 +37,15 @@ public:
     {
         if (const std::optional<dom::element> element = find(key); element && !element->is_null())
             readOrThrow(key, *element, value);
+    }
+
+    void operator()(std::string_view key, std::vector<float>& costs, schema::UnlessSameAs other)
+    {
+        const std::optional<dom::element> element = find(key);
+        if (std::string word; element && read(*element, word) && word == "cost")
+            costs = other.cost;
+        else
+            (*this)(key, costs, schema::IfKnown{});
     }
 
 private:
@@ -182,6 +192,28 @@ private:
             return false;
         profile.check();
         shared = std::make_shared<const Profile>(std::move(profile));
+        return true;
+    }
+
+    static bool read(dom::element element, std::shared_ptr<const Picture>& shared)
+    {
+        dom::object object;
+        if (element.get(object) != simdjson::SUCCESS)
+            return false;
+        FieldReader field(object);
+        Picture picture;
+        std::string rgb;
+        field("width", picture.size.width);
+        field("height", picture.size.height);
+        field("rgb", rgb);
+        if (rgb.size() != std::size_t{2} * Picture::channels *
+                              checkedGridSize(picture.size.width, picture.size.height).cells())
+            return false;
+        for (const char* digits = rgb.data(); digits != rgb.data() + rgb.size(); digits += 2) {
+            if (std::from_chars(digits, digits + 2, picture.rgb.emplace_back(), 16).ptr != digits + 2)
+                return false;
+        }
+        shared = std::make_shared<const Picture>(std::move(picture));
         return true;
     }
 

@@ -22,6 +22,11 @@ struct IfKnown {};
 /// Marks a key that is left out when its member has the default value.
 struct Omissible : IfKnown {};
 
+/// Marks costs that are omissible too, and that are written as the word "cost" where they equal those.
+struct UnlessSameAs {
+    const std::vector<float>& cost;
+};
+
 /// Matches T and const T, so that one list serves reading and writing.
 template <class Given, class T>
 concept Is = std::same_as<std::remove_const_t<Given>, T>;
@@ -60,6 +65,9 @@ void fields(Is<SearchStart> auto& search, auto& field)
     field("coarse_cells", search.coarseCells, Omissible{});
     field("coarse_parents", search.coarseParents, Omissible{});
     field("guide_weight", search.guideWeight, Omissible{});
+    field("terrain", search.map.costs, UnlessSameAs{search.cost});
+    field("picture", search.map.picture, Omissible{});
+    field("demonstration", search.demonstration, Omissible{});
     field("encoder_bytes", search.encoderBytes, Omissible{});
 }
 
@@ -204,6 +212,8 @@ void fields(Is<EpochEnd> auto& epoch, auto& field)
     field("opt", epoch.opt, Omissible{});
     field("exp", epoch.exp, Omissible{});
     field("hmean", epoch.hmean, Omissible{});
+    field("cost_ratio", epoch.costRatio, Omissible{});
+    field("chamfer", epoch.chamfer, Omissible{});
     field("seconds", epoch.seconds);
     field("peak_allocated_bytes", epoch.peakAllocated);
     field("allocated_bytes", epoch.allocated);

@@ -43,7 +43,7 @@ struct SearchStart {
     Endpoints endpoints;
     SearchOptions options; ///< A job sets saveForBackward from `loss`.
     Loss loss = Loss::None;
-    std::vector<float> cost;       ///< Empty for unit costs.
+    std::vector<float> cost; ///< Empty for unit costs. A job then takes the terrain's, if the map has any.
     std::int64_t encoderBytes = 0; ///< What the job's encoder must reserve to find the costs, if it has one.
     std::vector<float> heuristic;  ///< Empty for the usual one.
     /// If a guide made the heuristic: a cell of each coarse node that it settled, in order; where in that
@@ -51,6 +51,7 @@ struct SearchStart {
     std::vector<std::int32_t> coarseCells;
     std::vector<std::int32_t> coarseParents;
     std::optional<double> guideWeight;
+    std::vector<std::int32_t> demonstration; ///< The cells of a path to imitate, in rising order, or none.
 };
 
 struct SearchSteps {
@@ -128,6 +129,8 @@ struct EpochEnd {
     OwnerBytes byOwner;
     std::int64_t budget = 0; ///< Of an epoch from before a resumption. A Run fills in the others.
     std::shared_ptr<const Profile> profile; ///< Of what followed its last batch.
+    std::optional<double> costRatio;        ///< On pictures, as is `chamfer`.
+    std::optional<double> chamfer;
 };
 
 enum class DetailReason : std::uint8_t {

@@ -85,7 +85,7 @@ void writeLinesCsv(const std::filesystem::path& path, std::span<const Run* const
 void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* const> runs)
 {
     std::string rows = "epoch,peak_allocated_bytes,allocated_bytes,reserved_bytes,budget_bytes,splits,loss,"
-                       "validation_loss,opt,exp,hmean,seconds,run,engine,memory,data\n";
+                       "validation_loss,opt,exp,hmean,seconds,run,engine,memory,data,cost_ratio,chamfer\n";
     const auto field = [](std::optional<double> value) { return value ? concat(*value, ",") : ","; };
     for (std::size_t index = 0; index < runs.size(); ++index) {
         const Run& run = *runs[index];
@@ -99,7 +99,8 @@ void writeEpochsCsv(const std::filesystem::path& path, std::span<const Run* cons
                        epoch.budget, ",", splits, ",", field(epoch.loss), field(epoch.validationLoss),
                        field(epoch.opt), field(epoch.exp), field(epoch.hmean), epoch.seconds, ",", index + 1,
                        ",", nameOf(run.training()->engine), ",", nameOf(run.start()->memory), ",",
-                       csvField(run.training()->data), "\n");
+                       csvField(run.training()->data), ",", field(epoch.costRatio),
+                       epoch.chamfer ? toText(*epoch.chamfer) : "", "\n");
         }
     }
     writeFile(path, rows);

@@ -1,6 +1,7 @@
 #include "core/runs/search_replay.h"
 
 #include "core/base/text.h"
+#include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
 #include "core/search/shared/rules.h"
 #include "core/search/validation.h"
@@ -33,6 +34,8 @@ SearchReplay::SearchReplay(SearchStart start)
     if (!m_start.heuristic.empty() && m_start.heuristic.size() != m_start.map.cells.size())
         throw InputError("the search's heuristic does not have one value for each cell");
     checkCoarseNodes(m_start);
+    m_start.map.check();
+    checkCells(m_start.demonstration, m_start.map.size);
     m_openedAt[m_start.map.size.indexOf(m_start.endpoints.start)] = 0;
 }
 

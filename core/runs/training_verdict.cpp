@@ -12,7 +12,8 @@ std::string describe(const EpochEnd& epoch)
     for (const auto& [name, value, decimals] :
          {std::tuple{"loss ", epoch.loss, 4}, std::tuple{"validation ", epoch.validationLoss, 4},
           std::tuple{"Opt ", epoch.opt, 1}, std::tuple{"Exp ", epoch.exp, 1},
-          std::tuple{"Hmean ", epoch.hmean, 1}}) {
+          std::tuple{"Hmean ", epoch.hmean, 1}, std::tuple{"cost ratio ", epoch.costRatio, 4},
+          std::tuple{"chamfer ", epoch.chamfer, 2}}) {
         if (value)
             scores += concat(scores.empty() ? "" : ", ", name, withDecimals(*value, decimals));
     }

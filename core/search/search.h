@@ -27,6 +27,8 @@ struct Problems {
     /// Each cell's estimate of its distance to the goal, or null for the usual one. It lasts as `cost` does,
     /// and the derivative by it equals that by the cost. Infinity counts as the largest float.
     const float* heuristic = nullptr;
+    /// Not for the search, but for an encoder that takes pictures: red, green and blue of each pixel.
+    const std::uint8_t* pictures = nullptr;
 };
 
 /// The caller's device arrays for all that a sparse search keeps for its backward pass. A framework can then

@@ -18,6 +18,7 @@ struct Checkpoint {
     /// Those that decide the weights, by their flags' names. If there are none, `recipe` speaks for them.
     std::map<std::string, std::string> settings;
     std::map<std::string, std::string> digests; ///< Of each part of the data.
+    std::optional<float> bestChamfer;           ///< On pictures it is this that picks the best epoch.
 };
 
 } // namespace astarscope

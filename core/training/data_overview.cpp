@@ -32,6 +32,15 @@ std::vector<std::string> withoutFolder(std::vector<std::string> notes, std::stri
 
 } // namespace
 
+std::string DataOverview::summary() const
+{
+    const std::int64_t count = train + validation + test;
+    if (samples.empty() || !samples.front().map.picture)
+        return concat(counted(count, "map"), " of ", sizes);
+    return concat(counted(count, "picture"), " with grids of ", sizes, ", and ",
+                  counted(samples.front().map.tile(), "pixel"), " across a cell");
+}
+
 DataOverview overviewOf(const Dataset& data, Moves moves)
 {
     DataOverview overview{.train = std::ssize(data.train),

@@ -20,6 +20,9 @@ struct DataOverview {
     std::vector<Sample> samples;
     std::vector<std::string> skipped;
     std::vector<std::string> warnings;
+
+    /// "300 maps of 400x200"
+    std::string summary() const;
 };
 
 /// The samples are spread over the training maps, and are the same each time.

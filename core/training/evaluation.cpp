@@ -6,6 +6,26 @@
 #include <cmath>
 
 namespace astarscope {
+namespace {
+
+/// Scores of different kinds have no mean.
+void checkScorable(const Example& example, const Example& first)
+{
+    const auto kindOf = [](const OccupancyMap& map) -> std::string_view {
+        if (!map.picture)
+            return "a map";
+        return map.costs.empty() ? "a picture without true costs" : "a picture with true costs";
+    };
+    const OccupancyMap& map = example.grid();
+    if (!map.picture && !map.costs.empty())
+        throw InputError(concat("the cells of ", example.name,
+                                " have costs of their own, but planners on maps are scored by length alone"));
+    if (kindOf(map) != kindOf(first.grid()))
+        throw InputError(concat(first.name, " is ", kindOf(first.grid()), " and ", example.name, " is ",
+                                kindOf(map), ", so they cannot be scored together"));
+}
+
+} // namespace
 
 Evaluation::Evaluation(const SearchSite& site, std::span<const Example> examples, Moves moves,
                        int startsPerMap, Splitter::Listener onSplit, bool joinsRows,
@@ -17,6 +37,7 @@ Evaluation::Evaluation(const SearchSite& site, std::span<const Example> examples
     for (const Example& example : examples) {
         if (stop.stop_requested())
             return;
+        checkScorable(example, examples.front());
         const auto [entry, isNew] = numbers.try_emplace(&example.grid(), m_tasks.size());
         std::vector<Task>& tasks = isNew || !joinsRows ? m_tasks.emplace_back() : m_tasks[entry->second];
         std::ranges::move(drawEvaluationTasks(example, moves, startsPerMap, random),

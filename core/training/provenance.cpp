@@ -38,6 +38,8 @@ std::pair<std::string, std::string> digestsOf(const std::vector<Example>& exampl
         if (isNew) {
             entry->second.addNumber(example.grid().size.width);
             entry->second.add<std::uint8_t>(example.grid().passableMask());
+            if (example.grid().picture)
+                entry->second.add<std::uint8_t>(example.grid().picture->rgb);
         }
         maps.addNumber(entry->second.value());
         const Point start = example.start.value_or(Point{-1, -1});

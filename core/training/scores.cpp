@@ -20,6 +20,8 @@ enum Column : std::uint8_t {
     QuerySeconds,
     PlainSteps,
     PlainSeconds,
+    CostRatio,
+    Chamfer,
     Columns
 };
 
@@ -64,6 +66,9 @@ Row rowOf(const Task& task, const Answer& answer, const Answer& plain)
     row[QuerySeconds] = answer.querySeconds;
     row[PlainSteps] = plain.steps;
     row[PlainSeconds] = plain.querySeconds;
+    if (answer.cost)
+        row[CostRatio] = task.leastCost > 0 ? *answer.cost / *task.leastCost : 1;
+    row[Chamfer] = answer.chamfer.value_or(0);
     return row;
 }
 
@@ -110,6 +115,14 @@ double column(const Row& row)
     return row[Which];
 }
 
+/// Of a figure that answers have either all or none.
+template <Column Which>
+std::optional<Estimate> estimateIf(const std::optional<double>& first, const std::vector<Row>& means,
+                                   std::span<const Row> others = {})
+{
+    return first ? std::optional(estimate(column<Which>, means, others)) : std::nullopt;
+}
+
 double stepsRatio(const Row& row)
 {
     return row[Steps] / row[PlainSteps];
@@ -141,7 +154,9 @@ Scores Judge::score(const ByMap<Answer>& answers) const
         .length = mean[Length],
         .networkSeconds = mean[NetworkSeconds],
         .querySeconds = mean[QuerySeconds],
-        .medianSteps = steps.at(steps.size() / 2)};
+        .medianSteps = steps.at(steps.size() / 2),
+        .costRatio = estimateIf<CostRatio>(answers[0][0].cost, means),
+        .chamfer = estimateIf<Chamfer>(answers[0][0].chamfer, means)};
 }
 
 Differences Judge::compare(const ByMap<Answer>& answers, const ByMap<Answer>& others) const
@@ -149,11 +164,15 @@ Differences Judge::compare(const ByMap<Answer>& answers, const ByMap<Answer>& ot
     const std::vector<Row> means = resample(m_tasks, answers, m_plain);
     const std::vector<Row> otherMeans = resample(m_tasks, others, m_plain);
     return {estimate(column<Hmean>, means, otherMeans), estimate(column<LengthRatio>, means, otherMeans),
-            estimate(stepsRatio, means, otherMeans)};
+            estimate(stepsRatio, means, otherMeans),
+            estimateIf<CostRatio>(answers[0][0].cost, means, otherMeans),
+            estimateIf<Chamfer>(answers[0][0].chamfer, means, otherMeans)};
 }
 
 bool isShortest(const Answer& answer, const Task& task)
 {
+    if (answer.cost) // Costs are floats, so equal sums of them differ a little.
+        return *answer.cost <= task.leastCost.value() * (1 + 1e-6);
     return answer.length <= task.shortestLength + 1e-6;
 }
 

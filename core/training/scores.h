@@ -33,6 +33,13 @@ struct Scores {
     double networkSeconds = 0;
     double querySeconds = 0;
     std::int64_t medianSteps = 0;
+
+    // On pictures.
+    std::optional<Estimate> costRatio; ///< If they have true costs, by which `opt` then goes too.
+    std::optional<Estimate> chamfer;
+
+    /// On a picture without true costs, nobody knows the best path.
+    bool knowsBestPaths() const { return costRatio || !chamfer; }
 };
 
 /// One planner's scores less another's.
@@ -40,6 +47,8 @@ struct Differences {
     Estimate hmean;
     Estimate lengthRatio;
     Estimate stepsRatio;
+    std::optional<Estimate> costRatio;
+    std::optional<Estimate> chamfer;
 };
 
 /// Judges answers to some tasks against plain A*'s. Every interval resamples the same maps, so all are
@@ -56,6 +65,7 @@ private:
     const ByMap<Answer>& m_plain;
 };
 
+/// Or the cheapest, if the task has true costs.
 bool isShortest(const Answer& answer, const Task& task);
 double lengthRatioOf(const Answer& answer, const Task& task);
 

@@ -18,6 +18,21 @@ int mostCells(const Dataset& data)
     return cells;
 }
 
+void suitPictures(TrainingSettings& settings, const RecipeChoices& choices, const Dataset& data)
+{
+    const int tile = data.train.front().grid().tile();
+    // A single pixel says too little to judge a cell by.
+    settings.encoder = choices.encoder.value_or(tile > 1 ? EncoderKind::Tiles : EncoderKind::Unet);
+    settings.loss = choices.loss.value_or(LossKind::Path);
+    settings.input = Input::Colours;
+    settings.constant = settings.loss == LossKind::History ? 10 : 0; // The path loss ignores any factor.
+    constexpr int cellsInABatch = 2 * 400 * 200;
+    settings.batchSize = choices.batchSize.value_or(std::clamp(cellsInABatch / mostCells(data), 1, 16));
+    settings.optimiser = choices.optimiser.value_or(OptimiserKind::Adam);
+    settings.rate = choices.rate.value_or(0.003);
+    settings.schedule = Schedule::Cosine;
+}
+
 } // namespace
 
 double TrainingSettings::rateAt(double progress) const
@@ -33,6 +48,8 @@ double TrainingSettings::rateAt(double progress) const
 SearchOptions TrainingSettings::searchFor(GridSize size) const
 {
     SearchOptions options = search;
+    if (loss == LossKind::Path) // It takes whole paths, and has no use for their steps.
+        return options;
     options.saveForBackward = true;
     if (!options.maxSteps)
         options.maxSteps = static_cast<std::int32_t>(
@@ -47,6 +64,10 @@ void TrainingSettings::check() const
     trainingSettings().check(checked);
     if ((encoder == EncoderKind::Guide) != (loss == LossKind::Distance))
         throw InputError("the guide encoder and the distance loss go only with each other");
+    if (loss == LossKind::Path && (search.gRatio != 1 || search.maxSteps))
+        throw InputError("the path loss needs exact searches, which have a g-ratio of 1 and no step limit");
+    if (encoder == EncoderKind::Guide && (input >= Input::Colours || constant > 0))
+        throw InputError("a guide sees only a map's walls, so it takes no pictures and has no const");
 }
 
 std::string TrainingSettings::recipe() const
@@ -69,7 +90,14 @@ TrainingSettings withRecipe(TrainingSettings settings, const RecipeChoices& choi
     settings.optimiser = choices.optimiser.value_or(areSmall ? OptimiserKind::RmsProp : OptimiserKind::Adam);
     settings.rate = choices.rate.value_or(areSmall ? 0.001 : 0.0003);
     settings.search.horizon = choices.horizon.value_or(areSmall ? Horizon::Limit : Horizon::Off);
+    settings.loss = choices.loss.value_or(settings.loss);
+    if (!data.train.empty() && data.train.front().grid().picture)
+        suitPictures(settings, choices, data);
+    if (settings.loss == LossKind::Path)
+        settings.search.gRatio = 1;
     if (settings.encoder == EncoderKind::Guide) {
+        settings.input = Input::Map;
+        settings.constant = 0;
         settings.batchSize = choices.batchSize.value_or(areSmall ? 8 : 4); // Of parts of maps.
         settings.optimiser = choices.optimiser.value_or(OptimiserKind::Adam);
         settings.rate = choices.rate.value_or(0.003);

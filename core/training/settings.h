@@ -7,11 +7,11 @@
 
 namespace astarscope {
 
-enum class LossKind : std::uint8_t { History, Distance };
+enum class LossKind : std::uint8_t { History, Distance, Path };
 
-constexpr Names<2> enumNames(LossKind)
+constexpr Names<3> enumNames(LossKind)
 {
-    return {"history", "distance"};
+    return {"history", "distance", "path"};
 }
 
 /// How the learning rate changes over a training.
@@ -37,6 +37,9 @@ struct TrainingSettings {
     LossKind loss = LossKind::History;
     Schedule schedule = Schedule::Constant;
     std::optional<double> clip; ///< The largest norm of a batch's gradient.
+    Input input = Input::MapAndEnds;
+    double constant = 0; ///< Where a learned factor of the costs starts; 0 for none.
+    double lambda = 0.3; ///< How far the path loss pushes each cost, over the target's mean cost.
 
     /// When a share of all the epochs is done.
     double rateAt(double progress) const;
@@ -51,18 +54,19 @@ struct TrainingSettings {
     std::string recipe() const;
 };
 
-/// The settings whose defaults depend on the size of the maps.
+/// The settings whose defaults depend on the data, or decide other defaults.
 struct RecipeChoices {
     std::optional<EncoderKind> encoder;
     std::optional<int> batchSize;
     std::optional<OptimiserKind> optimiser;
     std::optional<double> rate;
     std::optional<Horizon> horizon;
+    std::optional<LossKind> loss;
 
     friend bool operator==(const RecipeChoices&, const RecipeChoices&) = default;
 };
 
-/// `settings` with those five as chosen, or else as suits the largest of the maps.
+/// `settings` with those as chosen, or else as suits the data.
 TrainingSettings withRecipe(TrainingSettings settings, const RecipeChoices& choices, const Dataset& data);
 
 } // namespace astarscope

@@ -2,6 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/device/thread_pool.h"
+#include "core/maps/demonstration.h"
 #include "core/networks/encoded_maps.h"
 #include "core/training/losses/distance.h"
 #include "core/training/losses/loss_plan.h"
@@ -27,12 +28,18 @@ Buffer<float> heuristicsFor(std::span<const Task> tasks, const EncodedMaps& enco
     return heuristics;
 }
 
-double lengthOf(const Search& search, int map, GridSize size, Moves moves)
+void measurePath(const Search& search, int index, const Task& task, Moves moves, Answer& answer)
 {
-    if (search.status(map) != SearchStatus::Found)
-        return std::numeric_limits<double>::infinity();
-    const std::vector<Point> path = search.trace(map).pathAtStep(search.steps(map), size);
-    return moves == Moves::Moore ? static_cast<double>(path.size() - 1) : pathLength(path);
+    answer.length = std::numeric_limits<double>::infinity();
+    if (search.status(index) != SearchStatus::Found)
+        return;
+    const OccupancyMap& map = task.example->grid();
+    const std::vector<Point> path = search.trace(index).pathAtStep(search.steps(index), map.size);
+    answer.length = moves == Moves::Moore ? static_cast<double>(path.size() - 1) : pathLength(path);
+    if (task.leastCost)
+        answer.cost = trueCostOf(path, map, moves);
+    if (map.picture)
+        answer.chamfer = chamferDistance(cellsOf(path, map.size), wholeTargetOf(task), map.size);
 }
 
 } // namespace
@@ -87,10 +94,14 @@ std::vector<Answer> Solver::solveAtOnce(std::span<const Task> tasks, const Plann
     Allocator& allocator = m_site.jobAllocator();
     allocator.markStep(Phase::Setup, 0);
     const auto passable = toDevice(m_site.jobDevice(), allocator, passableOf(tasks), Owner::Maps);
+    const auto pictures = planner.encoder
+                              ? toDevice(m_site.jobDevice(), allocator, picturesOf(tasks), Owner::Maps)
+                              : Buffer<std::uint8_t>();
     allocator.markStep(Phase::EncoderForward, 0);
     const Stopwatch stopwatch;
     const EncoderPass pass =
-        planner.encoder ? planner.encoder->forward(problemsOf(tasks, passable.data()), EncoderMode::Inference)
+        planner.encoder ? planner.encoder->forward(problemsOf(tasks, passable.data(), pictures.data()),
+                                                   EncoderMode::Inference)
                         : EncoderPass();
     m_site.jobDevice().synchronize();
     const double networkSeconds = planner.encoder ? stopwatch.seconds() : 0;
@@ -109,7 +120,7 @@ std::vector<Answer> Solver::solveAtOnce(std::span<const Task> tasks, const Plann
     for (int index = 0; index < std::ssize(tasks); ++index) {
         Answer& answer = answers[index];
         answer.steps = search.steps(index);
-        answer.length = lengthOf(search, index, placed.problems.size, m_moves);
+        measurePath(search, index, tasks[index], m_moves, answer);
         answer.loss = meanLoss;
         answer.networkSeconds = networkSeconds / static_cast<double>(tasks.size());
         answer.querySeconds = querySeconds / static_cast<double>(tasks.size());

@@ -21,8 +21,10 @@ struct Answer {
     std::int32_t coarseNodes = 0; ///< That a guide settled.
     double length = 0;            ///< As the kind of move counts it; infinite if there is no path.
     double loss = 0;
-    double networkSeconds = 0; ///< A guide's one pass over the map, or another encoder's for this task.
-    double querySeconds = 0;   ///< All the rest. Tasks that are solved together share their time equally.
+    double networkSeconds = 0;     ///< A guide's one pass over the map, or another encoder's for this task.
+    double querySeconds = 0;       ///< All the rest. Tasks that are solved together share their time equally.
+    std::optional<double> cost;    ///< The true one, if the task has a least cost.
+    std::optional<double> chamfer; ///< From the demonstration, on a picture.
 };
 
 /// Runs planners on tasks, in chunks that fit. The site must outlive it.

@@ -3,6 +3,7 @@
 #include "core/device/thread_pool.h"
 #include "core/maps/shortest_path.h"
 #include "core/search/shared/rules.h"
+#include "core/training/model_input.h"
 
 #include <algorithm>
 
@@ -78,6 +79,18 @@ std::vector<std::int32_t> demonstrationOf(const Example& example)
     return cells;
 }
 
+double trueCostOf(std::span<const Point> path, const OccupancyMap& map, Moves moves)
+{
+    return pathCost(path, map.size, map.costs, moves) + map.costs[map.size.indexOf(path.back())];
+}
+
+std::vector<std::int32_t> wholeTargetOf(const Task& task)
+{
+    std::vector<std::int32_t> cells = task.target;
+    cells.push_back(task.example->grid().size.indexOf(task.ends.goal));
+    return cells;
+}
+
 Task drawTrainingTask(const Example& example, Moves moves, Random& random)
 {
     const DistanceField field(example.grid(), example.goal, moves, example.start);
@@ -113,8 +126,13 @@ std::vector<Task> drawTrainingTasks(std::span<const Example* const> examples, Mo
 std::vector<Task> drawEvaluationTasks(const Example& example, Moves moves, int count, Random& random)
 {
     const DistanceField field(example.grid(), example.goal, moves, example.start);
-    if (example.start)
-        return {taskFrom(example, field, moves, *example.start)};
+    if (example.start) {
+        Task task = taskFrom(example, field, moves, *example.start);
+        if (const OccupancyMap& map = example.grid();
+            !map.costs.empty() && std::isfinite(task.shortestLength))
+            task.leastCost = trueCostOf(cheapestPath(map, task.ends, map.costs, moves), map, moves);
+        return {task};
+    }
 
     const std::vector<double> distances = reachableDistances(field);
     const double greatest = *std::max_element(distances.begin(), distances.end());
@@ -138,6 +156,16 @@ std::vector<std::uint8_t> passableOf(std::span<const Task> tasks)
     return passable;
 }
 
+std::vector<std::uint8_t> picturesOf(std::span<const Task> tasks)
+{
+    std::vector<std::uint8_t> pictures;
+    for (const Task& task : tasks) {
+        const std::vector<std::uint8_t>& pixels = pixelsOf(task.example->grid());
+        pictures.insert(pictures.end(), pixels.begin(), pixels.end());
+    }
+    return pictures;
+}
+
 std::vector<std::uint8_t> targetsOf(std::span<const Task> tasks)
 {
     const std::size_t cells = tasks.front().example->grid().cells.size();
@@ -149,9 +177,9 @@ std::vector<std::uint8_t> targetsOf(std::span<const Task> tasks)
     return targets;
 }
 
-Problems problemsOf(std::span<const Task> tasks, const std::uint8_t* passable)
+Problems problemsOf(std::span<const Task> tasks, const std::uint8_t* passable, const std::uint8_t* pictures)
 {
-    Problems problems{.size = tasks.front().example->grid().size, .passable = passable};
+    Problems problems{.size = tasks.front().example->grid().size, .passable = passable, .pictures = pictures};
     for (const Task& task : tasks)
         problems.endpoints.push_back(task.ends);
     return problems;

@@ -31,10 +31,12 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     if (m_observer)
         m_observer->beginChunk(tasks);
     const auto passable = toDevice(m_encoder.device(), allocator, passableOf(tasks), Owner::Maps);
+    const auto pictures = toDevice(m_encoder.device(), allocator, picturesOf(tasks), Owner::Maps);
     const Buffer<float> byParameters(allocator, m_encoder.parameterCount(), Owner::Parameters);
 
     allocator.markStep(Phase::EncoderForward, 0);
-    EncoderPass pass = m_encoder.forward(problemsOf(tasks, passable.data()), EncoderMode::Training);
+    EncoderPass pass =
+        m_encoder.forward(problemsOf(tasks, passable.data(), pictures.data()), EncoderMode::Training);
     LossGradient gradient = planFor(m_settings.loss)
                                 .differentiate({m_site, tasks, passable.data(), pass, m_settings,
                                                 [&](Search& search, std::span<const float> heuristics) {

@@ -1,5 +1,6 @@
 #include "core/training/training_settings.h"
 
+#include "core/base/errors.h"
 #include "core/search/search_settings.h"
 
 namespace astarscope {
@@ -11,7 +12,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "encoder",
                    .label = "Encoder",
                    .help = "The network that turns a map into costs, or for guide into a heuristic",
-                   .automatic = "cnn for maps up to 64x64, else unet",
+                   .automatic = "cnn for maps up to 64x64, else unet; tiles for pictures",
                    .decidesWeights = true,
                    .isBasic = true},
                   &TrainingSettings::encoder);
@@ -24,13 +25,13 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "optimiser",
                    .label = "Optimiser",
                    .help = "It has PyTorch's default constants",
-                   .automatic = "rmsprop for maps up to 64x64, else adam; adam for guide",
+                   .automatic = "rmsprop for maps up to 64x64, else adam; adam for guide and for pictures",
                    .decidesWeights = true},
                   &TrainingSettings::optimiser);
         table.add({.key = "batch-size",
                    .label = "Batch size",
                    .help = "A batch that does not fit is split",
-                   .automatic = "100 for small maps, 4 for 400x200",
+                   .automatic = "100 for small maps, 4 for 400x200; 16 and 2 for pictures",
                    .bounds = {1},
                    .decidesWeights = true,
                    .isBasic = true},
@@ -38,7 +39,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "lr",
                    .label = "Learning rate",
                    .help = "The size of the optimiser's steps",
-                   .automatic = "0.001 for maps up to 64x64, else 0.0003; 0.003 for guide",
+                   .automatic = "0.001 for maps up to 64x64, else 0.0003; 0.003 for guide and for pictures",
                    .bounds = {0, std::numeric_limits<double>::max(), true},
                    .decidesWeights = true},
                   &TrainingSettings::rate);
@@ -46,7 +47,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
             {.key = "schedule",
              .label = "Schedule",
              .help = "With cosine, the learning rate rises briefly and then falls to 0 by the last epoch",
-             .automatic = "constant for cnn and unet, cosine for guide",
+             .automatic = "constant; cosine for guide and for pictures",
              .decidesWeights = true},
             &TrainingSettings::schedule);
         table.add({.key = "clip",
@@ -59,9 +60,30 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add({.key = "loss",
                    .label = "Loss",
                    .help = "What training lowers",
-                   .automatic = "history for cnn and unet, distance for guide",
+                   .automatic = "history; distance for guide, path for pictures",
                    .decidesWeights = true},
                   &TrainingSettings::loss);
+        table.add(
+            {.key = "lambda",
+             .label = "Lambda",
+             .help = "How far the path loss pushes each cost, as a share of the mean cost along the target",
+             .bounds = {0, 1e6, true},
+             .decidesWeights = true},
+            &TrainingSettings::lambda);
+        table.add(
+            {.key = "input",
+             .label = "Input",
+             .help = "What the encoder sees: the map or a colour picture, and with + the start and the goal",
+             .automatic = "m+; rgb for pictures",
+             .decidesWeights = true},
+            &TrainingSettings::input);
+        table.add({.key = "const",
+                   .label = "Const",
+                   .help = "The costs are multiplied by a learned number that starts at this; 0 for none",
+                   .automatic = "0; 10 for the history loss on pictures",
+                   .bounds = {0, 1e6},
+                   .decidesWeights = true},
+                  &TrainingSettings::constant);
         table.add({.key = "seed",
                    .label = "Seed",
                    .help = "The same seed gives the same weights",
@@ -94,7 +116,21 @@ TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
         choices.encoder = trainingSettings().with(chosen).encoder;
     else if (initial)
         choices.encoder = initial->kind();
-    return trainingSettings().with(chosen, withRecipe({}, choices, data));
+    if (chosen.contains("loss"))
+        choices.loss = trainingSettings().with(chosen).loss;
+    TrainingSettings usual = withRecipe({}, choices, data);
+    if (initial && chosen.contains("const"))
+        throw InputError("the model to start from brings its own const, or none");
+    if (initial)
+        usual.input = initial->architecture().input().value_or(usual.input);
+    return trainingSettings().with(chosen, usual);
+}
+
+std::optional<int> tileToReadWith(const SettingValues& chosen, const std::optional<Model>& initial)
+{
+    if (initial && initial->architecture().takesPictures())
+        return initial->architecture().tile;
+    return trainingSettings().with(chosen).input >= Input::Colours ? std::optional(1) : std::nullopt;
 }
 
 SettingValues valuesOf(const TrainingSettings& settings)
@@ -102,6 +138,8 @@ SettingValues valuesOf(const TrainingSettings& settings)
     SettingValues values = trainingSettings().valuesOf(settings);
     if (settings.search.maxSteps)
         values.erase("tmax");
+    if (settings.loss != LossKind::Path)
+        values.erase("lambda");
     return values;
 }
 

@@ -11,7 +11,10 @@ const SettingTable<TrainingSettings>& trainingSettings();
 TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
                              const std::optional<Model>& initial = {});
 
-/// Those that take effect: a step limit leaves tmax out.
+/// For MapOptions::tile, if the training is to be on pictures.
+std::optional<int> tileToReadWith(const SettingValues& chosen, const std::optional<Model>& initial = {});
+
+/// Those that take effect: a step limit leaves tmax out, and another loss than path lambda.
 SettingValues valuesOf(const TrainingSettings& settings);
 
 } // namespace astarscope

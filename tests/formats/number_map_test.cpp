@@ -45,7 +45,7 @@ private slots:
         QFETCH(const QString, cells);
         const MapReading reading = readSample("a.csv", grid.toStdString());
         QCOMPARE(drawn(reading.map), cells);
-        QCOMPARE(warningsOf(reading), "");
+        QCOMPARE(reading.warnings.size(), cells.contains('~') ? 1U : 0U); // That grades cost nothing.
     }
 
     void namesItsRuleWhereTheValuesLeaveDoubt()
@@ -78,7 +78,7 @@ private slots:
             const MapReading reading = readSample("a.csv", grid, {.values = values});
             QCOMPARE(drawn(reading.map), cells);
             QCOMPARE(reading.values, values);
-            QCOMPARE(warningsOf(reading), "");
+            QCOMPARE(reading.warnings.size(), reading.map.count(Cell::Graded) > 0 ? 1U : 0U);
         }
         QCOMPARE(cellsOf("a.csv", "0,0.4,0.6,-1", {.threshold = 0.5, .values = Occupancy}), "..#?");
     }

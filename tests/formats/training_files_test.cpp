@@ -104,7 +104,7 @@ private slots:
         VERIFY_CONTAINS(errorAfter([](auto& tensors) { tensors.erase("model.1.bias"); }),
                         "model.1.bias is missing");
         VERIFY_CONTAINS(errorAfter([](auto& tensors) {
-                            tensors["model.0.weight"].shape = {32, 1, 6, 3};
+                            tensors["model.0.weight"].shape = {32, 2, 9, 1};
                         }),
                         "needs 32x2x3x3");
         VERIFY_CONTAINS(errorAfter([](auto& tensors) { tensors["model.0.bias"].values[3] = NAN; }), "NaN");

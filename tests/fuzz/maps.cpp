@@ -1,4 +1,6 @@
+#include "core/formats/arrays/cell_values.h"
 #include "core/formats/arrays/npy.h"
+#include "core/formats/datasets/problem_row.h"
 #include "core/formats/io/csv_table.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/scenario_file.h"
@@ -29,12 +31,16 @@ void tryInput(std::string_view bytes)
                              .threshold = 0.3,
                              .resize = GridSize{3, 5},
                              .unknownIsFree = true,
-                             .values = enumValues<Values>()[bytes.size() / 4 % enumCount<Values>]};
+                             .values = enumValues<Values>()[bytes.size() / 4 % enumCount<Values>],
+                             .gradedCost = 2};
     const MapOptions options = bytes.size() % 4 == 0 ? unusual : MapOptions();
     const auto file = scratchFile("input", bytes);
     tryMap(file, options);
     if (isNpy(bytes)) // Inside an archive, a checksum would stop every mutation.
         tryMap(scratchFile("input.npz", zip({{"map.npy", bytes}})), {.index = 1});
+    tryMap(file, {.tile = 1});
+    allowingRefusal([&] { readNumbers(file); });
+    allowingRefusal([&] { Target(file).grid(); });
     allowingRefusal([&] { readScenario(file); });
     allowingRefusal([&] { parseCsvTable(std::string(bytes), "start_x"); });
 }

@@ -26,12 +26,17 @@ Pass passOn(Device& device, const Model& model, const HostBatch& batch,
     const auto passable = toDevice(device, allocator, batch.passable, Owner::Maps);
     const auto byCost = toDevice(device, allocator, batch.upstream, Owner::Maps);
     const Buffer<float> byParameters(allocator, model.parameters.size(), Owner::Parameters);
+    const auto pictures =
+        toDevice(device, allocator, samplePictures(model.architecture(), passable.size()), Owner::Maps);
+    const Problems problems{.size = batch.size,
+                            .endpoints = batch.endpoints,
+                            .passable = passable.data(),
+                            .pictures = pictures.data()};
     const Encoder encoder(device, allocator, model, std::move(kernels));
     Pass result;
     for (int round = 0; round < rounds; ++round) {
         const Stopwatch stopwatch;
-        EncoderPass pass =
-            encoder.forward({batch.size, batch.endpoints, passable.data()}, EncoderMode::Training);
+        EncoderPass pass = encoder.forward(problems, EncoderMode::Training);
         encoder.backward(pass, byCost.data(), byParameters.data());
         device.synchronize();
         result.seconds = std::min(result.seconds, stopwatch.seconds());
@@ -146,6 +151,12 @@ void checkEncoders(Bench& bench)
     check(bench.sized(Model::unet(1), Model::unet(1, {8, 12})), bench.usualSize(), 4);
     check(cnn, bench.sized<GridSize>({32, 32}, {8, 8}), 100);
     check(cnn, bench.usualSize(), 1);
+    check({{.kind = EncoderKind::Tiles, .inputs = 3, .isScaled = true, .tile = 2}, 1},
+          bench.sized<GridSize>({400, 200}, {5, 4}), 2);
+    check({{.kind = EncoderKind::CnnDown, .inputs = 4, .isScaled = true, .tile = bench.sized(8, 2)}, 1},
+          bench.sized<GridSize>({12, 12}, {4, 4}), 100);
+    check({{EncoderKind::VggUnet, bench.sized(std::vector<int>(), {2, 2, 2, 2, 2}), 4}, 1},
+          bench.sized<GridSize>({64, 64}, {18, 17}), 4);
 }
 
 void checkTraining(Bench& bench)

@@ -18,9 +18,17 @@ struct Bench {
     {
     }
 
+    const Problems& problemsFor(const Model& model)
+    {
+        pictures =
+            toDevice(*device, allocator, samplePictures(model.architecture(), passable.size()), Owner::Maps);
+        problems.pictures = pictures.data();
+        return problems;
+    }
+
     std::vector<float> costsOf(const Model& model, EncoderMode mode)
     {
-        return toHost(*device, Encoder(*device, allocator, model).forward(problems, mode).costs(),
+        return toHost(*device, Encoder(*device, allocator, model).forward(problemsFor(model), mode).costs(),
                       passable.size());
     }
 
@@ -36,8 +44,10 @@ struct Bench {
         const Encoder encoder(*device, allocator, model);
         const auto byCost = toDevice(*device, allocator, batch.upstream, Owner::Maps);
         const Buffer<float> byParameters(allocator, model.parameters.size(), Owner::Parameters);
-        const Buffer<float> byInput(allocator, 2 * passable.size(), Owner::Activations);
-        EncoderPass pass = encoder.forward(problems, mode);
+        const int tile = model.architecture().tile;
+        const Buffer<float> byInput(allocator, passable.size() * tile * tile * model.architecture().inputs,
+                                    Owner::Activations);
+        EncoderPass pass = encoder.forward(problemsFor(model), mode);
         encoder.backward(pass, byCost.data(), byParameters.data(), byInput.data());
         return {toHost(*device, byParameters), toHost(*device, byInput)};
     }
@@ -46,6 +56,7 @@ struct Bench {
     std::unique_ptr<Device> device = openTestDevice();
     DirectAllocator allocator{*device};
     Buffer<std::uint8_t> passable = toDevice(*device, allocator, batch.passable, Owner::Maps);
+    Buffer<std::uint8_t> pictures;
     Problems problems{batch.size, batch.endpoints, passable.data()};
 };
 
@@ -59,6 +70,12 @@ Model jittered(Model model)
     }
     return model;
 }
+
+const Architecture smallTiles{
+    .kind = EncoderKind::Tiles, .widths = {5, 4}, .inputs = 3, .isScaled = true, .tile = 3};
+const Architecture smallCnnDown{
+    .kind = EncoderKind::CnnDown, .widths = {3, 4}, .inputs = 4, .isScaled = true};
+const Architecture smallVggUnet{.kind = EncoderKind::VggUnet, .widths = {4, 4, 4, 4, 4}, .inputs = 1};
 
 /// The median of several step sizes' estimates, since any one may straddle a kink of ReLU.
 double slopeAlong(const std::function<double(float)>& lossAt)
@@ -78,7 +95,8 @@ class EncoderTest : public QObject {
 private slots:
     void aStepAgreesWithPlainConvolutions()
     {
-        for (const Model& model : {Model::cnn(1, 2), Model::unet(1, {4, 8, 12})}) {
+        for (const Model& model : {Model::cnn(1, 2), Model::unet(1, {4, 8, 12}), Model(smallTiles, 1),
+                                   Model(smallCnnDown, 1), Model(smallVggUnet, 1)}) {
             const CheckResult result = checkTrainingStep(*openTestDevice(), jittered(model));
             QVERIFY2(result.passed, result.detail.c_str());
         }
@@ -148,9 +166,13 @@ private slots:
         if (!testsOnCpu())
             QSKIP("Other devices are compared with the CPU");
         Bench bench;
-        for (const auto& [untouched, mode] : {std::pair{Model::cnn(1, 2), EncoderMode::Training},
-                                              std::pair{Model::cnn(1, 2), EncoderMode::Differentiable},
-                                              std::pair{Model::unet(1, {8, 8, 12}), EncoderMode::Training}}) {
+        for (const auto& [untouched, mode] :
+             {std::pair{Model::cnn(1, 2), EncoderMode::Training},
+              std::pair{Model::cnn(1, 2), EncoderMode::Differentiable},
+              std::pair{Model::unet(1, {8, 8, 12}), EncoderMode::Training},
+              std::pair{Model(smallTiles, 1), EncoderMode::Training},
+              std::pair{Model(smallCnnDown, 1), EncoderMode::Training},
+              std::pair{Model(smallVggUnet, 1), EncoderMode::Differentiable}}) {
             const Model model = jittered(untouched);
             Model gradient = model;
             gradient.parameters = bench.gradientsOf(model, mode).first;
@@ -166,7 +188,7 @@ private slots:
                     for (std::size_t i = 0; i < tensor.values.size(); ++i)
                         moved[name].values[i] +=
                             step * static_cast<float>(length > 0 ? tensor.values[i] / length : 1);
-                    return bench.lossOf(Model::fromTensors(moved), mode);
+                    return bench.lossOf(Model::withTensors(model.architecture(), moved), mode);
                 });
                 QVERIFY2(std::abs(slope - length) <= 0.02 * length + 2e-3,
                          qPrintable(QString("%1: %2, not %3").arg(name.c_str()).arg(length).arg(slope)));

@@ -172,7 +172,7 @@ private slots:
                         "grids of 7x5 with 3 channels");
         VERIFY_CONTAINS(
             messageOf<InputError>([&] { predictCosts(model, searchFromText({"S.G"}), *cpu, 1 << 30); }),
-            "takes 3 channels");
+            "takes colour pictures");
     }
 
     void thePublishedConstScalesTheCosts()

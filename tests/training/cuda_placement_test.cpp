@@ -1,7 +1,10 @@
 #include "core/device/devices.h"
 #include "core/jobs/encoder_forecast.h"
 #include "core/jobs/shortest_lengths.h"
+#include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
+#include "core/maps/shortest_path.h"
+#include "core/maps/terrain.h"
 #include "core/memory/size_rules.h"
 #include "core/training/evaluation.h"
 #include "core/training/provenance.h"
@@ -103,6 +106,24 @@ private slots:
         VERIFY_AT_MOST(relativeError(onGpu.weights, expected.weights), 1e-4);
         QCOMPARE(onGpu.run.epochs().back().exp, expected.run.epochs().back().exp);
         QCOMPARE(train(job, SearchPlace::Cpu).weights, onGpu.weights);
+    }
+
+    void thePathLossGivesTheSameWeightsInEitherPlace()
+    {
+        Dataset data{"terrain"};
+        for (int seed = 0; seed < 3; ++seed) {
+            Example example{"terrain", paintTerrain({6, 5}, 2, seed), {5, 4}, Point{}};
+            const OccupancyMap& map = example.map;
+            example.demonstratedCells =
+                cellsOf(cheapestPath(map, {{}, example.goal}, map.costs, Moves::Moore), map.size);
+            (seed < 2 ? data.train : data.validation).push_back(example);
+        }
+        const TrainingJob job{data, withRecipe({.epochs = 2}, {}, data)};
+        const Trained onGpu = train(job, SearchPlace::Gpu);
+        QVERIFY(onGpu.weights != job.startingModel().parameters);
+        QCOMPARE(train(job, SearchPlace::Cpu).weights, onGpu.weights);
+        QCOMPARE(forecast(job, *openGpu(0), 256 * mebibyte).reservedBytes,
+                 onGpu.memory.reservedBytes.all.peak);
     }
 
     void theSparseGradientEqualsTheCpusToTheBit()

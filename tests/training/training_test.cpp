@@ -169,7 +169,7 @@ private slots:
 
     void aSeedDecidesTheWeightsWithOrWithoutAPause()
     {
-        for (const EncoderKind encoder : enumValues<EncoderKind>()) {
+        for (const EncoderKind encoder : {EncoderKind::Cnn, EncoderKind::Unet, EncoderKind::Guide}) {
             TrainingSettings settings{
                 .encoder = encoder, .optimiser = OptimiserKind::Adam, .epochs = 2, .batchSize = 6};
             settings.loss = withRecipe({}, {encoder}, m_data).loss;

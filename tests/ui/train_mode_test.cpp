@@ -143,10 +143,12 @@ private slots:
         user.click("Read like the open map");
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForTraining());
+        int plotsOnShow = 0;
         for (ui::EpochPlot* plot : user.window.screenInFront().findChildren<ui::EpochPlot*>()) {
-            QVERIFY(plot->isVisible());
-            QVERIFY(countPixels(plot, light.ofRun(0)) > 10);
+            plotsOnShow += plot->isVisible() ? 1 : 0;
+            QVERIFY(!plot->isVisible() || countPixels(plot, light.ofRun(0)) > 10);
         }
+        QCOMPARE(plotsOnShow, 3);
 
         auto* const plot = user.find<ui::EpochPlot>("Memory per epoch");
         QTest::mouseClick(plot, Qt::LeftButton, {}, {qRound(plot->pixelOf({2, 1}).x()), plot->height() / 2});

@@ -33,6 +33,8 @@ QStringList describeCell(const MapScene& scene, Point cell, const std::optional<
     if (!isPassable(kind))
         return lines;
     const std::int32_t index = scene.map->size.indexOf(cell);
+    if (!scene.map->costs.empty())
+        lines.front() += ", true cost " + QString::number(scene.map->costs[index], 'g', 6);
     if (scene.search) {
         const CellValues values = valuesAt(*scene.search, cell, scene.step);
         const auto number = [](std::optional<double> value) {

@@ -120,7 +120,7 @@ void DataView::refresh()
                                                               : capitalised(withoutFlags(m_preview.error())));
 
     const std::int64_t maps = data->train + data->validation + data->test;
-    m_summary->setText(textOf(counted(maps, "map"), " of ", data->sizes));
+    m_summary->setText(textOf(data->summary()));
     const std::array parts{std::pair{tr("Training"), data->train},
                            std::pair{tr("Validation"), data->validation}, std::pair{tr("Test"), data->test}};
     for (std::size_t index = 0; index < parts.size(); ++index) {

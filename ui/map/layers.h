@@ -19,6 +19,8 @@ struct Layers {
     bool frontier = true;
     bool path = true;
     Field field = Field::None;
+    bool picture = true; ///< Or the terrain, where there is none.
+    bool demonstration = true;
 
     friend bool operator==(const Layers&, const Layers&) = default;
 };

@@ -123,7 +123,8 @@ QLayout* MapArea::makeTools()
     add(Tool::Start, Icon::Start, tr("&Start"), Qt::Key_S, tr("Click to place the start."));
     add(Tool::Goal, Icon::Goal, tr("&Goal"), Qt::Key_G, tr("Click to place the goal."));
     add(Tool::Wall, Icon::Wall, tr("&Wall"), Qt::Key_W, tr("Drag to paint walls."));
-    add(Tool::Erase, Icon::Erase, tr("&Erase"), Qt::Key_E, tr("Drag to erase walls."));
+    add(Tool::Cost, Icon::Cost, tr("&Cost"), Qt::Key_C, tr("Drag to paint ground that costs more to cross."));
+    add(Tool::Erase, Icon::Erase, tr("&Erase"), Qt::Key_E, tr("Drag to erase walls and costs."));
     m_toolActions = group->actions();
     connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
@@ -132,18 +133,32 @@ QLayout* MapArea::makeTools()
             m_toolActions.front()->trigger();
     });
 
-    auto* const brush = new QSpinBox(this);
-    brush->setRange(1, 99);
-    brush->setButtonSymbols(QSpinBox::NoButtons);
-    brush->setAlignment(Qt::AlignCenter);
-    brush->setFixedWidth(fontMetrics().horizontalAdvance("99") + 18);
-    describeField(brush, tr("Brush"), tr("The brush's width in cells."));
+    const auto makeNumber = [this](const QString& name, const QString& help, int lowest, int value) {
+        auto* const box = new QSpinBox(this);
+        box->setRange(lowest, 99);
+        box->setValue(value);
+        box->setButtonSymbols(QSpinBox::NoButtons);
+        box->setAlignment(Qt::AlignCenter);
+        box->setFixedWidth(fontMetrics().horizontalAdvance("×99") + 14);
+        describeField(box, name, help);
+        return box;
+    };
+    QSpinBox* const brush = makeNumber(tr("Brush"), tr("The brush's width in cells."), 1, m_state->brush);
     connect(brush, &QSpinBox::valueChanged, this,
             [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
-    keepUp([=, this] { brush->setVisible(m_state->tool >= Tool::Wall); });
+    QSpinBox* const cost = makeNumber(tr("Painted cost"),
+                                      tr("What a painted cell costs; a free one costs 1."), 2, m_state->cost);
+    cost->setPrefix("×");
+    connect(cost, &QSpinBox::valueChanged, this,
+            [this](int times) { m_state.change([&](Values& values) { values.cost = times; }); });
+    keepUp([=, this] {
+        brush->setVisible(m_state->tool >= Tool::Wall);
+        cost->setVisible(m_state->tool == Tool::Cost);
+    });
 
     QVBoxLayout* const strip = makeStrip(m_toolActions);
     strip->addWidget(brush);
+    strip->addWidget(cost);
     strip->addStrut(brush->minimumWidth()); // So that the map holds still when the brush appears.
     strip->addStretch();
     return strip;
@@ -155,7 +170,8 @@ QAction* MapArea::makeLayersAction()
     menu->setIcon(iconOf(Icon::Layers));
     for (const auto& [text, member] :
          {std::pair{tr("&History"), &Layers::history}, std::pair{tr("&Frontier"), &Layers::frontier},
-          std::pair{tr("&Path"), &Layers::path}}) {
+          std::pair{tr("&Path"), &Layers::path}, std::pair{tr("Picture or &Terrain"), &Layers::picture},
+          std::pair{tr("&Demonstration"), &Layers::demonstration}}) {
         QAction* const action = menu->addAction(text, this, [this, isShown = member](bool isOn) {
             m_state.change([&](Values& values) { values.layers.*isShown = isOn; });
         });

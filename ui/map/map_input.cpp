@@ -191,7 +191,8 @@ void MapInput::apply(Tool tool, Point from, Point to)
 {
     MapDocument& document = m_document;
     if (tool >= Tool::Wall)
-        return document.paint(from, to, m_state->brush, tool == Tool::Wall ? Cell::Occupied : Cell::Free);
+        return document.paint(from, to, m_state->brush, tool == Tool::Wall ? Cell::Occupied : Cell::Free,
+                              tool == Tool::Cost ? static_cast<float>(m_state->cost) : 1);
     Endpoints ends = document.problem().endpoints;
     (tool == Tool::Start ? ends.start : ends.goal) = to;
     try {

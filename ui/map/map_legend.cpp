@@ -24,7 +24,8 @@ Entries entriesOf(const MapScene& scene, RareCells rare)
     const bool isCovered = scene.layers.field != Field::None && scene.layers.field != Field::Softmax;
     Entries entries;
     if (scene.layers.history && !isCovered)
-        entries.emplace_back("history", swatch(theme.history));
+        entries.emplace_back(scene.showsPicture() ? "history: paler" : "history",
+                             swatch(scene.showsPicture() ? qRgb(170, 202, 144) : theme.history));
     if (scene.layers.frontier && (!isCovered || scene.layers.field == Field::Order))
         entries.emplace_back("frontier", swatch(theme.frontier));
     if (scene.layers.path) {
@@ -32,6 +33,13 @@ Entries entriesOf(const MapScene& scene, RareCells rare)
             paintPath(painter, theme, QPolygonF({centre - QPointF(4, 0), centre + QPointF(4, 0)}), 2.2);
         });
     }
+    if (!scene.demonstration().empty()) {
+        entries.emplace_back("demonstration", [](QPainter& painter, QPointF centre) {
+            paintDemonstration(painter, QPolygonF({centre - QPointF(3, 0), centre + QPointF(3, 0)}), 2.2);
+        });
+    }
+    if (scene.showsTerrain() && !isCovered)
+        entries.emplace_back("costly", swatch(theme.terrain));
     if (rare.unknown)
         entries.emplace_back("unknown", swatch(theme.unknownCell));
     if (rare.graded)
@@ -40,7 +48,8 @@ Entries entriesOf(const MapScene& scene, RareCells rare)
         "start", [&theme](QPainter& painter, QPointF centre) { paintStart(painter, theme, centre, 5); });
     entries.emplace_back(
         "goal", [&theme](QPainter& painter, QPointF centre) { paintGoal(painter, theme, centre, 5); });
-    entries.emplace_back("wall", swatch(theme.wall));
+    if (!scene.showsPicture())
+        entries.emplace_back("wall", swatch(theme.wall));
     return entries;
 }
 

@@ -26,6 +26,23 @@ QPolygonF outlineOf(const std::vector<Point>& path, const Placement& placement)
     return line;
 }
 
+/// The cells' centres, with some space between any two.
+QPolygonF dotsOf(std::span<const std::int32_t> cells, const Placement& placement)
+{
+    constexpr double space = 7;
+    QPolygonF dots;
+    for (const std::int32_t cell : cells) {
+        const QPointF centre = placement.centreOf(placement.size.pointAt(cell));
+        // The cells come row by row, so only the latest dots can be near.
+        const auto above = std::find_if(dots.rbegin(), dots.rend(),
+                                        [&](QPointF dot) { return centre.y() - dot.y() >= space; });
+        if (std::none_of(dots.rbegin(), above,
+                         [&](QPointF dot) { return QLineF(dot, centre).length() < space; }))
+            dots << centre;
+    }
+    return dots;
+}
+
 void paintGrid(QPainter& painter, const Placement& placement, const QRectF& shown)
 {
     const Point first = placement.nearestCell(shown.topLeft());
@@ -79,13 +96,15 @@ void paintScene(QPainter& painter, const MapScene& scene, const Placement& place
     painter.setPen(QPen(QColor(scene.colours->unknownCell), 1));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(shown.adjusted(-0.5, -0.5, 0.5, 0.5));
-    if (placement.cellWidth >= 12)
+    if (placement.cellWidth >= 12 && !scene.showsPicture())
         paintGrid(painter, placement, shown);
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (scene.search && scene.layers.path)
         paintPath(painter, *scene.colours, outlineOf(scene.search->pathAt(scene.step), placement),
                   std::max(placement.rect().width() < 250 ? 1.2 : 2.2, 0.25 * placement.cellWidth));
+    paintDemonstration(painter, dotsOf(scene.demonstration(), placement),
+                       std::max(2.0, 0.2 * placement.cellWidth));
     paintStart(painter, *scene.colours, placement.centreOf(scene.endpoints.start), placement.markerRadius());
     paintGoal(painter, *scene.colours, placement.centreOf(scene.endpoints.goal), placement.markerRadius());
     painter.restore();

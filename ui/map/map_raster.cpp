@@ -3,6 +3,8 @@
 #include "core/base/vectorised.h"
 #include "ui/widgets/colours.h"
 
+#include <QPainter>
+
 #include <algorithm>
 #include <cmath>
 
@@ -65,16 +67,72 @@ QRgb mix(QRgb under, QRgb over, int part, int whole)
     if (part <= 0 || part >= whole)
         return part <= 0 ? under : over;
     const auto weight = static_cast<QRgb>(256 * part / whole);
-    const auto channels = [&](QRgb mask) {
-        return ((under & mask) * (256 - weight) + (over & mask) * weight) >> 8 & mask;
+    const auto twoChannels = [&](int shift) {
+        constexpr QRgb mask = 0xff00ff;
+        return (((under >> shift & mask) * (256 - weight) + (over >> shift & mask) * weight) >> 8 & mask)
+               << shift;
     };
-    return 0xff000000 | channels(0xff00ff) | channels(0x00ff00);
+    return twoChannels(0) | twoChannels(8);
+}
+
+/// How dear a cell is, from 0 to 256, between the cheapest and the dearest of a sample of them.
+class Dearness {
+public:
+    explicit Dearness(std::span<const float> costs) : m_costs(costs)
+    {
+        constexpr std::size_t mostSamples = 100'000;
+        float highest = 0;
+        for (std::size_t cell = 0; cell < costs.size(); cell += costs.size() / mostSamples + 1) {
+            m_lowest = std::min(m_lowest, costs[cell]);
+            highest = std::max(highest, costs[cell]);
+        }
+        m_range = highest > m_lowest ? highest - m_lowest : 1;
+    }
+
+    /// The root keeps slightly dearer ground in sight beside very dear ground.
+    int at(std::int32_t cell) const
+    {
+        return static_cast<int>(256 *
+                                std::sqrt(std::clamp((m_costs[cell] - m_lowest) / m_range, 0.0F, 1.0F)));
+    }
+
+private:
+    std::span<const float> m_costs;
+    float m_lowest = 1;
+    float m_range = 1;
+};
+
+/// Over a picture, free cells are clear and the search lets the ground show through. All are premultiplied.
+Colours coloursFor(const MapScene& scene)
+{
+    Colours colours = *scene.colours;
+    if (scene.showsPicture()) {
+        colours.freeCell = 0;
+        colours.history = qPremultiply(qRgba(255, 255, 255, 85));
+        colours.frontier = mix(0, colours.frontier, 3, 4);
+    }
+    return colours;
+}
+
+void drawPictureUnder(QImage& overlay, const OccupancyMap& map, const QRectF& cells)
+{
+    const Picture& picture = *map.picture;
+    const QImage whole(picture.rgb.data(), picture.size.width, picture.size.height,
+                       qsizetype{Picture::channels} * picture.size.width, QImage::Format_RGB888);
+    const QRectF part(cells.topLeft() * map.tile(), cells.size() * map.tile());
+    QPainter painter(&overlay);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationOver);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, part.width() > overlay.width() / 2.0);
+    painter.drawImage(overlay.rect(), whole, part);
+    painter.fillRect(overlay.rect(), Qt::gray); // Rounding may leave an edge bare.
 }
 
 class Rasteriser {
 public:
     Rasteriser(const MapScene& scene, std::vector<Span> columns)
         : m_scene(scene),
+          m_colours(coloursFor(scene)),
+          m_dearness(scene.showsTerrain() ? std::span(scene.map->costs) : std::span<const float>()),
           m_shading(scene.shading && scene.shading->valueAt ? &*scene.shading : nullptr),
           m_columns(std::move(columns)),
           m_firstColumn(m_columns.front().first),
@@ -110,11 +168,14 @@ private:
         const int walls = countIn(tally, WallShift);
         const int frontier = countIn(tally, FrontierShift);
 
-        const Colours& theme = *m_scene.colours;
+        const Colours& theme = m_colours;
         QRgb colour = mix(theme.freeCell, theme.unknownCell, countIn(tally, UnknownShift), cells - walls);
         colour = mix(colour, theme.gradedCell, countIn(tally, GradedShift), cells - walls);
         if (m_scene.layers.history)
             colour = mix(colour, theme.history, countIn(tally, HistoryShift), cells - walls);
+        if (m_scene.showsTerrain()) // Never wholly, so that the history shows on the dearest ground too.
+            colour = mix(colour, theme.terrain,
+                         m_dearness.at(m_scene.map->size.indexOf({columns.first, rows.first})), 400);
         if (m_scene.layers.frontier)
             colour = mix(colour, theme.frontier, frontier, std::max(columns.count(), rows.count()));
         if (m_shading && walls < cells) {
@@ -141,6 +202,8 @@ private:
     }
 
     const MapScene& m_scene;
+    Colours m_colours;
+    Dearness m_dearness;
     const Shading* m_shading;
     std::vector<Span> m_columns;
     int m_firstColumn;
@@ -159,14 +222,16 @@ QImage rasterise(const MapScene& scene, const QRectF& cells, QSize pixels)
     const GridSize size = scene.map->size;
     Rasteriser rasteriser(scene, spansOf(cells.left(), cells.width(), pixels.width(), size.width));
     const std::vector<Span> rows = spansOf(cells.top(), cells.height(), pixels.height(), size.height);
-    QImage image(pixels, QImage::Format_RGB32);
+    QImage image(pixels, scene.showsPicture() ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
     for (int y = 0; y < pixels.height(); ++y) {
         if (y > 0 && rows[y] == rows[y - 1])
             std::copy_n(image.constScanLine(y - 1), image.bytesPerLine(), image.scanLine(y));
         else
             rasteriser.drawRow(rows[y], reinterpret_cast<QRgb*>(image.scanLine(y)));
     }
-    return image;
+    if (scene.showsPicture())
+        drawPictureUnder(image, *scene.map, cells);
+    return std::move(image).convertToFormat(QImage::Format_RGB32);
 }
 
 } // namespace astarscope::ui

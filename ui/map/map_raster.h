@@ -18,6 +18,15 @@ struct MapScene {
     const Colours* colours = &lightColours;
 
     static MapScene of(const SearchReplay& search, std::int32_t step, const Layers& layers = {});
+
+    bool showsPicture() const { return layers.picture && map->picture; }
+    /// A picture's own is a secret, until the picture is taken away.
+    bool showsTerrain() const { return !map->costs.empty() && layers.picture == !map->picture; }
+    std::span<const std::int32_t> demonstration() const
+    {
+        return search && layers.demonstration ? std::span(search->start().demonstration)
+                                              : std::span<const std::int32_t>();
+    }
 };
 
 /// Draws a part of the map, given in cells, at exactly `pixels`. Large cells have sharp edges. Where many

@@ -10,7 +10,7 @@
 namespace astarscope::ui {
 
 /// What a press on the map does.
-enum class Tool : std::uint8_t { Inspect, Start, Goal, Wall, Erase };
+enum class Tool : std::uint8_t { Inspect, Start, Goal, Wall, Cost, Erase };
 
 struct Camera {
     QPointF centre;  ///< As fractions of the map's width and height.
@@ -26,6 +26,7 @@ public:
         Layers layers;
         Tool tool = Tool::Inspect;
         int brush = 1;
+        int cost = 5; ///< That the brush paints.
         bool isSideBySide = false;
         std::optional<Camera> camera; ///< Unset while the whole map is fitted in.
     };

@@ -41,4 +41,12 @@ void paintPath(QPainter& painter, const Colours& theme, const QPolygonF& line, d
     }
 }
 
+void paintDemonstration(QPainter& painter, const QPolygonF& dots, double radius)
+{
+    painter.setPen(QPen(Qt::black, 0.8));
+    painter.setBrush(Qt::white);
+    for (const QPointF& dot : dots)
+        painter.drawEllipse(dot, radius, radius);
+}
+
 } // namespace astarscope::ui

@@ -65,7 +65,7 @@ std::optional<Shading> SearchShader::shade(Field field, std::int32_t step)
                        ofOpened(&SearchValues::f)};
     case Field::Cost:
         if (cost.empty())
-            return Shading{"every cost is 1; choose learned costs"};
+            return Shading{"every cost is 1; choose learned costs, or paint some"};
         if (!m_costScale)
             m_costScale = scaleOver(cost, false);
         return Shading{titleOf(field), *m_costScale, [=](std::int32_t cell) { return cost[cell]; }};

@@ -89,11 +89,16 @@ void addEpochRows(Rows& rows, const EpochEnd& epoch, MemoryKind memory)
         if (value)
             rows.push_back({{name, roughly(*value)}, help});
     };
-    addScore("Training loss", epoch.loss, "The mean absolute difference between history and target.");
+    addScore("Training loss", epoch.loss, "The mean of the loss that the training lowers.");
     addScore("Validation loss", epoch.validationLoss, "The same, on the validation maps.");
-    addScore("Opt", epoch.opt, "The percentage of validation paths that are shortest.");
+    addScore("Opt", epoch.opt,
+             "The percentage of validation paths that are shortest, or on a picture cheapest.");
     addScore("Exp", epoch.exp, "The percentage of plain A*'s steps that is saved.");
     addScore("Hmean", epoch.hmean, "The harmonic mean of the two.");
+    if (epoch.costRatio)
+        addScore("Dearer, %", 100 * (*epoch.costRatio - 1),
+                 "How much more the paths truly cost than the best.");
+    addScore("Chamfer", epoch.chamfer, "How far the paths are from the demonstrations, in squared cells.");
 }
 
 } // namespace

@@ -29,6 +29,20 @@ void Examples::openSearch()
     });
 }
 
+void Examples::openPicture()
+{
+    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
+        m_workbench.files.cancel();
+        m_workbench.mode.set(Mode::Search);
+        m_workbench.document.open(examplePicture, [this] {
+            m_workbench.model.useBundled();
+            m_workbench.settings.enterExample({.costs = Costs::Learned,
+                                               .backward = false,
+                                               .training = m_workbench.settings.own().training});
+        });
+    });
+}
+
 void Examples::openRetention()
 {
     m_workbench.notices.confirm(m_workbench.training.workAtRisk(), [this] {

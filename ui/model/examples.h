@@ -19,6 +19,8 @@ public:
 
     /// Both engines on a sample map, under a budget that the dense one runs out of.
     void openSearch();
+    /// A picture of terrain, with the bundled model that finds its costs.
+    void openPicture();
     /// A training that keeps its graphs, under a budget that lasts for some epochs.
     void openRetention();
     /// A recorded PyTorch training, before and after its search is made sparse.

@@ -1,5 +1,7 @@
 #include "ui/model/file_opener.h"
 
+#include "core/formats/datasets/published_pictures.h"
+#include "core/formats/images/picture_file.h"
 #include "core/formats/model_file.h"
 #include "core/runs/run_reader.h"
 #include "core/runs/snapshots/snapshot_runs.h"
@@ -66,11 +68,13 @@ void FileOpener::openFolder(const QString& folder)
     m_tasks.replace([this, path](const TaskLink& link) {
         const TrainingFolder training(toPath(path));
         // A training's folder may also hold figures, which are no maps.
-        const QStringList maps =
-            QFileInfo::exists(fromPath(training.lastCheckpoint())) ? QStringList() : listAnyMaps(path);
+        const bool isPublished = isWarcraftFolder(toPath(path)) || isDroneFolder(toPath(path));
+        const QStringList maps = isPublished || QFileInfo::exists(fromPath(training.lastCheckpoint()))
+                                     ? QStringList()
+                                     : listAnyMaps(path);
         const QString runFile = fromPath(training.runFile());
         const bool isTraining = maps.isEmpty() && QFileInfo::exists(runFile);
-        if (maps.isEmpty() && !isTraining && !QFileInfo(path + "/train").isDir())
+        if (maps.isEmpty() && !isTraining && !isPublished && !QFileInfo(path + "/train").isDir())
             throw InputError(concat(toPath(path).string(), " holds no maps and no run.jsonl"));
         link.post([=, this] {
             emit opened(path);
@@ -105,29 +109,36 @@ void FileOpener::openMap(const QString& path)
 {
     m_tasks.abandon();
     const QFileInfo file(path);
-    m_workbench.document.open(file.absoluteFilePath(), [this, file] {
-        m_workbench.mode.set(Mode::Search);
-        m_workbench.settings.leaveExample();
-        if (m_workbench.maps.indexOf(file.absoluteFilePath()).isValid())
-            return;
-        m_workbench.maps.setFolder(file.absolutePath());
-        emit opened(file.absoluteFilePath());
-    });
+    m_workbench.document.open(
+        file.absoluteFilePath(),
+        [this, file] {
+            m_workbench.mode.set(Mode::Search);
+            m_workbench.settings.leaveExample();
+            if (m_workbench.maps.indexOf(file.absoluteFilePath()).isValid())
+                return;
+            m_workbench.maps.setFolder(file.absolutePath());
+            emit opened(file.absoluteFilePath());
+        },
+        m_workbench.model.tile());
 }
 
 void FileOpener::openModel(const QString& path)
 {
-    m_tasks.start([this, path](const TaskLink& link) {
+    m_tasks.start([this, path, mapPath = m_workbench.document.path()](const TaskLink& link) {
         const std::filesystem::path file = toPath(path);
         const auto model =
             std::make_shared<const NamedModel>(NamedModel{file.filename().string(), readModel(file)});
-        link.post([this, path, model] {
+        const bool isPicture = model->model.architecture().takesPictures() && showsPicture(toPath(mapPath));
+        link.post([=, this] {
             m_workbench.model.set(model);
             if (m_workbench.search.showsDocument())
                 m_workbench.mode.set(Mode::Search);
             if (m_workbench.settings.get().costs == Costs::Plain)
                 m_workbench.settings.change([](Settings& settings) { settings.costs = Costs::Learned; });
-            if (m_workbench.search.showsDocument())
+            const MapDocument& document = m_workbench.document;
+            if (isPicture && document.path() == mapPath && !document.problem().map->picture)
+                m_workbench.search.reread({.tile = m_workbench.model.tile()});
+            else if (m_workbench.search.showsDocument())
                 m_workbench.search.run();
             emit opened(QFileInfo(path).absoluteFilePath());
         });

@@ -32,6 +32,7 @@ const Colours lightColours{
     .path = 0xff0a4a9e,
     .start = 0xff009e73,
     .goal = 0xfff0e442,
+    .terrain = 0xff9a6a2e,
 };
 
 const Colours darkColours{
@@ -59,6 +60,7 @@ const Colours darkColours{
     .path = 0xff4fd8ff,
     .start = 0xff2fd0a0,
     .goal = 0xfff0e442,
+    .terrain = 0xffa87c44,
 };
 
 QColor Colours::of(Tone tone) const

@@ -39,6 +39,7 @@ constexpr std::array drawings{
             "M4.5 10a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0 M9.3 10a.7 .7 0 1 0 1.4 0a.7 .7 0 1 0-1.4 0"},
     Drawing{Icon::Goal, "M10 3l2.1 4.7 5.1.5-3.8 3.4 1.1 5L10 14l-4.5 2.6 1.1-5-3.8-3.4 5.1-.5z"},
     Drawing{Icon::Wall, "M3 4.5h14v11H3z M3 10h14 M8 4.5V10 M12 10v5.5"},
+    Drawing{Icon::Cost, "M2 16L8 5l3.5 6.4L13.5 8 18 16z M6 8.7l2 1.6 1.8-1.8"},
     Drawing{Icon::Erase, "M8 16l-4.5-4.5 8-8 5.5 5.5-7 7z M7 8l5.5 5.5 M10 16h7"},
     Drawing{Icon::Layers, "M10 3l7.5 4.2L10 11.4 2.5 7.2z M2.5 12l7.5 4.3 7.5-4.3"},
     Drawing{Icon::SideBySide, "M2.5 4.5h15v11h-15z M10 4.5v11"},

@@ -27,6 +27,7 @@ enum class Icon : std::uint8_t {
     Start,
     Goal,
     Wall,
+    Cost,
     Erase,
     Layers,
     SideBySide,

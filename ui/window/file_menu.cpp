@@ -1,5 +1,6 @@
 #include "ui/window/file_menu.h"
 
+#include "core/formats/arrays/cell_values.h"
 #include "core/formats/path_csv.h"
 #include "core/runs/run_writer.h"
 #include "ui/common/wording.h"
@@ -46,6 +47,16 @@ void FileMenu::addOpening()
                      [this](const QString& path) { m_workbench.files.open({path}); });
     });
 
+    QAction* const costs = addAction(tr("Open &Costs…"), this, [this] {
+        askToOpen(parentWidget(), tr("Open the Costs of the Map's Cells"),
+                  tr("Arrays, grids of numbers and grey images (*.npy *.npz *.csv *.tsv *.txt *.png *.pgm "
+                     "*.tif *.tiff *.bmp)"),
+                  [this](const QStringList& paths) { m_workbench.document.openCosts(paths.front()); });
+    });
+    enableWhen(costs, [this] {
+        return m_workbench.jobsInFront().showsDocument() && m_workbench.document.hasEnds();
+    });
+
     QMenu* const recentMenu = addMenu(tr("Open &Recent"));
     recentMenu->setObjectName("recent");
     connect(this, &QMenu::aboutToShow, recentMenu, [this, recentMenu] {
@@ -61,6 +72,7 @@ void FileMenu::addOpening()
         recent = QStringList{path} + recent.mid(0, mostRecent - 1);
     });
     addAction(tr("&Search Example"), this, [this] { m_workbench.examples.openSearch(); });
+    addAction(tr("P&icture Example"), this, [this] { m_workbench.examples.openPicture(); });
     addAction(tr("Re&tention Example"), this, [this] { m_workbench.examples.openRetention(); });
     addAction(tr("Prof&ile Example"), this, [this] { m_workbench.examples.openProfile(); });
 }
@@ -78,6 +90,9 @@ void FileMenu::addSaving()
     enableWhen(run, [this] { return session().focusedEntry() && session().focusedEntry()->records; });
     enableWhen(addAction(tr("Save &Map…"), QKeySequence("Ctrl+Shift+S"), this, &FileMenu::saveMap),
                [this] { return m_workbench.document.problem().map != nullptr; });
+    enableWhen(addAction(tr("Sa&ve Costs…"), this, &FileMenu::saveCosts), [this] {
+        return m_workbench.document.problem().map && !m_workbench.document.problem().map->costs.empty();
+    });
     enableWhen(addAction(tr("Save &Path…"), QKeySequence("Ctrl+Shift+P"), this, &FileMenu::savePath), [this] {
         const Run* const focused = session().focusedRun();
         return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
@@ -124,7 +139,19 @@ void FileMenu::saveMap()
               [this, map = problem.map](const QString& path) {
                   m_workbench.saver.save(
                       path, [map, file = toPath(path)](const TaskLink&) { writeMapImage(file, *map); },
-                      [this, map] { m_workbench.document.markSaved(map); });
+                      [this, map] { m_workbench.document.markWallsSaved(map); });
+              });
+}
+
+void FileMenu::saveCosts()
+{
+    const Problem problem = m_workbench.document.problem();
+    askToSave(parentWidget(), tr("Save Costs"),
+              fromPath(std::filesystem::path(problem.name).stem()) + "-costs", {tr("NumPy array (*.npy)")},
+              [this, map = problem.map](const QString& path) {
+                  m_workbench.saver.save(
+                      path, [map, file = toPath(path)](const TaskLink&) { writeCostMap(file, *map); },
+                      [this, map] { m_workbench.document.markCostsSaved(map); });
               });
 }
 

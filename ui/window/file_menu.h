@@ -31,6 +31,7 @@ private:
     void addCopying();
     void enableWhen(QAction* action, const std::function<bool()>& isPossible);
     void saveMap();
+    void saveCosts();
     void savePath();
     void showExportDialog();
     FigureRuns runsOnShow() const;

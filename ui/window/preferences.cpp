@@ -38,6 +38,8 @@ void forEachField(Stored& preferences, Field field)
     field("view/history", figure.layers.history);
     field("view/frontier", figure.layers.frontier);
     field("view/path", figure.layers.path);
+    field("view/picture", figure.layers.picture);
+    field("view/demonstration", figure.layers.demonstration);
     field("view/field", figure.layers.field);
     field("view/log_steps", figure.scales.logSteps);
     field("view/log_memory", figure.scales.logMemory);

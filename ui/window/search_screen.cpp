@@ -30,7 +30,9 @@ void addForecasts(std::vector<HeadlineBoard::Row>& rows, const Workbench& workbe
     const std::int64_t budget = std::min(settings.budget.value_or(device.defaultBudget), device.available);
     for (const Engine engine : eachOf(settings.engines)) {
         const JobShape shape{workbench.document.problem().map->size, settings.searchOptions(engine),
-                             settings.backward ? Loss::L1 : Loss::None, settings.costs != Costs::Plain,
+                             settings.backward ? Loss::L1 : Loss::None,
+                             settings.costs != Costs::Plain ||
+                                 !workbench.document.problem().map->costs.empty(),
                              *encoderBytes};
         rows.push_back({textOf("Next: ", nameOf(engine)), {}, headlineOfForecast(shape, budget)});
         if (settings.budget > device.available)

@@ -1,9 +1,14 @@
 #include "core/formats/arrays/cell_values.h"
 
 #include "core/base/text.h"
-#include "core/formats/arrays/npy.h"
+#include "core/formats/images/grey_image.h"
+#include "core/formats/images/image_header.h"
 #include "core/formats/io/input_file.h"
+#include "core/formats/io/text_file.h"
+#include "core/formats/io/zip_archive.h"
+#include "core/formats/maps/text_grid.h"
 #include "core/search/validation.h"
+#include "core/storage/output_file.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -11,6 +16,25 @@
 
 namespace astarscope {
 namespace {
+
+NpyArray costsInArchive(std::string_view bytes)
+{
+    const ZipReader archive(bytes);
+    std::vector<ZipReader::Member> members = archive.members();
+    std::erase_if(members, [](const ZipReader::Member& member) { return !member.name.ends_with(".npy"); });
+    std::vector<std::string> names(members.size());
+    std::ranges::transform(members, names.begin(), &ZipReader::Member::name);
+    if (names.empty())
+        throw InputError("this archive holds no NumPy array; if it is a spreadsheet, save it as CSV");
+    std::erase_if(members, [&](const ZipReader::Member& member) {
+        return names.size() > 1 &&
+               !mentionsAny(member.name, {"cost", "costs", "costmap", "weight", "weights"});
+    });
+    if (members.size() != 1)
+        throw InputError(
+            concat("of its arrays, ", listOf(names), ", just one must be named like costs or weights"));
+    return NpyArray(archive.read(members.front(), mostNpyBytes));
+}
 
 void checkShape(const Shape& given, GridSize size, std::string_view what)
 {
@@ -28,8 +52,8 @@ void checkShape(const Shape& given, GridSize size, std::string_view what)
 std::vector<float> readValues(const std::filesystem::path& path, GridSize size, std::string_view what,
                               double lowest, const OccupancyMap* walls = nullptr)
 {
+    const NpyArray array = readNumbers(path);
     return namingFile(path, [&] {
-        const NpyArray array(readFile(path, mostNpyBytes));
         checkShape(array.shape(), size, what);
         std::vector<float> values(size.cells());
         for (std::int32_t cell = 0; cell < size.cells(); ++cell) {
@@ -53,6 +77,22 @@ std::vector<float> readValues(const std::filesystem::path& path, GridSize size, 
 
 } // namespace
 
+NpyArray readNumbers(const std::filesystem::path& path)
+{
+    return namingFile(path, [&] {
+        std::string bytes = readFile(path, mostNpyBytes);
+        if (isNpy(bytes) || extensionOf(path) == ".npy")
+            return NpyArray(std::move(bytes));
+        if (isZip(bytes))
+            return costsInArchive(bytes);
+        if (isImage(bytes))
+            return decodeImageNumbers(bytes);
+        if (!isText(bytes))
+            throw InputError("this is not a NumPy file, a grey image or a grid of numbers");
+        return parseNumberGrid(decodeText(std::move(bytes)));
+    });
+}
+
 std::vector<float> readCostMap(const std::filesystem::path& path, const OccupancyMap& map)
 {
     return readValues(path, map.size, "cost", 0, &map);
@@ -74,6 +114,11 @@ std::vector<float> readHeuristicMap(const std::filesystem::path& path, const Occ
 std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridSize size)
 {
     return readValues(path, size, "upstream gradient", -FLT_MAX);
+}
+
+void writeCostMap(const std::filesystem::path& path, const OccupancyMap& map)
+{
+    writeFile(path, NpyArray({map.size.height, map.size.width}, map.costs).content());
 }
 
 } // namespace astarscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/arrays/npy.h"
 #include "core/maps/occupancy_map.h"
 
 #include <filesystem>
@@ -7,7 +8,11 @@
 
 namespace astarscope {
 
-// Each reads a .npy file with one value for each cell, shaped (rows, columns) or with leading lengths of 1.
+/// The numbers in a .npy array, a grid of text, a grey image, or an .npz archive: its only array, or the one
+/// that is named like costs or weights.
+NpyArray readNumbers(const std::filesystem::path& path);
+
+// Each reads such a file with one value for each cell, shaped (rows, columns) or with leading lengths of 1.
 // Errors name the file, and the shape or the first bad cell.
 
 /// At least 0, and finite except in walls, which no search enters: there infinity becomes 0.
@@ -18,5 +23,8 @@ std::vector<float> readUpstreamGradient(const std::filesystem::path& path, GridS
 
 /// Infinity, which suits a cell that has no path, becomes the largest float.
 std::vector<float> readHeuristicMap(const std::filesystem::path& path, const OccupancyMap& map);
+
+/// The costs of a map that has some, as a .npy array.
+void writeCostMap(const std::filesystem::path& path, const OccupancyMap& map);
 
 } // namespace astarscope

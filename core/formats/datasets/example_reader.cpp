@@ -1,7 +1,7 @@
 #include "core/formats/datasets/example_reader.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/csv_table.h"
+#include "core/formats/datasets/problem_row.h"
 #include "core/formats/io/input_file.h"
 #include "core/formats/maps/map_options.h"
 #include "core/maps/endpoints.h"
@@ -15,29 +15,6 @@ namespace astarscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-const std::string& fieldOf(const CsvRow& row, const std::string& name)
-{
-    const auto found = row.fields.find(name);
-    if (found == row.fields.end())
-        throw InputError(concat("it has no ", name));
-    return found->second;
-}
-
-/// Spreadsheets and NumPy write whole numbers as 31.0 or 3.1e+01 too.
-std::int32_t integerIn(const CsvRow& row, const std::string& name)
-{
-    const std::string& text = fieldOf(row, name);
-    const auto value = parseNumber(text);
-    if (!value || *value != std::floor(*value) || std::abs(*value) > maxMapCells)
-        throw InputError(concat("its ", name, ", '", text, "', is not a whole number"));
-    return static_cast<std::int32_t>(*value);
-}
-
-Point pointIn(const CsvRow& row, const std::string& name)
-{
-    return {integerIn(row, name + "_x"), integerIn(row, name + "_y")};
-}
 
 std::string nameOfMap(const fs::path& file, const MapReading& reading, std::int64_t index)
 {
@@ -76,6 +53,10 @@ ExamplesByMap ExampleReader::readFolder(const fs::path& folder, Moves moves,
         noteAsNamed(table);
         examples = readProblems(table, moves);
     } else {
+        if (m_options.tile)
+            m_warnings.add(
+                folder,
+                "it has no problems.csv to demonstrate paths on pictures, so its files were read as maps");
         for (const fs::path& file : std::exchange(listing.maps, {}))
             skipOnError("", [&] {
                 if (std::vector<MapReading> readings = readNotingWarnings(file); eachMarksOneCell(readings))
@@ -174,13 +155,11 @@ Point ExampleReader::drawGoal(const OccupancyMap& map)
 
 ExamplesByMap ExampleReader::readProblems(const fs::path& table, Moves moves)
 {
-    constexpr std::uint64_t mostBytes = 64 << 20;
     if (m_options.resize)
         throw InputError(
             concat(table.string(), " states cells of the maps as they are, so they cannot be resized"));
     ExamplesByMap examples;
-    for (const CsvRow& row :
-         namingFile(table, [&] { return parseCsvTable(readFile(table, mostBytes), "start_x"); }))
+    for (const CsvRow& row : readProblemRows(table))
         skipOnError(concat(table.string(), ", line ", row.line, ": "), [&] {
             Example example = exampleOf(row, table.parent_path(), moves);
             examples[example.name].push_back(std::move(example));
@@ -190,28 +169,33 @@ ExamplesByMap ExampleReader::readProblems(const fs::path& table, Moves moves)
 
 Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Moves moves)
 {
+    for (const char* column : {"map", "picture", "target", "cost_map"}) {
+        if (row.fields.contains(column))
+            noteAsNamed(folder / row.fields.at(column));
+    }
+    if (m_options.tile || (row.fields.contains("picture") && !row.fields.contains("map")))
+        return m_pictures.exampleOf(row, folder, moves, m_warnings);
+
     const fs::path file = fieldOf(row, "map");
-    noteAsNamed(folder / file);
-    if (row.fields.contains("target"))
-        noteAsNamed(folder / row.fields.at("target"));
     const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
     const std::shared_ptr<const MapReading> reading = mapOfProblem(folder / file, index);
+    const Endpoints ends = endpointsIn(row);
     Example example{.name = nameOfMap(file, *reading, index),
-                    .goal = pointIn(row, "goal"),
-                    .start = pointIn(row, "start"),
+                    .goal = ends.goal,
+                    .start = ends.start,
                     .sharedMap = {reading, &reading->map}};
-    checkEndpoints(reading->map, {*example.start, example.goal});
-    if (shortestPath(reading->map, {*example.start, example.goal}, moves).empty())
+    checkEndpoints(reading->map, ends);
+    if (shortestPath(reading->map, ends, moves).empty())
         throw InputError("no path leads from its start to its goal");
+    if (row.fields.contains("cost_map"))
+        m_warnings.add(folder / file,
+                       "its cost_map is not used, as it was read as a map and not as a picture");
     if (row.fields.contains("target")) {
-        const OccupancyMap drawn = readMap(folder / row.fields.at("target")).map;
-        if (drawn.size != reading->map.size || !drawn.isPassableAt(*example.start))
-            throw InputError(
-                "its target must be the size of its map, and bright along a path from the start");
-        for (std::int32_t cell = 0; cell < drawn.size.cells(); ++cell) {
-            if (isPassable(drawn.cells[cell]))
-                example.demonstratedCells.push_back(cell);
-        }
+        const fs::path target = folder / row.fields.at("target");
+        std::string warning;
+        example.demonstratedCells = Target(target).cellsOn(reading->map, ends, moves, warning);
+        if (!warning.empty())
+            m_warnings.add(target, warning);
     }
     return example;
 }

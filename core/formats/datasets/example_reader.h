@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "core/formats/datasets/file_notes.h"
 #include "core/formats/datasets/folder_listing.h"
-#include "core/formats/io/csv_table.h"
+#include "core/formats/datasets/picture_problems.h"
 #include "core/formats/map_file.h"
 #include "core/search/options.h"
 #include "core/training/dataset.h"
@@ -59,6 +59,7 @@ private:
     FileNotes m_warnings;
     std::set<std::filesystem::path> m_namedByProblems; ///< With the folders that lead to them.
     std::map<std::filesystem::path, std::shared_ptr<const std::vector<MapReading>>> m_mapsOfProblems;
+    PictureProblems m_pictures{m_options.tile.value_or(1)};
     Random m_random{0};
 };
 

@@ -37,7 +37,7 @@ cv::Mat withIntegerSamples(const cv::Mat_<float>& image, ImageHeader& header)
     return integers;
 }
 
-cv::Mat decode(std::string_view bytes, ImageHeader& header)
+cv::Mat decodeAsStored(std::string_view bytes, const ImageHeader& header)
 {
     checkSides(header.size);
     cv::Mat image;
@@ -51,6 +51,12 @@ cv::Mat decode(std::string_view bytes, ImageHeader& header)
     if (image.empty())
         throw InputError(concat("the ", header.format, " image is damaged or cut off: it does not hold the ",
                                 header.size, " pixels that its header states"));
+    return image;
+}
+
+cv::Mat decode(std::string_view bytes, ImageHeader& header)
+{
+    cv::Mat image = decodeAsStored(bytes, header);
     if (header.isFloat && image.channels() == 1)
         image = withIntegerSamples(image, header);
     if (image.depth() != CV_8U && image.depth() != CV_16U)
@@ -61,6 +67,24 @@ cv::Mat decode(std::string_view bytes, ImageHeader& header)
     if (header.isZeroWhite && image.depth() == CV_16U) // OpenCV has turned only fewer bits round.
         cv::bitwise_not(image, image);
     return image;
+}
+
+/// Swaps red and blue, between OpenCV's order and ours, and drops any alpha. Grey serves for all three.
+cv::Mat withColoursTurned(const cv::Mat& image)
+{
+    cv::Mat turned(image.size(), CV_MAKETYPE(image.depth(), Picture::channels));
+    cv::mixChannels(image, turned,
+                    image.channels() < 3 ? std::vector{0, 0, 0, 1, 0, 2} : std::vector{2, 0, 1, 1, 0, 2});
+    return turned;
+}
+
+std::string encodeAsPng(const cv::Mat& image)
+{
+    checkSides({image.cols, image.rows});
+    std::vector<std::uint8_t> png;
+    if (!cv::imencode(".png", image, png, {cv::IMWRITE_PNG_COMPRESSION, image.channels() == 1 ? 6 : 1}))
+        throw FileError("cannot build the PNG in memory");
+    return {png.begin(), png.end()};
 }
 
 } // namespace
@@ -186,6 +210,24 @@ std::vector<std::int64_t> GreyImage::histogram() const
     return counts;
 }
 
+std::vector<std::uint16_t> GreyImage::greys() const
+{
+    std::vector<std::uint16_t> values;
+    values.reserve(size().cells());
+    forEachRow([&](std::span<const Pixel> row) {
+        for (const Pixel pixel : row)
+            values.push_back(pixel.grey);
+    });
+    return values;
+}
+
+Picture GreyImage::picture() const
+{
+    cv::Mat bytes;
+    withColoursTurned(m_state->image).convertTo(bytes, CV_8U, 255.0 / white());
+    return {size(), {bytes.datastart, bytes.dataend}};
+}
+
 OccupancyMap GreyImage::toMap(const std::function<Cell(int)>& cellOf, Transparency transparency) const
 {
     std::vector<Cell> cellOfGrey;
@@ -202,13 +244,29 @@ OccupancyMap GreyImage::toMap(const std::function<Cell(int)>& cellOf, Transparen
     return map;
 }
 
+NpyArray decodeImageNumbers(std::string_view bytes)
+{
+    if (const ImageHeader header = readImageHeader(bytes); header.isFloat) {
+        if (const cv::Mat image = decodeAsStored(bytes, header); image.channels() == 1)
+            return {{image.rows, image.cols}, std::vector<float>(image.reshape(1, 1))};
+    }
+    GreyImage image(bytes);
+    if (image.shareInColour() > 0)
+        throw InputError(
+            "the image is in colour, so its pixels are not numbers; save it in grey, or as an array");
+    image.turnUpright();
+    return {{image.size().height, image.size().width}, image.greys()};
+}
+
 std::string encodeGreyPng(GridSize size, const std::vector<std::uint8_t>& greys)
 {
-    checkSides(size);
-    std::vector<std::uint8_t> png;
-    if (!cv::imencode(".png", cv::Mat(greys).reshape(1, size.height), png, {cv::IMWRITE_PNG_COMPRESSION, 6}))
-        throw FileError("cannot build the PNG in memory");
-    return {png.begin(), png.end()};
+    return encodeAsPng(cv::Mat(greys).reshape(1, size.height));
+}
+
+std::string encodePng(const Picture& picture)
+{
+    return encodeAsPng(
+        withColoursTurned(cv::Mat(picture.rgb).reshape(Picture::channels, picture.size.height)));
 }
 
 } // namespace astarscope

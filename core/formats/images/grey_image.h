@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/arrays/npy.h"
 #include "core/maps/occupancy_map.h"
 
 #include <functional>
@@ -9,7 +10,8 @@
 
 namespace astarscope {
 
-/// A decoded image, seen as greys. This is all that the project asks of OpenCV.
+/// A decoded image, seen as greys unless its picture() is asked for. This is all that the project asks of
+/// OpenCV.
 class GreyImage {
 public:
     struct Pixel {
@@ -41,6 +43,10 @@ public:
     /// How many opaque pixels have each grey, from 0 to white.
     std::vector<std::int64_t> histogram() const;
 
+    std::vector<std::uint16_t> greys() const; ///< Row by row, whether opaque or not.
+    /// With 8 bits a colour, and without its alpha.
+    Picture picture() const;
+
     OccupancyMap toMap(const std::function<Cell(int grey)>& cellOf,
                        Transparency transparency = Transparency::IsUnknown) const;
 
@@ -49,7 +55,11 @@ private:
     std::unique_ptr<State> m_state;
 };
 
-/// Throws InputError for a side that is too long.
+/// The numbers that the pixels of a grey image hold, upright. Throws InputError for an image in colour.
+NpyArray decodeImageNumbers(std::string_view bytes);
+
+// These throw InputError for a side that is too long.
 std::string encodeGreyPng(GridSize size, const std::vector<std::uint8_t>& greys);
+std::string encodePng(const Picture& picture);
 
 } // namespace astarscope

@@ -59,7 +59,8 @@ ValueRule chooseRule(const GreyImage& image, const MapOptions& options, std::vec
     const bool hasManyGreys = greys.distinct.size() > 2;
     if (hasManyGreys && !options.values && image.shareInColour() > 0.25)
         warnings.emplace_back("it is a colour picture, not an occupancy map, so its walls are only its dark "
-                              "pixels; --values grey or --threshold reads it so without this warning");
+                              "pixels; --values grey or --threshold reads it so without this warning, and "
+                              "--tile reads it as a picture");
     // Two values that compression has made from one, such as 254 and 255, are not a mask.
     if (image.isLossy() && (hasManyGreys || greys.lowest > white / 2.0))
         return hasGreyAreas(image) ? byRosThresholds(white) : denoising(histogram, white, warnings);
@@ -73,6 +74,9 @@ MapReading classify(std::string_view bytes, const MapOptions& options)
     MapReading reading{.format = image.format(), .values = options.values.value_or(Values::Grey)};
     const ValueRule rule = chooseRule(image, options, reading.warnings);
     reading.map = image.toMap(rule.cellOf);
+    if (options.gradedCost)
+        addGradedCosts(reading.map, options,
+                       [greys = image.greys()](std::int32_t cell) { return greys[cell]; });
     reading.rule = concat(rule.description, image.hasTransparency() ? "; transparent is unknown" : "");
     if (image.isLossy() && reading.map.count(Cell::Unknown) > 0)
         reading.warnings.emplace_back(lossyImageWarning);

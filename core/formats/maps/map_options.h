@@ -2,6 +2,8 @@
 
 #include "core/formats/map_file.h"
 
+#include <functional>
+
 // The part of reading a map that is the same for every format.
 
 namespace astarscope {
@@ -19,6 +21,10 @@ std::string describeThreshold(double threshold);
 
 constexpr std::string_view lossyImageWarning =
     "a JPEG's noise can make unknown cells that close doors; --threshold 0.5 makes every cell free or a wall";
+
+/// Gives the graded cells the costs that the options ask for. `occupancyAt` is from 0 to 100.
+void addGradedCosts(OccupancyMap& map, const MapOptions& options,
+                    const std::function<double(std::int32_t cell)>& occupancyAt);
 
 /// Inverts, frees unknown cells and resizes, in that order, and adds to the rule what it did.
 MapReading adjusted(MapReading reading, const MapOptions& options);

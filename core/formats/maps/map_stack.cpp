@@ -77,6 +77,7 @@ MapReading MapStack::read(const MapOptions& options) const
         if (const double value = m_array[first + cell]; !std::isnan(value))
             reading.map.cells[cell] = std::isinf(value) ? infinite : rule.cellOf(value);
     }
+    addGradedCosts(reading.map, options, [&](std::int32_t cell) { return m_array[first + cell]; });
     reading.values = values;
     reading.rule = concat(rule.description, m_survey.hasInfinity ? "; infinity is always a wall" : "",
                           m_survey.hasNan ? "; NaN is unknown" : "");

@@ -22,6 +22,18 @@ const SettingTable<MapOptions>& readingSettings()
                   &MapOptions::unknownIsFree);
         table.add({"resize", "Resize", "Scale to this width and height, keeping thin walls", "as stored"},
                   &MapOptions::resize);
+        table.add({"graded-cost",
+                   "Graded cost",
+                   "A partly occupied cell costs 1 plus this times its occupancy, from 0 to 1",
+                   "none",
+                   {0, 1e6}},
+                  &MapOptions::gradedCost);
+        table.add({"tile",
+                   "Tile",
+                   "Read an image as a picture, with this many pixels across a cell",
+                   "no picture",
+                   {1, 64}},
+                  &MapOptions::tile);
         table.add({"array", "Array", "Which array of an .npz", "the likeliest"}, &MapOptions::array);
         return table;
     }();

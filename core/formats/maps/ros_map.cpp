@@ -18,16 +18,21 @@ public:
     Cell operator()(int grey) const
     {
         if (m_yaml.mode == RosMode::Raw) {
-            const double occupancy = std::round(255.0 * grey / m_white);
+            const double occupancy = occupancyOf(grey);
             return m_threshold && occupancy <= 100 ? cellByThreshold(1 - occupancy / 100, *m_threshold)
                                                    : cellOfOccupancy(occupancy);
         }
-        const float brightness = static_cast<float>(grey) / static_cast<float>(m_white);
         if (m_threshold)
-            return cellByThreshold(m_yaml.negate ? 1 - brightness : brightness, *m_threshold);
-        const float darkness = m_yaml.negate ? brightness : 1 - brightness;
-        return m_yaml.mode == RosMode::Scale ? m_yaml.thresholds.scale(darkness)
-                                             : m_yaml.thresholds.trinary(darkness);
+            return cellByThreshold(m_yaml.negate ? 1 - brightnessOf(grey) : brightnessOf(grey), *m_threshold);
+        return m_yaml.mode == RosMode::Scale ? m_yaml.thresholds.scale(darknessOf(grey))
+                                             : m_yaml.thresholds.trinary(darknessOf(grey));
+    }
+
+    /// Of a grey that is graded, from 0 to 100.
+    double occupancyOf(int grey) const
+    {
+        return m_yaml.mode == RosMode::Raw ? std::round(255.0 * grey / m_white)
+                                           : m_yaml.thresholds.occupancyOf(darknessOf(grey));
     }
 
     std::string description() const
@@ -44,6 +49,9 @@ public:
     }
 
 private:
+    float brightnessOf(int grey) const { return static_cast<float>(grey) / static_cast<float>(m_white); }
+    float darknessOf(int grey) const { return m_yaml.negate ? brightnessOf(grey) : 1 - brightnessOf(grey); }
+
     const RosYaml& m_yaml;
     int m_white;
     std::optional<double> m_threshold;
@@ -61,10 +69,10 @@ void warnIfUnknownGreyIsFree(const GreyImage& image, const RosYaml& yaml, MapRea
                                           RosThresholds().free, " keeps them unknown"));
 }
 
-MapReading classify(const GreyImage& image, const RosYaml& yaml, std::optional<double> threshold)
+MapReading classify(const GreyImage& image, const RosYaml& yaml, const MapOptions& options)
 {
     using enum GreyImage::Transparency;
-    const RosRule rule(yaml, image.white(), threshold);
+    const RosRule rule(yaml, image.white(), options.threshold);
     const bool usesAlpha = image.hasTransparency() && yaml.mode != RosMode::Raw;
     MapReading reading{
         .map = image.toMap(rule, usesAlpha ? IsUnknown : IsIgnored),
@@ -73,7 +81,11 @@ MapReading classify(const GreyImage& image, const RosYaml& yaml, std::optional<d
         .warnings = yaml.warnings,
         .frame = WorldFrame{image.size(), {yaml.resolution, yaml.resolution}, yaml.origin, yaml.yaw},
     };
-    if (!threshold)
+    if (options.gradedCost)
+        addGradedCosts(reading.map, options, [&, greys = image.greys()](std::int32_t cell) {
+            return rule.occupancyOf(greys[cell]);
+        });
+    if (!options.threshold)
         warnIfUnknownGreyIsFree(image, yaml, reading);
     if (image.isLossy() && reading.map.count(Cell::Unknown) > 0)
         reading.warnings.emplace_back(lossyImageWarning);
@@ -86,7 +98,7 @@ MapReading readRosMap(const RosYaml& yaml, const MapOptions& options)
 {
     checkMapOptions(options, 1);
     MapReading reading = namingFile(yaml.image, [&] {
-        return classify(GreyImage(readFile(yaml.image, mostMapFileBytes)), yaml, options.threshold);
+        return classify(GreyImage(readFile(yaml.image, mostMapFileBytes)), yaml, options);
     });
     return adjusted(std::move(reading), options);
 }

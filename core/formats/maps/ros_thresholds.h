@@ -30,12 +30,16 @@ struct RosThresholds {
         return darkness <= free ? Cell::Free : darkness >= occupied ? Cell::Occupied : Cell::Unknown;
     }
 
+    /// From 0 to 100, for a darkness between the thresholds.
+    double occupancyOf(float darkness) const
+    {
+        return std::round((darkness - free) / (occupied - free) * 100);
+    }
+
     Cell scale(float darkness) const
     {
         const Cell cell = trinary(darkness);
-        return cell == Cell::Unknown
-                   ? cellOfOccupancy(std::round((darkness - free) / (occupied - free) * 100))
-                   : cell;
+        return cell == Cell::Unknown ? cellOfOccupancy(occupancyOf(darkness)) : cell;
     }
 };
 

@@ -154,6 +154,13 @@ std::optional<Layout> findLayout(std::string_view text)
     return std::nullopt;
 }
 
+Layout requireLayout(std::string_view text)
+{
+    if (std::optional<Layout> layout = findLayout(text))
+        return std::move(*layout);
+    throw InputError("it has no row of numbers");
+}
+
 /// The columns of a grid are at most counted, like c0, c1 or A, B. Those of a table each mean something.
 bool hasNamedColumns(const Layout& layout)
 {
@@ -226,20 +233,23 @@ bool hasRowOfNumbers(std::string_view text)
     return findLayout(text).has_value();
 }
 
+NpyArray parseNumberGrid(std::string_view text)
+{
+    return readValues(requireLayout(text));
+}
+
 MapReading parseTextGrid(std::string_view text, const MapOptions& options)
 {
-    const std::optional<Layout> layout = findLayout(text);
-    if (!layout)
-        throw InputError("it has no row of numbers");
-    const MapStack grid(readValues(*layout),
-                        {.format = "grid of numbers in text", .warnings = layout->warnings});
-    if (grid.isInDoubt(options) && hasNamedColumns(*layout))
+    const Layout layout = requireLayout(text);
+    const MapStack grid(readValues(layout),
+                        {.format = "grid of numbers in text", .warnings = layout.warnings});
+    if (grid.isInDoubt(options) && hasNamedColumns(layout))
         throw InputError(
-            concat("this is a table with the columns ", excerpt(layout->heading),
+            concat("this is a table with the columns ", excerpt(layout.heading),
                    ", and no grid of cells; if it is one after all, --values says what its numbers mean"));
     MapReading reading = grid.read(options);
-    if (grid.isInDoubt(options) && layout->width <= 4)
-        reading.warnings.push_back(concat("with only ", counted(layout->width, "column"),
+    if (grid.isInDoubt(options) && layout.width <= 4)
+        reading.warnings.push_back(concat("with only ", counted(layout.width, "column"),
                                           " it may be a list of edges or points, and no grid"));
     return reading;
 }

@@ -23,7 +23,7 @@ void build(Graph& graph, const std::vector<int>& widths)
         return x;
     };
     const auto levels = static_cast<int>(widths.size());
-    int x = addPair(0, "down.0", Feed::Previous, -1, widths.front());
+    int x = addPair(graph.source, "down.0", Feed::Previous, -1, widths.front());
     for (int level = 1; level < levels; ++level)
         x = addPair(graph.add(std::make_unique<AveragePool>(), {x}), concat("down.", level), Feed::Pooled, -1,
                     widths[level]);

@@ -38,9 +38,12 @@ class Merge final : public Node {
 public:
     using Operations = TypeList<Enlarge, CopyChannels>;
 
+    /// Unless it `joins` them, the second input only gives the size.
+    explicit Merge(bool joins = true) : m_joins(joins) {}
+
     TensorShape shapeFrom(const std::vector<TensorShape>& inputs) const override
     {
-        return inputs[1].withChannels(inputs[0].channels + inputs[1].channels);
+        return inputs[1].withChannels(inputs[0].channels + (m_joins ? inputs[1].channels : 0));
     }
 
     bool isCheap() const override { return true; }
@@ -52,8 +55,9 @@ public:
         const int enlarged = pass.inputShape(0).channels;
         pass.kernels.forEachValue(skip.withChannels(enlarged),
                                   Enlarge{pass.input(0).get(), output, pass.shape.channels});
-        pass.kernels.forEachValue(
-            skip, CopyChannels{pass.input(1).get(), skip.channels, output + enlarged, pass.shape.channels});
+        if (m_joins)
+            pass.kernels.forEachValue(skip, CopyChannels{pass.input(1).get(), skip.channels,
+                                                         output + enlarged, pass.shape.channels});
     }
 
     void backward(NodePass& pass) const override
@@ -61,10 +65,13 @@ public:
         const TensorShape skip = pass.inputShape(1);
         if (float* const bySmall = pass.byInput(0))
             pass.kernels.forEachValue(pass.inputShape(0), Shrink{pass.byOutput(), pass.shape, 1, bySmall});
-        if (float* const bySkip = pass.byInput(1))
+        if (float* const bySkip = m_joins ? pass.byInput(1) : nullptr)
             pass.kernels.forEachValue(skip, CopyChannels{pass.byOutput() + pass.inputShape(0).channels,
                                                          pass.shape.channels, bySkip, skip.channels});
     }
+
+private:
+    bool m_joins;
 };
 
 } // namespace astarscope

@@ -1,10 +1,13 @@
 #include "ui/model/inputs/bundled.h"
 
 #include "core/base/errors.h"
+#include "core/formats/datasets/picture_problems.h"
 #include "core/formats/maps/map_image.h"
 #include "core/formats/model_file.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/generator.h"
+#include "core/maps/shortest_path.h"
+#include "core/maps/terrain.h"
 #include "core/runs/record_parser.h"
 #include "ui/common/wording.h"
 
@@ -24,13 +27,32 @@ std::string readResource(const QString& name)
     return file.readAll().toStdString();
 }
 
+/// What `generate terrain --size 48x32 --seed 1` paints first, and maps/terrain holds.
+Example exampleTerrain()
+{
+    Example example{
+        .map = paintTerrain({48, 32}, 4, std::uint64_t{1} << 32), .goal = {47, 31}, .start = Point{}};
+    const OccupancyMap& map = example.map;
+    example.demonstratedCells =
+        cellsOf(cheapestPath(map, {{}, example.goal}, map.costs, Moves::Moore), map.size);
+    return example;
+}
+
+AnyMap readingOf(Example example)
+{
+    const OccupancyMap& map = example.grid();
+    return {{.map = map, .format = concat("a picture of ", map.picture->size, " with a demonstrated path")},
+            Endpoints{example.start.value(), example.goal},
+            std::move(example.demonstratedCells)};
+}
+
 } // namespace
 
 QStringList listAnyMaps(const QString& folder)
 {
     QStringList paths;
     if (folder == sampleFolder) {
-        for (const QFileInfo& file : QDir(folder).entryInfoList())
+        for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files))
             paths << file.filePath();
         return paths;
     }
@@ -43,10 +65,25 @@ QStringList listAnyMaps(const QString& folder)
     return paths;
 }
 
-MapReading readAnyMap(const QString& path, const MapOptions& options)
+AnyMap readAnyMap(const QString& path, const MapOptions& options)
 {
-    return path.startsWith(sampleFolder) ? decodeMapImage(readResource(path), options)
-                                         : readMap(toPath(path), options);
+    if (path == examplePicture)
+        return readingOf(exampleTerrain());
+    if (path.startsWith(sampleFolder)) {
+        if (options.tile)
+            throw InputError("the sample maps are no pictures, and so have no tiles");
+        return {decodeMapImage(readResource(path), options)};
+    }
+    if (std::optional<Example> stated =
+            options == MapOptions() ? statedProblemOf(toPath(path)) : std::nullopt)
+        return readingOf(std::move(*stated));
+    return {readMap(toPath(path), options)};
+}
+
+std::shared_ptr<const NamedModel> bundledPictureModel()
+{
+    return std::make_shared<const NamedModel>(NamedModel{
+        "the bundled model for terrain", decodeModel(readResource(":/resources/terrain.safetensors"))});
 }
 
 std::shared_ptr<const NamedModel> bundledModel()

@@ -1,5 +1,7 @@
 #include "ui/model/inputs/map_document.h"
 
+#include "core/formats/arrays/cell_values.h"
+#include "core/formats/images/picture_file.h"
 #include "core/maps/endpoints.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
@@ -50,7 +52,7 @@ void forEachBrushedCell(GridSize size, Point from, Point to, int brush,
 /// Holds what the document does not: the old state while it is done, and the new one while it is undone.
 class MapDocument::Edit : public QUndoCommand {
 public:
-    using Cells = std::map<std::int32_t, Cell>;
+    using Cells = std::map<std::int32_t, std::pair<Cell, float>>; ///< With their costs.
 
     Edit(MapDocument& document, const QString& text, Endpoints endpoints, Cells cells)
         : QUndoCommand(text),
@@ -70,8 +72,15 @@ public:
         std::swap(problem.endpoints, m_endpoints);
         if (!m_cells.empty()) {
             const auto map = std::make_shared<OccupancyMap>(*problem.map); // Jobs may be reading the old one.
-            for (auto& [index, kind] : m_cells)
-                std::swap(map->cells[index], kind);
+            for (auto& [index, cell] : m_cells) {
+                std::swap(map->cells[index], cell.first);
+                if (cell.second != 1)
+                    map->costs.resize(map->cells.size(), 1);
+                if (!map->costs.empty())
+                    std::swap(map->costs[index], cell.second);
+            }
+            if (!map->picture && std::ranges::all_of(map->costs, [](float cost) { return cost == 1; }))
+                map->costs.clear();
             problem.map = map;
         }
         emit m_document.edited();
@@ -91,15 +100,47 @@ private:
     Cells m_cells;
 };
 
+class MapDocument::Replacement : public QUndoCommand {
+public:
+    Replacement(MapDocument& document, const QString& text, std::shared_ptr<const OccupancyMap> map)
+        : QUndoCommand(text), m_document(document), m_map(std::move(map))
+    {
+    }
+
+    void undo() override { redo(); }
+
+    void redo() override
+    {
+        std::swap(m_document.m_problem.map, m_map);
+        emit m_document.edited();
+    }
+
+private:
+    MapDocument& m_document;
+    std::shared_ptr<const OccupancyMap> m_map;
+};
+
 MapDocument::MapDocument()
 {
     connect(&m_tasks, &TaskGroup::failed, this, &MapDocument::failed);
 }
 
-void MapDocument::open(const QString& path, std::function<void()> prepare)
+void MapDocument::open(const QString& path, std::function<void()> prepare, std::optional<int> tile)
 {
     read(
-        path, {}, std::nullopt, prepare ? std::move(prepare) : [] {});
+        path, {}, std::nullopt, prepare ? std::move(prepare) : [] {}, tile);
+}
+
+void MapDocument::openCosts(const QString& path)
+{
+    m_tasks.replace([this, path, old = m_problem.map](const TaskLink& link) {
+        link.post([this, costs = readCostMap(toPath(path), *old)] {
+            const auto map = std::make_shared<OccupancyMap>(*m_problem.map);
+            map->costs = costs;
+            m_savedCosts = map;
+            m_edits.push(new Replacement(*this, tr("Open Costs"), map));
+        });
+    });
 }
 
 void MapDocument::reread(const MapOptions& options)
@@ -118,18 +159,26 @@ void MapDocument::adopt(const Problem& problem)
 }
 
 void MapDocument::read(const QString& path, const MapOptions& options, std::optional<Endpoints> keptEnds,
-                       std::function<void()> prepare)
+                       std::function<void()> prepare, std::optional<int> tile)
 {
     const GridSize oldSize = m_problem.map ? m_problem.map->size : GridSize{};
     m_tasks.replace([=, this, prepare = std::move(prepare)](const TaskLink& link) {
-        MapReading reading = readAnyMap(path, options);
+        MapOptions used = options;
+        AnyMap reading = readAnyMap(path, used);
+        if (tile && !reading.map.picture && showsPicture(toPath(path))) {
+            used.tile = tile;
+            reading = readAnyMap(path, used);
+        }
         const auto map = std::make_shared<const OccupancyMap>(std::exchange(reading.map, {}));
-        const std::optional<Endpoints> ends = endsOn(*map, map->size == oldSize ? keptEnds : std::nullopt);
+        const std::optional<Endpoints> ends =
+            endsOn(*map, keptEnds && map->size == oldSize ? keptEnds : reading.ends);
+        const auto demonstration = std::make_shared<const std::vector<std::int32_t>>(reading.demonstration);
         link.post([=, this] {
             m_path = path;
-            m_options = options;
+            m_options = used;
             m_reading = reading;
-            setProblem({toPath(path).filename().string(), map, ends.value_or(Endpoints{})}, ends.has_value());
+            setProblem({toPath(path).filename().string(), map, ends.value_or(Endpoints{}), demonstration},
+                       ends.has_value());
             if (prepare)
                 prepare();
             emit opened(!prepare);
@@ -140,7 +189,7 @@ void MapDocument::read(const QString& path, const MapOptions& options, std::opti
 void MapDocument::setProblem(Problem problem, bool hasEnds)
 {
     m_problem = std::move(problem);
-    m_savedMap = m_problem.map;
+    m_savedWalls = m_savedCosts = m_problem.map;
     m_hasEnds = hasEnds;
     m_edits.clear();
 }
@@ -154,30 +203,50 @@ void MapDocument::setEndpoints(const Endpoints& endpoints)
     m_edits.push(new Edit(*this, movesStart ? tr("Move the Start") : tr("Move the Goal"), endpoints, {}));
 }
 
-void MapDocument::paint(Point from, Point to, int brush, Cell kind)
+void MapDocument::paint(Point from, Point to, int brush, Cell kind, float cost)
 {
     if (!m_hasEnds)
         return;
     const OccupancyMap& map = *m_problem.map;
     Edit::Cells cells;
     forEachBrushedCell(map.size, from, to, brush, [&](Point cell) {
-        if (map[cell] != kind && cell != m_problem.endpoints.start && cell != m_problem.endpoints.goal)
-            cells.emplace(map.size.indexOf(cell), kind);
+        const std::int32_t index = map.size.indexOf(cell);
+        const float oldCost = map.costs.empty() ? 1 : map.costs[index];
+        // The ground under a wall keeps its cost, and so does that of a picture under the eraser.
+        const bool keepsCost = kind == Cell::Occupied || (map.picture && cost == 1);
+        const std::pair painted{kind, keepsCost ? oldCost : cost};
+        const bool isEnd = cell == m_problem.endpoints.start || cell == m_problem.endpoints.goal;
+        if (painted != std::pair(map[cell], oldCost) && (kind != Cell::Occupied || !isEnd))
+            cells.emplace(index, painted);
     });
+    const QString text = kind == Cell::Occupied ? tr("Paint Walls")
+                         : cost != 1            ? tr("Paint Costs")
+                                                : tr("Erase Walls");
     if (!cells.empty())
-        m_edits.push(new Edit(*this, kind == Cell::Occupied ? tr("Paint Walls") : tr("Erase Walls"),
-                              m_problem.endpoints, std::move(cells)));
+        m_edits.push(new Edit(*this, text, m_problem.endpoints, std::move(cells)));
 }
 
 QString MapDocument::workAtRisk() const
 {
-    return hasUnsavedCells() ? textOf("The changes to the walls of ", m_problem.name, " have not been saved.")
-                             : QString();
+    std::vector<std::string> parts;
+    if (hasUnsavedCells())
+        parts.emplace_back("walls");
+    if (hasUnsavedCosts())
+        parts.emplace_back("costs");
+    return parts.empty() ? QString()
+                         : textOf("The changes to the ", joined(parts, " and "), " of ", m_problem.name,
+                                  " have not been saved.");
 }
 
 bool MapDocument::hasUnsavedCells() const
 {
-    return m_problem.map != m_savedMap && *m_problem.map != *m_savedMap;
+    return m_problem.map != m_savedWalls && m_problem.map->cells != m_savedWalls->cells;
+}
+
+bool MapDocument::hasUnsavedCosts() const
+{
+    return m_problem.map != m_savedCosts && !m_problem.map->costs.empty() &&
+           m_problem.map->costs != m_savedCosts->costs;
 }
 
 } // namespace astarscope::ui

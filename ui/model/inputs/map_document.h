@@ -16,8 +16,11 @@ class MapDocument : public QObject {
 public:
     MapDocument();
 
-    /// Reads in the background, and then calls `prepare` just before opened().
-    void open(const QString& path, std::function<void()> prepare = {});
+    /// Reads in the background, and then calls `prepare` just before opened(). With a `tile`, an
+    /// image that does not look like a map is read as a picture.
+    void open(const QString& path, std::function<void()> prepare = {}, std::optional<int> tile = {});
+    /// Gives the map the costs in a file. It is an edit, and can be undone.
+    void openCosts(const QString& path);
     /// Reads the same file in another way. The ends stay where they are if they can.
     void reread(const MapOptions& options);
     /// Takes a map that has no file, such as a recorded run's.
@@ -36,14 +39,16 @@ public:
     void beginGesture() { ++m_gesture; }
     /// Throws InputError for an end that is off the map or not passable.
     void setEndpoints(const Endpoints& endpoints);
-    /// Along a line, with a square brush. It spares the start and the goal.
-    void paint(Point from, Point to, int brush, Cell kind);
+    /// Along a line, with a square brush. Walls spare the start and the goal.
+    void paint(Point from, Point to, int brush, Cell kind, float cost = 1);
 
     QUndoStack& edits() { return m_edits; }
     bool hasUnsavedCells() const;
+    bool hasUnsavedCosts() const;
     /// What opening another map would lose, as a sentence; empty if nothing.
     QString workAtRisk() const;
-    void markSaved(std::shared_ptr<const OccupancyMap> map) { m_savedMap = std::move(map); }
+    void markWallsSaved(std::shared_ptr<const OccupancyMap> map) { m_savedWalls = std::move(map); }
+    void markCostsSaved(std::shared_ptr<const OccupancyMap> map) { m_savedCosts = std::move(map); }
 
 signals:
     void opened(bool isSameFile);
@@ -52,9 +57,10 @@ signals:
 
 private:
     class Edit;
+    class Replacement;
 
     void read(const QString& path, const MapOptions& options, std::optional<Endpoints> keptEnds,
-              std::function<void()> prepare);
+              std::function<void()> prepare, std::optional<int> tile = {});
     void setProblem(Problem problem, bool hasEnds);
 
     QString m_path;
@@ -62,7 +68,8 @@ private:
     MapReading m_reading;
     Problem m_problem;
     bool m_hasEnds = false;
-    std::shared_ptr<const OccupancyMap> m_savedMap;
+    std::shared_ptr<const OccupancyMap> m_savedWalls;
+    std::shared_ptr<const OccupancyMap> m_savedCosts;
     QUndoStack m_edits;
     int m_gesture = 0;
     TaskGroup m_tasks;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/maps/demonstration.h"
 #include "core/maps/occupancy_map.h"
 #include "core/networks/model.h"
 #include "core/search/search.h"
@@ -13,6 +14,16 @@ struct Problem {
     std::string name;
     std::shared_ptr<const OccupancyMap> map;
     Endpoints endpoints;
+    std::shared_ptr<const std::vector<std::int32_t>>
+        demonstration; ///< The cells of a path to imitate, or null.
+
+    /// None once an end has been moved off them.
+    std::vector<std::int32_t> demonstratedCells() const
+    {
+        if (!demonstration || flawOfDemonstration(*demonstration, map->size, endpoints, Moves::Moore))
+            return {};
+        return *demonstration;
+    }
 
     friend bool operator==(const Problem&, const Problem&) = default;
 };

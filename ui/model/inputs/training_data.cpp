@@ -15,6 +15,15 @@ Moves movesOf(const Settings& settings)
     return trainingSettings().with(settings.training.values).search.moves;
 }
 
+/// An input of colours has the data read as pictures.
+SettingValues readingOf(const Settings& settings)
+{
+    SettingValues reading = settings.training.reading;
+    if (const std::optional<int> tile = tileToReadWith(settings.training.values))
+        reading.emplace("tile", toText(*tile));
+    return reading;
+}
+
 } // namespace
 
 Dataset readTrainingData(const Settings& settings, const TaskLink& link)
@@ -22,8 +31,8 @@ Dataset readTrainingData(const Settings& settings, const TaskLink& link)
     const TrainingChoices& choices = settings.training;
     if (choices.data.empty())
         return exampleDataset();
-    Dataset data = readSharedDataset(choices.data, movesOf(settings), readingSettings().with(choices.reading),
-                                     link.stop());
+    Dataset data = readSharedDataset(choices.data, movesOf(settings),
+                                     readingSettings().with(readingOf(settings)), link.stop());
     link.throwIfStopped();
     return data;
 }
@@ -58,7 +67,7 @@ void DataPreview::stop()
 void DataPreview::catchUp()
 {
     const Settings& settings = m_settings.get();
-    const std::tuple source{settings.training.data, settings.training.reading, movesOf(settings)};
+    const std::tuple source{settings.training.data, readingOf(settings), movesOf(settings)};
     if (!m_isWatched || std::exchange(m_source, source) == source)
         return;
     m_delay.start();

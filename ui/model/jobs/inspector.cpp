@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/memory/caching_allocator.h"
+#include "core/training/model_input.h"
 #include "ui/model/jobs/run_tasks.h"
 
 #include <algorithm>
@@ -12,11 +13,16 @@ namespace {
 Inspector::Finding find(const Inspector::Request& request, const Model& model, const Problem& problem,
                         const Settings& settings)
 {
+    checkInput(model.architecture(), *problem.map, problem.name);
     const JobDevice place(settings);
     CachingAllocator allocator(place.device, place.budget);
     const auto passable = toDevice(place.device, allocator, problem.map->passableMask(), Owner::Maps);
+    const auto pictures = toDevice(place.device, allocator, pixelsOf(*problem.map), Owner::Maps);
     const Encoder encoder(place.device, allocator, model);
-    const Problems problems{problem.map->size, {problem.endpoints}, passable.data()};
+    const Problems problems{.size = problem.map->size,
+                            .endpoints = {problem.endpoints},
+                            .passable = passable.data(),
+                            .pictures = pictures.data()};
     const std::int64_t before = allocator.stats().allocatedBytes.all.current;
 
     Inspector::Finding finding{.isSigned = request.isGradient()};
@@ -24,7 +30,10 @@ Inspector::Finding find(const Inspector::Request& request, const Model& model, c
         InputGradient gradient = inputGradientOf(encoder, problems, request.cell);
         const bool isByWalls = request.target == Inspector::Target::GradientByWalls;
         finding.plane = std::move(isByWalls ? gradient.byPassable : gradient.byEnds);
-        finding.title = concat("cost at ", request.cell, ", by ", isByWalls ? "free cells" : "the ends");
+        finding.title = concat("cost at ", request.cell, ", by ",
+                               !isByWalls             ? "the ends"
+                               : problem.map->picture ? "brightness"
+                                                      : "free cells");
     } else {
         finding.plane = activationOf(encoder, problems, request.layer, request.channel);
         finding.title = concat(model.layers()[request.layer].name, ", channel ", request.channel);

@@ -47,7 +47,7 @@ Problem JobControl::problemOf(const std::shared_ptr<const Run>& run)
     if (!run->search())
         return {};
     const SearchStart& search = run->search()->start();
-    return {search.mapName, {run, &search.map}, search.endpoints};
+    return {search.mapName, {run, &search.map}, search.endpoints, {run, &search.demonstration}};
 }
 
 } // namespace astarscope::ui

@@ -16,8 +16,11 @@ void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const S
                              .map = *problem.map,
                              .endpoints = problem.endpoints,
                              .options = settings.searchOptions(engine),
-                             .loss = settings.backward ? Loss::L1 : Loss::None},
+                             .loss = settings.backward ? Loss::L1 : Loss::None,
+                             .demonstration = problem.demonstratedCells()},
                   .model = model};
+    if (model && model->architecture().isExact && !settings.search.contains("g-ratio"))
+        job.search.options.gRatio = 1;
     if (pacer) {
         job.pace = [&](std::int32_t reached) {
             feed.handOver();

@@ -9,7 +9,7 @@
 
 namespace astarscope::ui {
 
-SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, const ActiveModel& model,
+SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, ActiveModel& model,
                              Notices& notices)
     : m_document(document), m_settings(settings), m_model(model), m_notices(notices)
 {
@@ -18,6 +18,7 @@ SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, con
             run();
     });
     connect(&document, &MapDocument::opened, this, [this](bool isSameFile) {
+        m_model.suit(*m_document.problem().map);
         search(isSameFile ? Session::Start::AtEnd : Session::Start::AtBeginning);
     });
     connect(&settings, &SettingsStore::changed, this, &SearchControl::forecastEncoder);

@@ -18,7 +18,7 @@ class SearchControl : public JobControl {
     Q_OBJECT
 
 public:
-    SearchControl(MapDocument& document, SettingsStore& settings, const ActiveModel& model, Notices& notices);
+    SearchControl(MapDocument& document, SettingsStore& settings, ActiveModel& model, Notices& notices);
 
     bool showsDocument() const override { return m_showsDocument; }
     bool isRunning() const override { return JobControl::isRunning() || m_editTimer.isActive(); }
@@ -46,7 +46,7 @@ private:
 
     MapDocument& m_document;
     SettingsStore& m_settings;
-    const ActiveModel& m_model;
+    ActiveModel& m_model;
     Notices& m_notices;
     Settings m_settingsOfRuns;
     bool m_showsDocument = false;

@@ -110,6 +110,9 @@ Headline headlineOfTraining(const Run& run, bool isActive)
         best = std::max(best, epoch.hmean);
     if (best)
         headline.figures.push_back({textOf(withDecimals(*best, 1)), "best Hmean"});
+    if (const std::optional<double> chamfer =
+            run.epochs().empty() ? std::nullopt : run.epochs().back().chamfer)
+        headline.figures.push_back({textOf(withDecimals(*chamfer, 2)), "chamfer distance"});
     return headline;
 }
 

@@ -76,7 +76,7 @@ bool hasForecast(const Run& run)
 
 bool isLearned(const SearchStart& search)
 {
-    return !search.cost.empty() || search.encoderBytes > 0;
+    return (!search.cost.empty() && search.cost != search.map.costs) || search.encoderBytes > 0;
 }
 
 bool savesSteps(const Run& run)

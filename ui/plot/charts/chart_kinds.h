@@ -44,6 +44,7 @@ ChartKind lossChart();
 ChartKind scoreChart();
 ChartKind lineMemoryChart();
 ChartKind segmentChart();
+ChartKind chamferChart();
 
 /// The screens, the export dialog and `astarscope export` offer what is listed here.
 const std::vector<ChartKind>& chartKinds();

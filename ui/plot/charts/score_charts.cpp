@@ -54,17 +54,35 @@ Chart buildScores(const ChartRequest& request)
                 .y = {.last = 100, .title = "Score", .unitName = "%"},
                 .emptyText = "Scores appear here after the first epoch."};
     double best = 0;
+    bool hasHmean = false;
     for (const Run* run : pointersTo(request.runs)) {
-        for (const EpochEnd& epoch : run->epochs())
+        for (const EpochEnd& epoch : run->epochs()) {
             best = std::max({best, epoch.hmean.value_or(0), epoch.opt.value_or(0), epoch.exp.value_or(0)});
+            hasHmean |= epoch.hmean.has_value();
+        }
     }
     chart.y.last = best < 40 ? 50 : 100;
     chart.y.limitTo(request.scales.yMin, request.scales.yMax);
     addEpochLines(
         chart, request,
         {lineOf(request, "hmean", "Hmean", {.mark = Mark::Disc}, &EpochEnd::hmean, true),
-         lineOf(request, "opt", "Opt", {{}, 0.7, Qt::DashLine, Mark::Triangle}, &EpochEnd::opt, false),
+         lineOf(request, "opt", "Opt", {{}, 0.7, Qt::DashLine, Mark::Triangle}, &EpochEnd::opt, !hasHmean),
          lineOf(request, "exp", "Exp", {{}, 0.7, Qt::DotLine, Mark::Square}, &EpochEnd::exp, false)});
+    return chart;
+}
+
+Chart buildChamfer(const ChartRequest& request)
+{
+    Chart chart{.x = epochAxisOf(request), .y = {.title = "Chamfer distance"}};
+    double highest = 0;
+    for (const Run* run : pointersTo(request.runs)) {
+        for (const EpochEnd& epoch : run->epochs())
+            highest = std::max(highest, epoch.chamfer.value_or(0));
+    }
+    chart.y.limitTo(0, highest > 0 ? 1.25 * highest : 1);
+    chart.y.limitTo(request.scales.yMin, request.scales.yMax);
+    addEpochLines(chart, request,
+                  {lineOf(request, "chamfer", "validation", {.mark = Mark::Disc}, &EpochEnd::chamfer, true)});
     return chart;
 }
 
@@ -95,6 +113,18 @@ ChartKind scoreChart()
                        (run.epochs().back().hmean || run.epochs().back().opt || run.epochs().back().exp);
             },
             "the training has no scores to plot"};
+}
+
+ChartKind chamferChart()
+{
+    return {"loss",
+            "From the demonstrations",
+            ChartKind::Along::Epochs,
+            false,
+            {"chamfer"},
+            buildChamfer,
+            [](const Run& run) { return !run.epochs().empty() && run.epochs().back().chamfer; },
+            "the training is not on pictures"};
 }
 
 } // namespace astarscope::ui

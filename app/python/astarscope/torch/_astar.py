@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +14,7 @@ from astarscope.torch import _watchers
 from astarscope.torch._intermediate_results import IntermediateResults, Snapshot
 from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._passes import differentiable_histories, run_search
-from astarscope.torch._placement import place
+from astarscope.torch._placement import check_search_on, place
 from astarscope.torch._problems import read_problems
 
 
@@ -122,8 +122,7 @@ class DifferentiableAstar(nn.Module):
     def _options(self, height: int, width: int) -> _engine.Options:
         if not 0 < self.Tmax <= 1:
             raise ValueError(f"Tmax must be above 0 and at most 1, not {self.Tmax}")
-        if self.search_on not in get_args(SearchOn):
-            raise ValueError(f"search_on must be 'auto', 'gpu' or 'cpu', not {self.search_on!r}")
+        check_search_on(self.search_on)
         max_steps = max(int(self.Tmax * width * max(height, width)), 1) if self.training else None
         return _engine.Options(self.g_ratio, str(self.moves), str(self.horizon), max_steps)
 

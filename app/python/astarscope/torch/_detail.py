@@ -13,14 +13,14 @@ from astarscope.torch._passes import Search
 
 
 class Detail:
-    """The longest search of a batch, copied to the host so that it holds none of the device's memory."""
+    """One search of a batch, by default the longest. It is copied, and holds none of the device's memory."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, index: int | None = None) -> None:
+        self._index = search.steps.index(max(search.steps)) if index is None else index
+        self.steps = search.steps[self._index]
         self.engine = "sparse"
-        self.steps = max(search.steps)
         self.maps = len(search.steps)
         self.is_trained = torch.is_grad_enabled() and search.problems.requires_grad
-        self._index = search.steps.index(self.steps)
         self._problem = search.problems.one_on_host(self._index)
         self._options = search.options
         self._status = search.statuses[self._index]

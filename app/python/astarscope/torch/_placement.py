@@ -2,6 +2,7 @@
 
 import logging
 import time
+from typing import get_args
 
 import torch
 
@@ -16,6 +17,11 @@ _FIRST_STEPS = 256
 _ENOUGH_SECONDS = 0.1
 
 _winners: dict[tuple[object, ...], torch.device] = {}
+
+
+def check_search_on(wanted: SearchOn) -> None:
+    if wanted not in get_args(SearchOn):
+        raise ValueError(f"search_on must be 'auto', 'gpu' or 'cpu', not {wanted!r}")
 
 
 def place(problems: Problems, options: _engine.Options, wanted: SearchOn) -> Problems:

@@ -29,12 +29,14 @@ void printRecord(const Record& record)
     }
 }
 
-std::string report(const TrainingResult& result, const Run& run, const TrainingFolder& folder, bool asJson)
+std::string report(const TrainingResult& result, const Run& run, const TrainingFolder& folder, LossKind loss,
+                   bool asJson)
 {
+    const bool isGuide = loss == LossKind::Distance;
     if (!asJson) {
-        const std::string score = result.bestChamfer
-                                      ? "chamfer distance, " + withDecimals(*result.bestChamfer, 2)
-                                      : "Hmean, " + withDecimals(result.bestHmean, 1);
+        const std::string score = !result.bestError ? "Hmean, " + withDecimals(result.bestHmean, 1)
+                                  : isGuide         ? "loss, " + withDecimals(*result.bestError, 4)
+                                            : "chamfer distance, " + withDecimals(*result.bestError, 2);
         const std::string best = concat("Epoch ", result.bestEpoch, " had the best validation ", score,
                                         "; its weights are in ", folder.bestModel().string(), ".\n");
         return concat(result.outcome == Outcome::Done ? "Trained for " : "Stopped after ",
@@ -46,8 +48,8 @@ std::string report(const TrainingResult& result, const Run& run, const TrainingF
     json.set("epochs", result.epochs);
     json.set("best_epoch", result.bestEpoch);
     json.set("best_hmean", result.bestHmean);
-    if (result.bestChamfer)
-        json.set("best_chamfer", *result.bestChamfer);
+    if (result.bestError)
+        json.set(isGuide ? "best_loss" : "best_chamfer", *result.bestError);
     json.set("peak_allocated_bytes", result.peakAllocatedBytes);
     json.set("num_ooms", result.ooms);
     json.set("seconds", result.seconds);
@@ -107,7 +109,7 @@ ExitCode train(const TrainArguments& arguments)
     job.save = [&](const Checkpoint& checkpoint) { folder.save(checkpoint); };
 
     const TrainingResult result = runTrainingJob(job, *chosen.device, allocator, sink, stopOnInterrupt());
-    std::cout << report(result, run, folder, arguments.json);
+    std::cout << report(result, run, folder, job.settings.loss, arguments.json);
     return result.outcome == Outcome::Done ? ExitCode::Done
            : result.oom                    ? ExitCode::OutOfMemory
                                            : ExitCode::Interrupted;

@@ -91,8 +91,8 @@ Checkpoint checkpointIn(Safetensors file)
     if (best.size() != 1 || checkpoint.optimiser.moments.size() != 2 * checkpoint.model.parameters.size())
         throw InputError("the checkpoint's best score or optimiser state is missing, or of another model");
     checkpoint.bestHmean = best.front();
-    if (const std::vector<float>& chamfer = file.tensors["best_chamfer"].values; !chamfer.empty())
-        checkpoint.bestChamfer = chamfer.front();
+    if (const std::vector<float>& error = file.tensors["best_error"].values; !error.empty())
+        checkpoint.bestError = error.front();
     for (const auto& [key, value] : file.metadata) {
         if (key.starts_with(settingPrefix))
             checkpoint.settings[key.substr(settingPrefix.size())] = value;
@@ -140,8 +140,8 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"chunk", toText(checkpoint.chunk)},
          {"best_epoch", toText(checkpoint.bestEpoch)},
          {"optimiser_steps", toText(checkpoint.optimiser.steps)}}};
-    if (checkpoint.bestChamfer)
-        file.tensors["best_chamfer"] = {{1}, {*checkpoint.bestChamfer}};
+    if (checkpoint.bestError)
+        file.tensors["best_error"] = {{1}, {*checkpoint.bestError}};
     for (const auto& [key, value] : checkpoint.settings)
         file.metadata[concat(settingPrefix, key)] = value;
     for (const auto& [key, value] : checkpoint.digests)

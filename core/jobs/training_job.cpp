@@ -144,7 +144,7 @@ private:
             m_result = {.epochs = resumed->epoch,
                         .bestEpoch = resumed->bestEpoch,
                         .bestHmean = resumed->bestHmean,
-                        .bestChamfer = resumed->bestChamfer};
+                        .bestError = resumed->bestError};
         }
         Evaluation validation(m_site, m_job.data.validation, m_settings.search.moves, validationStarts,
                               listener(false), !scoresRows());
@@ -248,11 +248,12 @@ private:
                 failAsDiverged();
         }
         // A tie goes to the later epoch: on hard maps no path may be a shortest one, and then all score 0.
-        // A picture's true costs are only for scoring, so its demonstrations decide.
-        const std::optional<float> chamfer = epoch.chamfer;
-        if (chamfer ? chamfer <= m_result.bestChamfer.value_or(*chamfer)
-                    : static_cast<float>(scores.hmean.mean) >= m_result.bestHmean) {
-            m_result.bestChamfer = chamfer;
+        // A picture's true costs are only for scoring, and a guide's Hmean swings with a few goals.
+        const std::optional<float> error =
+            m_settings.loss == LossKind::Distance ? epoch.validationLoss : epoch.chamfer;
+        if (error ? error <= m_result.bestError.value_or(*error)
+                  : static_cast<float>(scores.hmean.mean) >= m_result.bestHmean) {
+            m_result.bestError = error;
             m_result.bestEpoch = epoch.epoch;
             m_result.bestHmean = static_cast<float>(scores.hmean.mean);
         }
@@ -263,7 +264,7 @@ private:
             checkpoint.settings["scores-rows"] = "true";
         checkpoint.bestEpoch = m_result.bestEpoch;
         checkpoint.bestHmean = m_result.bestHmean;
-        checkpoint.bestChamfer = m_result.bestChamfer;
+        checkpoint.bestError = m_result.bestError;
         std::vector<Record> records = m_details.takeHardest();
         records.emplace_back(epoch);
         m_sink(std::move(records));

@@ -38,7 +38,7 @@ struct TrainingResult {
     std::optional<OomEvent> oom; ///< The one that no split could cure.
     double seconds = 0;
     std::string searchDevice;
-    std::optional<float> bestChamfer; ///< On pictures, where it picks the best epoch.
+    std::optional<float> bestError; ///< As in a Checkpoint.
 };
 
 /// Throws the InputError that starting the job would, without doing any work.

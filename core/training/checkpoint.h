@@ -18,7 +18,8 @@ struct Checkpoint {
     /// Those that decide the weights, by their flags' names. If there are none, `recipe` speaks for them.
     std::map<std::string, std::string> settings;
     std::map<std::string, std::string> digests; ///< Of each part of the data.
-    std::optional<float> bestChamfer;           ///< On pictures it is this that picks the best epoch.
+    /// Where Hmean does not pick the best epoch: the chamfer distance on pictures, or a guide's loss.
+    std::optional<float> bestError;
 };
 
 } // namespace astarscope

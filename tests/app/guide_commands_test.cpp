@@ -93,6 +93,8 @@ private slots:
         const std::filesystem::path folder = m_folder / moves.toStdString();
         const std::vector<EpochEnd> epochs = readRun(folder / "run.jsonl").epochs();
         VERIFY_AT_MOST(epochs.back().validationLoss.value(), 0.95 * epochs.front().validationLoss.value());
+        QCOMPARE(readCheckpoint(folder / "last.safetensors").bestEpoch,
+                 std::ranges::min(epochs, {}, &EpochEnd::validationLoss).epoch);
         QCOMPARE(nameOf(readModel(folder / "best.safetensors").architecture().moves.value()),
                  moves.toStdString());
     }

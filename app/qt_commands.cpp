@@ -6,6 +6,8 @@
 #include "core/runs/snapshots/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/export/export.h"
+#include "ui/model/comparison/rows_file.h"
+#include "ui/model/comparison/standings.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -72,21 +74,46 @@ ui::NamedRuns readNamedRuns(const ExportArguments& arguments)
     return runs;
 }
 
-} // namespace
+/// The names are its models'.
+ui::FigureRuns readRows(const ExportArguments& arguments)
+{
+    if (arguments.runs.size() > 1)
+        throw InputError("the rows of a comparison are exported alone");
+    const Comparison rows = ui::readRowsFile(arguments.runs.front());
+    QStringList names;
+    for (const std::string& name : arguments.names)
+        names << ui::plainText(name);
+    if (const auto models = std::ssize(ui::modelsOf(rows)); !names.isEmpty() && names.size() != models)
+        throw InputError(concat("--name must be given once for each model, and there are ",
+                                counted(names.size(), "name"), " for ", counted(models, "model")));
+    if (std::error_code ignored;
+        std::filesystem::equivalent(arguments.runs.front(), arguments.output, ignored))
+        throw InputError(concat("writing ", arguments.output, " would replace the rows that are exported"));
+    return {.comparison = std::make_shared<const Comparison>(ui::renamed(rows, names))};
+}
 
-ExitCode exportRuns(const ExportArguments& arguments)
+ui::FigureRuns readRuns(const ExportArguments& arguments)
 {
     const std::vector<std::string>& names = arguments.names;
     if (!names.empty() && names.size() != arguments.runs.size())
         throw InputError(concat("--name must be given once for each run, and there are ",
                                 counted(std::ssize(names), "name"), " for ",
                                 counted(std::ssize(arguments.runs), "run")));
-    const ui::NamedRuns runs = readNamedRuns(arguments);
+    return ui::FigureRuns::of(readNamedRuns(arguments), arguments.epoch);
+}
+
+} // namespace
+
+ExitCode exportRuns(const ExportArguments& arguments)
+{
+    const ui::FigureRuns runs = std::ranges::any_of(arguments.runs, ui::looksLikeRowsFile)
+                                    ? readRows(arguments)
+                                    : readRuns(arguments);
     qInstallMessageHandler(printUnlessIdle);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME"); // A desktop's theme may want the display.
     const Application application;
-    ui::exportFigure(ui::FigureRuns::of(runs, arguments.epoch), arguments.output, arguments.figure);
+    ui::exportFigure(runs, arguments.output, arguments.figure);
 
     JsonObject json;
     json.set("out", arguments.output);

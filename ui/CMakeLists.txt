@@ -9,12 +9,13 @@ target_precompile_headers(astarscope_ui_model PRIVATE <QTimer> <QVariant> <deque
 file(GLOB sample_maps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/maps/*.png)
 qt_add_resources(astarscope_ui_model bundled BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES
     ${sample_maps} ${PROJECT_SOURCE_DIR}/resources/astarscope.svg ${PROJECT_SOURCE_DIR}/resources/unet.safetensors
+    ${PROJECT_SOURCE_DIR}/resources/guide.safetensors
     ${PROJECT_SOURCE_DIR}/resources/profiles/before.jsonl ${PROJECT_SOURCE_DIR}/resources/profiles/after.jsonl
     ${PROJECT_SOURCE_DIR}/resources/terrain.safetensors
 )
 
 add_library(astarscope_ui STATIC map/map_state.h)
-add_sources_in(astarscope_ui widgets settings map plot memory runs export window)
+add_sources_in(astarscope_ui widgets settings map plot memory runs compare export window)
 target_link_libraries(astarscope_ui
     PUBLIC astarscope_ui_model Qt6::Widgets
     PRIVATE astarscope_diagnostics GIF::GIF QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg

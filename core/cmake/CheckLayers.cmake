@@ -6,7 +6,7 @@ set(layers
     core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/guide/ core/without_cuda
     core/maps/ core/networks/ core/diagnostics/ core/training/ core/runs/records.h core/jobs/ core/formats/ core/runs/
     ui/common/ ui/model/settings/ ui/model/inputs/ ui/model/runs/ ui/model/jobs/ ui/model/
-    ui/widgets/ ui/settings/ ui/map/ ui/plot/ ui/memory/ ui/runs/ ui/export/ ui/window/ app/
+    ui/widgets/ ui/settings/ ui/map/ ui/plot/ ui/memory/ ui/runs/ ui/compare/ ui/export/ ui/window/ app/
 )
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 file(GLOB_RECURSE sources RELATIVE ${root} ${root}/app/* ${root}/core/* ${root}/ui/*)

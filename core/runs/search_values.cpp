@@ -18,25 +18,25 @@ double costOfMove(const SearchStart& search, Point from, Point to)
     return costOf(search, search.map.size.indexOf(from)) * (isLong ? diagonalLength : 1);
 }
 
-double hOf(const SearchStart& search, Point cell)
+double fOf(const SearchStart& search, double g, Point cell)
+{
+    return Rules(search.map.size, search.options)
+        .f(g, heuristicAt(search, cell), costOf(search, search.map.size.indexOf(cell)));
+}
+
+} // namespace
+
+double heuristicAt(const SearchStart& search, Point cell)
 {
     return Rules(search.map.size, search.options)
         .heuristic(cell, search.endpoints.goal, search.heuristic.empty() ? nullptr : search.heuristic.data());
 }
 
-double fOf(const SearchStart& search, double g, Point cell)
-{
-    return Rules(search.map.size, search.options)
-        .f(g, hOf(search, cell), costOf(search, search.map.size.indexOf(cell)));
-}
-
-} // namespace
-
 CellValues valuesAt(const SearchReplay& search, Point cell, std::int32_t step)
 {
     const SearchStart& start = search.start();
     const std::int32_t index = start.map.size.indexOf(cell);
-    CellValues values{.cost = costOf(start, index), .h = hOf(start, cell)};
+    CellValues values{.cost = costOf(start, index), .h = heuristicAt(start, cell)};
     if (search.openedAt()[index] > std::min(step, search.steps()))
         return values;
     const std::vector<Point> path = search.pathTo(cell, step);

@@ -17,6 +17,9 @@ struct CellValues {
 /// As they stood after `step`, to the last bit. It takes time in proportion to the path to the cell.
 CellValues valuesAt(const SearchReplay& search, Point cell, std::int32_t step);
 
+/// The search's own, or else the usual one.
+double heuristicAt(const SearchStart& search, Point cell);
+
 struct CellChance {
     std::int32_t cell = 0;
     float chance = 0;

@@ -147,6 +147,18 @@ private slots:
         VERIFY_CONTAINS(run(eval + "markdown").out, "a\\|b");
     }
 
+    void exportScoresRowsAgainAndDrawsThem()
+    {
+        const Finished eval =
+            run("eval mazes --split all --model guide.safetensors --rows again.csv --format latex");
+        QCOMPARE(run("export again.csv -o again.tex").code, 0);
+        QCOMPARE(QString::fromStdString(m_folder.read("again.tex")), eval.out);
+        QCOMPARE(run("export again.csv --name Ours -o again.svg").code, 0);
+        VERIFY_CONTAINS(m_folder.read("again.svg").c_str(), ">Ours<");
+        for (const char* mistake : {"-o again.csv", "--name a --name b -o x.png", "--plot map -o x.png"})
+            QCOMPARE(run(QString("export again.csv ") + mistake).code, 2);
+    }
+
     void rowsReplaceOnlyRows()
     {
         m_folder.write("mine.csv", "map,start_x\n");

@@ -47,6 +47,8 @@ public:
 
     ui::Workbench& workbench() { return m_window.workbench(); }
 
+    void press(Qt::Key key) { QTest::keyClick(&m_window, key); }
+
     /// The longest that the event loop was kept from a timer between `start` and the end of its work.
     void timeStalls(const std::string& name, const std::function<void()>& start)
     {
@@ -232,6 +234,15 @@ std::vector<Row> timeExamples()
         });
     }
     bench.timeStalls("training the retention example", [&] { bench.workbench().examples.openRetention(); });
+    bench.timeStalls("running the guide", [&] {
+        bench.workbench().search.player().setPrefersLive(false);
+        bench.workbench().examples.openGuide();
+    });
+    bench.timeSeeks("a seek, with A* and the guide side by side");
+    bench.timeStalls("comparing the bundled models", [&] {
+        bench.workbench().mode.set(ui::Mode::Compare);
+        bench.workbench().comparison.run();
+    });
     bench.timeStalls("changing the theme", [] { ui::applyTheme(ui::Theme::Dark); });
     return bench.rows;
 }
@@ -277,6 +288,7 @@ std::vector<Row> timeMap(const std::filesystem::path& path)
     WindowBench bench;
     bench.timeStalls("opening and searching", [&] { bench.workbench().files.open({ui::fromPath(path)}); });
     bench.timeSeeksWithEachField();
+    bench.timeStalls("showing the heuristic's error", [&] { bench.press(Qt::Key_8); });
     return bench.rows;
 }
 

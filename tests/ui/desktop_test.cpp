@@ -46,6 +46,15 @@ class DesktopTest : public QObject {
         QTRY_VERIFY(!user.session().trainings().empty());
         QVERIFY(user.waitForTraining());
         visit({"Training", "At the cursor", "Events", "Data"});
+        user.click("Compare");
+        user.workbench().comparison.change([](ui::CompareChoices& choices) { choices.models.resize(1); });
+        const Sandbox folder;
+        std::filesystem::copy(sourcePath("maps/maze-32x32.png"), folder / "maze.png");
+        user.type("Problems", folder.path());
+        user.choose("Split", "All");
+        user.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(user.waitForRuns("maze.png"));
+        visit({"Side by side"});
     }
 
     static void verifyTabReachesAll(QWidget& window)

@@ -1,9 +1,13 @@
 #include "core/base/text.h"
 #include "core/device/devices.h"
+#include "core/jobs/comparison.h"
+#include "core/maps/endpoints.h"
+#include "core/maps/generator.h"
 #include "core/memory/size_rules.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "ui/export/figure.h"
+#include "ui/model/inputs/bundled.h"
 
 #include <cmath>
 
@@ -69,6 +73,20 @@ QString textOnACurve(const ui::ChartLayout& chart)
     return {};
 }
 
+void verifyLabelsAreClear(const ui::Figure& figure)
+{
+    const std::vector<ui::TextBox>& texts = figure.texts();
+    for (auto box = texts.begin(); box != texts.end(); ++box) {
+        QVERIFY2(QRectF({}, figure.size()).contains(box->rect), qPrintable(box->text));
+        for (auto other = texts.begin(); other != box; ++other)
+            QVERIFY2(!other->rect.intersects(box->rect), qPrintable(other->text + " meets " + box->text));
+    }
+    for (const ui::Figure::PlacedChart& chart : figure.charts()) {
+        QCOMPARE(textOnACurve(chart.layout), "");
+        VERIFY_AT_MOST(chart.layout.legendHeight, chart.layout.look.size.height() / 8.0);
+    }
+}
+
 } // namespace
 
 class FigureTest : public QObject {
@@ -112,18 +130,35 @@ private slots:
                                        .widthMm = width,
                                        .layers = {.field = ui::Field::Gradient}});
 
-        const std::vector<ui::TextBox>& texts = figure.texts();
-        for (auto box = texts.begin(); box != texts.end(); ++box) {
-            QVERIFY2(QRectF({}, figure.size()).contains(box->rect), qPrintable(box->text));
-            for (auto other = texts.begin(); other != box; ++other)
-                QVERIFY2(!other->rect.intersects(box->rect), qPrintable(other->text + " meets " + box->text));
-        }
-        for (const ui::Figure::PlacedChart& chart : figure.charts()) {
-            QCOMPARE(textOnACurve(chart.layout), "");
-            VERIFY_AT_MOST(chart.layout.legendHeight, chart.layout.look.size.height() / 8.0);
-        }
+        verifyLabelsAreClear(figure);
         for (int index = 0; index < count && (count > 1 || plot == "steps"); ++index)
             VERIFY_CONTAINS(wordsOf(figure), names.at(index));
+    }
+
+    void noLabelOfAComparisonOverlapsOrIsClipped()
+    {
+        const auto examples = std::make_shared<std::vector<Example>>();
+        for (int seed = 0; seed < 2; ++seed) {
+            const OccupancyMap map = generateMap(MapKind::Rooms, {48, 32}, seed);
+            examples->push_back({"rooms", map, defaultEndpoints(map).goal});
+        }
+        ComparisonJob job{.examples = examples, .weightedRatios = {0.45, 0.4, 0.3, 0.2, 0.1, 0}};
+        const auto guide = std::make_shared<const Model>(ui::bundledGuide()->model);
+        const auto device = openCpu();
+        for (const char* name : {"Ours", "Neural A*", "Ours, again", "An ablation"}) {
+            job.models.push_back({name, job.models.size() % 2 == 0 ? guide
+                                                                   : std::make_shared<const Model>(
+                                                                         Model::cnn(job.models.size(), 1))});
+            CachingAllocator allocator(*device, gibibyte);
+            const ui::FigureRuns runs{
+                .comparison = std::make_shared<const Comparison>(*runComparison(job, *device, allocator))};
+            for (const double width : {89, 183}) {
+                const ui::Figure figure(runs, {.plot = "planners", .title = "A title", .widthMm = width});
+                verifyLabelsAreClear(figure);
+                for (const ComparedModel& model : job.models)
+                    VERIFY_CONTAINS(wordsOf(figure), model.name.c_str());
+            }
+        }
     }
 
     void stepsAreLogarithmicOnlyIfAskedOrIfMemoryIs()

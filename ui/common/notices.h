@@ -23,6 +23,7 @@ public:
 
 signals:
     void failed(const QString& message);
+    void warned(const QStringList& warnings);
     void saved(const QString& path);
     void asked(const QString& whatIsLost, const std::function<void()>& proceed);
 

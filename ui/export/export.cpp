@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/io/input_file.h"
+#include "core/runs/comparison_report.h"
 #include "core/runs/run_csv.h"
 #include "core/storage/output_file.h"
 #include "ui/export/figure.h"
@@ -21,10 +22,20 @@ void writeCsv(const FigureRuns& runs, const std::filesystem::path& path, const F
         throw InputError("a CSV holds memory by line, not the segments; export those as PNG, PDF or SVG");
     if (options.plot == "lines" || (options.plot == "all" && !runs.profiles.empty()))
         writeLinesCsv(path, pointersTo(runs.profiles));
+    else if (options.plot != "steps" && runs.comparison)
+        writeFile(path, rowsOf(*runs.comparison));
     else if (options.plot != "steps" && !runs.trainings.empty())
         writeEpochsCsv(path, pointersTo(runs.trainings));
     else
         writeStepsCsv(path, pointersTo(runs.searches));
+}
+
+std::string tablesOf(const FigureRuns& runs, TableFormat format)
+{
+    if (!runs.comparison)
+        throw InputError("only a comparison has a table for Markdown or LaTeX");
+    return concat(written(tableOf(*runs.comparison), format), "\n",
+                  written(differencesOf(*runs.comparison), format));
 }
 
 std::string animate(const FigureRuns& runs, FigureOptions options, const TaskLink& link)
@@ -68,9 +79,12 @@ void exportFigure(const FigureRuns& runs, const std::filesystem::path& path, Fig
         bytes = Figure(runs, options).pdf(link);
     else if (extension == ".svg")
         bytes = Figure(runs, options).svg(link);
+    else if (extension == ".md" || extension == ".tex")
+        bytes = tablesOf(runs, extension == ".md" ? TableFormat::Markdown : TableFormat::Latex);
     else
         throw InputError(concat("cannot tell the format of '", path.string(),
-                                "': end its name with .png, .pdf, .svg, .csv or .gif"));
+                                "': end its name with .png, .pdf, .svg, .csv",
+                                runs.comparison ? ", .md or .tex" : " or .gif"));
     link.throwIfStopped();
     writeFile(path, bytes);
 }

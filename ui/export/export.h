@@ -9,8 +9,8 @@ namespace astarscope::ui {
 
 bool canBeAnimated(const FigureRuns& runs, const std::string& plot);
 
-/// As PNG, PDF, SVG, CSV or GIF, by the path's extension. Throws InputError, FileError or TaskStopped, and
-/// then leaves the path as it was.
+/// As PNG, PDF, SVG, CSV or GIF, or a comparison's tables as Markdown or LaTeX, by the path's extension.
+/// Throws InputError, FileError or TaskStopped, and then leaves the path as it was.
 void exportFigure(const FigureRuns& runs, const std::filesystem::path& path, FigureOptions options,
                   const TaskLink& link = {});
 

@@ -4,6 +4,7 @@
 #include "ui/export/export.h"
 #include "ui/export/figure.h"
 #include "ui/export/figure_form.h"
+#include "ui/model/comparison/standings.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/forms.h"
 
@@ -31,6 +32,7 @@ ExportDialog::ExportDialog(QWidget* parent, FigureRuns runs, const NamedRuns& of
     m_preview->setFixedSize(760, 560);
 
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->button(QDialogButtonBox::Close)->setIcon({}); // The style's is black, in any theme.
     m_exportButtons = {buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole),
                        buttons->addButton(tr("Save…"), QDialogButtonBox::ActionRole)};
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -62,6 +64,8 @@ FigureRuns ExportDialog::renamedRuns() const
             each.name = name.isEmpty() ? each.name : name;
         }
     }
+    if (runs.comparison)
+        runs.comparison = std::make_shared<const Comparison>(renamed(*runs.comparison, names));
     return runs;
 }
 
@@ -99,7 +103,10 @@ void ExportDialog::askForFile()
 {
     const FigureOptions options = m_form->options();
     QStringList filters{tr("PNG image (*.png)"), tr("PDF figure (*.pdf)"), tr("SVG figure (*.svg)")};
-    if (options.plot != "map" && options.plot != "segments")
+    if (m_runs.comparison && options.plot != "map" && options.plot != "steps")
+        filters << tr("CSV with a row for each problem and planner (*.csv)") << tr("Markdown tables (*.md)")
+                << tr("LaTeX tables (*.tex)");
+    else if (options.plot != "map" && options.plot != "segments")
         filters << tr("CSV table (*.csv)");
     if (canBeAnimated(m_runs, options.plot))
         filters << tr("Animated GIF (*.gif)");

@@ -118,7 +118,8 @@ Figure::PlacedChart Figure::layOutChart(const ChartKind& kind, const QRect& room
                               .scales = scales,
                               .series = m_options.series,
                               .uncovered = uncovered,
-                              .cursor = m_options.step.value_or(Run::cleanupPosition)});
+                              .cursor = m_options.step.value_or(Run::cleanupPosition),
+                              .comparison = m_runs.comparison.get()});
     const bool hasCurves = !chart.curves.empty();
     PlacedChart placed{ui::layOut(std::move(chart), look), room.topLeft()};
     if (hasCurves && placed.layout.frame.isEmpty())

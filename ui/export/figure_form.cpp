@@ -95,9 +95,9 @@ QWidget* FigureForm::makeAxisFields()
     QFormLayout& form = *makeForm(new QWidget);
     const std::array names{tr("x from"), tr("x to"), tr("y from"), tr("y to")};
     for (std::size_t index = 0; index < names.size(); ++index) {
-        m_limits.at(index) =
-            makeLine(names.at(index), index % 2 == 0 ? tr("From") : tr("To"),
-                     index < 2 ? tr("A step or an epoch.") : tr("A size such as 300 MiB, or a number."));
+        m_limits.at(index) = makeLine(names.at(index), index % 2 == 0 ? tr("From") : tr("To"),
+                                      index < 2 ? tr("A step, an epoch or a percentage.")
+                                                : tr("A size such as 300 MiB, or a number."));
         if (const std::optional<double> limit = m_given.scales.*limitMembers.at(index))
             m_limits.at(index)->setText(textOf(std::llround(*limit)));
     }

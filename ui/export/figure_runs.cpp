@@ -35,6 +35,8 @@ void checkPlot(const FigureRuns& runs, const std::string& plot)
         throw InputError("there is no run to export");
     if (runs.has(plot))
         return;
+    if (runs.comparison && runs.searches.empty())
+        throw InputError("the rows of a comparison have only the plot planners");
     if (runs.trainings.empty() && runs.searches.empty())
         throw InputError(
             concat("a snapshot has no plot '", plot, "'; its plots are lines, segments and all"));
@@ -129,9 +131,12 @@ std::vector<const ChartKind*> FigureRuns::chartsOf(const std::string& plot) cons
     std::vector<const ChartKind*> charts;
     for (const ChartKind& kind : chartKinds()) {
         const NamedRuns& runs = runsOf(kind);
-        if ((kind.plot == plot || plot == "all") &&
-            std::any_of(runs.begin(), runs.end(),
-                        [&](const NamedRun& each) { return kind.hasData(*each.run); }))
+        const bool hasData = kind.along == ChartKind::Along::Planners
+                                 ? comparison != nullptr
+                                 : std::any_of(runs.begin(), runs.end(),
+                                               [&](const NamedRun& each) { return kind.hasData(*each.run); });
+        // The memory of one problem's searches is no part of a comparison's figure.
+        if (hasData && (kind.plot == plot || (plot == "all" && (!comparison || !kind.showsMemory))))
             charts.push_back(&kind);
     }
     return charts;

@@ -15,6 +15,7 @@ struct FigureRuns {
     NamedRuns profiles;                     ///< The snapshots, and the lines of each traced training.
     std::optional<int> mainMap;             ///< Which of the searches.
     std::shared_ptr<const Shading> shading; ///< On the main map, in the place of the options' field.
+    std::shared_ptr<const Comparison> comparison;
 
     /// A training gives the hardest search of `epoch`, or else its latest. The main map is that of the search
     /// that got furthest. Throws InputError if no training kept a search of that epoch.
@@ -33,7 +34,7 @@ struct FigureRuns {
     bool has(const std::string& plot) const;
     std::string usualPlot() const
     {
-        return !profiles.empty() ? "lines" : trainings.empty() ? "steps" : "epochs";
+        return comparison ? "planners" : !profiles.empty() ? "lines" : trainings.empty() ? "steps" : "epochs";
     }
 };
 

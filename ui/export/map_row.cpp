@@ -69,7 +69,9 @@ void MapRow::layOut(const QRectF& room, std::int32_t step, double sharpness)
         }
     }
     const QRectF row(room.left() + 2, covered.bottom() + margin, room.width() - 4, m_line + 2);
-    m_legend = {layOutSymbols(m_tiles.front().scene, rare, m_font, row)};
+    const auto richest =
+        std::ranges::max_element(m_tiles, {}, [](const Tile& tile) { return tile.scene.showsCoarseGraph(); });
+    m_legend = {layOutSymbols(richest->scene, rare, m_font, row)};
     const auto scaled = std::find_if(m_tiles.begin(), m_tiles.end() - 1, [](const Tile& tile) {
         return tile.scene.shading && tile.scene.shading->valueAt;
     });
@@ -98,7 +100,12 @@ double MapRow::tileWidthIn(double width) const
 
 double MapRow::captionHeight() const
 {
-    return (m_tiles.size() > 1 ? 2 : 1) * m_line + 1.5 * margin;
+    qsizetype lines = 1;
+    for (const Tile& tile : m_tiles)
+        lines = std::max<qsizetype>(lines, m_tiles.size() == 1                       ? 1
+                                           : coarseNodesOf(*tile.search.run).empty() ? 2
+                                                                                     : 3);
+    return static_cast<double>(lines) * m_line + 1.5 * margin;
 }
 
 double MapRow::legendHeight() const
@@ -110,10 +117,12 @@ QStringList MapRow::captionOf(const Tile& tile) const
 {
     const Run& run = *tile.search.run;
     const QString steps = textOf(counted(tile.scene.step, "step"));
+    const QString nodes = textOf(coarseNodesOf(run));
     if (m_tiles.size() > 1)
-        return {tile.search.name, steps};
+        return QStringList{tile.search.name, steps, nodes.trimmed()}.mid(0, nodes.isEmpty() ? 2 : 3);
     return {(run.origin() ? describeOrigin(*run.origin()) : tile.search.name) +
-            textOf(": ", run.search()->start().mapName, ", ", tile.scene.map->size, ", after ") + steps};
+            textOf(": ", run.search()->start().mapName, ", ", tile.scene.map->size, ", after ") + steps +
+            nodes};
 }
 
 /// One legend serves all maps, so a colour must mean the same in each.

@@ -38,14 +38,15 @@ QStringList describeCell(const MapScene& scene, Point cell, const std::optional<
     if (scene.search) {
         const CellValues values = valuesAt(*scene.search, cell, scene.step);
         const auto number = [](std::optional<double> value) {
-            return value ? QString::number(*value, 'g', 6) : "–";
+            return !value ? "–" : *value > 1e37 ? "∞" : QString::number(*value, 'g', 6);
         };
         lines << describeProgress(*scene.search, index, scene.step)
               << "g " + number(values.g) + "   h " + number(values.h) + "   f " + number(values.f)
               << "cost " + number(values.cost) + "   parent " +
                      (values.parent ? textOf(*values.parent) : "–");
     }
-    const bool isToldAlready = scene.layers.field >= Field::Order && scene.layers.field <= Field::Cost;
+    const bool isToldAlready = (scene.layers.field >= Field::Order && scene.layers.field <= Field::Cost) ||
+                               scene.layers.field == Field::Heuristic;
     if (scene.shading && scene.shading->valueAt && !isToldAlready &&
         !std::isnan(scene.shading->valueAt(index)))
         lines << scene.shading->title + ": " + roughly(scene.shading->valueAt(index));

@@ -7,11 +7,11 @@
 namespace astarscope::ui {
 
 /// A number for each cell, drawn in colour.
-enum class Field : std::uint8_t { None, Order, G, F, Cost, Softmax, Gradient };
+enum class Field : std::uint8_t { None, Order, G, F, Cost, Softmax, Gradient, Heuristic, Error };
 
-constexpr Names<7> enumNames(Field)
+constexpr Names<9> enumNames(Field)
 {
-    return {"none", "order", "g", "f", "cost", "softmax", "gradient"};
+    return {"none", "order", "g", "f", "cost", "softmax", "gradient", "h", "error"};
 }
 
 struct Layers {
@@ -21,6 +21,7 @@ struct Layers {
     Field field = Field::None;
     bool picture = true; ///< Or the terrain, where there is none.
     bool demonstration = true;
+    bool coarseGraph = true; ///< The part of it that a guide searched.
 
     friend bool operator==(const Layers&, const Layers&) = default;
 };

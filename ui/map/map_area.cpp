@@ -24,14 +24,22 @@ using Values = MapState::Values;
 
 class LegendBar final : public QWidget {
 public:
-    explicit LegendBar(const MapView& view) : m_view(view) { setFixedHeight(fontMetrics().height() + 4); }
+    explicit LegendBar(std::span<MapView* const> views) : m_views(views)
+    {
+        setFixedHeight(fontMetrics().height() + 4);
+    }
 
     void forgetMap() { m_map = nullptr; }
 
 private:
     void paintEvent(QPaintEvent* /*event*/) override
     {
-        std::optional<MapScene> scene = m_view.scene();
+        std::optional<MapScene> scene = m_views.front()->scene();
+        for (const MapView* view : m_views) {
+            if (const std::optional<MapScene> other = view->scene();
+                view->isVisible() && other && other->showsCoarseGraph())
+                scene = other;
+        }
         if (!scene)
             return;
         if (std::exchange(m_map, scene->map) != scene->map)
@@ -42,7 +50,7 @@ private:
         layOutSymbols(*scene, m_rare, small, rect()).paint(painter, small);
     }
 
-    const MapView& m_view;
+    std::span<MapView* const> m_views;
     const OccupancyMap* m_map = nullptr; ///< Only compared: it says for which map the rare cells are known.
     RareCells m_rare;
 };
@@ -67,10 +75,11 @@ MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, 
         MapView* const view = m_views.at(index) =
             new MapView(jobs.session(), document, jobs, inspector, state);
         view->setParent(this);
+        view->setPeers(m_views);
         view->setAccessibleName(index == 0 ? tr("Map") : tr("Map %1").arg(index + 1));
         new MapInput(*view, jobs.session(), jobs.player(), document, inspector, notices, state);
     }
-    auto* const legend = new LegendBar(*m_views[0]);
+    auto* const legend = new LegendBar(m_views);
     auto* const middle = new QVBoxLayout;
     middle->addLayout(m_grid, 1);
     middle->addWidget(legend);
@@ -170,7 +179,8 @@ QAction* MapArea::makeLayersAction()
     menu->setIcon(iconOf(Icon::Layers));
     for (const auto& [text, member] :
          {std::pair{tr("&History"), &Layers::history}, std::pair{tr("&Frontier"), &Layers::frontier},
-          std::pair{tr("&Path"), &Layers::path}, std::pair{tr("Picture or &Terrain"), &Layers::picture},
+          std::pair{tr("&Path"), &Layers::path}, std::pair{tr("&Coarse Graph"), &Layers::coarseGraph},
+          std::pair{tr("Picture or &Terrain"), &Layers::picture},
           std::pair{tr("&Demonstration"), &Layers::demonstration}}) {
         QAction* const action = menu->addAction(text, this, [this, isShown = member](bool isOn) {
             m_state.change([&](Values& values) { values.layers.*isShown = isOn; });
@@ -243,7 +253,8 @@ void MapArea::refresh()
         QString heading;
         if (count > 1)
             heading = runs[index].name +
-                      textOf(": ", counted(std::min(run.forwardSteps(), session.uncovered()), "step"));
+                      textOf(": ", counted(std::min(run.forwardSteps(), session.uncovered()), "step"),
+                             coarseNodesOf(run));
         else if (run.origin())
             heading = textOf("Epoch ", run.origin()->epoch, ": ", run.search()->start().mapName,
                              run.origin()->maps > 1 ? concat(", in a chunk of ", run.origin()->maps) : "");

@@ -167,7 +167,8 @@ void MapInput::showMenu(QPoint globalPosition)
     };
     add(tr("&Go to the Step That Expands It"), isExpanded, [=, this] { goToExpansion(cell, false); });
     add(tr("&Play Until It Is Expanded"), isExpanded, [=, this] { goToExpansion(cell, true); });
-    add(tr("Show What Its Learned &Cost Depends On"), true, [=, this] { explain(cell); });
+    add(tr("Show What Its Learned &Cost Depends On"), m_inspector.problem().map != nullptr,
+        [=, this] { explain(cell); });
     menu->addSeparator();
     const bool canHoldAnEnd = m_view.isEditable() && scene.map->isPassableAt(cell);
     add(tr("&Start Here"), canHoldAnEnd, [=, this] { apply(Tool::Start, cell, cell); });

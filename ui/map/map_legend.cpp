@@ -33,6 +33,14 @@ Entries entriesOf(const MapScene& scene, RareCells rare)
             paintPath(painter, theme, QPolygonF({centre - QPointF(4, 0), centre + QPointF(4, 0)}), 2.2);
         });
     }
+    if (scene.showsCoarseGraph()) {
+        entries.emplace_back("coarse graph", [&theme](QPainter& painter, QPointF centre) {
+            painter.setPen(QPen(QColor(theme.coarseGraph), 1));
+            painter.drawLine(centre - QPointF(5, 0), centre + QPointF(5, 0));
+            painter.drawLine(centre, centre - QPointF(4, 4));
+            painter.drawLine(centre, centre - QPointF(4, -4));
+        });
+    }
     if (!scene.demonstration().empty()) {
         entries.emplace_back("demonstration", [](QPainter& painter, QPointF centre) {
             paintDemonstration(painter, QPolygonF({centre - QPointF(3, 0), centre + QPointF(3, 0)}), 2.2);

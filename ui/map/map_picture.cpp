@@ -1,5 +1,6 @@
 #include "ui/map/map_picture.h"
 
+#include "core/guide/blocks.h"
 #include "ui/map/map_symbols.h"
 #include "ui/widgets/colours.h"
 
@@ -41,6 +42,35 @@ QPolygonF dotsOf(std::span<const std::int32_t> cells, const Placement& placement
             dots << centre;
     }
     return dots;
+}
+
+/// A line from each settled node to its parent. Where they would run together, a sample of the nodes as dots.
+void paintCoarseGraph(QPainter& painter, const MapScene& scene, const Placement& placement,
+                      const QRectF& shown, double pixelRatio)
+{
+    const SearchStart& search = scene.search->start();
+    const double pixelsApart = blockSide * placement.cellWidth * pixelRatio;
+    const auto centreOf = [&](std::size_t node) {
+        return placement.centreOf(placement.size.pointAt(search.coarseCells[node]));
+    };
+    QColor ink(scene.colours->coarseGraph);
+    ink.setAlphaF(static_cast<float>(std::clamp(placement.cellWidth / 8, 0.35, 0.9)));
+    painter.setPen(QPen(ink, pixelRatio > 2 ? 0.5 : 0)); // One pixel, unless that is a printer's.
+    QList<QLineF> lines;
+    QPolygonF dots;
+    const auto stride =
+        static_cast<std::size_t>(pixelsApart < 3 ? std::ceil(std::pow(3 / pixelsApart, 2)) : 1);
+    for (std::size_t node = 0; node < search.coarseCells.size(); node += stride) {
+        const std::int32_t parent = search.coarseParents[node];
+        if (!shown.contains(centreOf(node)))
+            continue;
+        if (pixelsApart < 3 || parent < 0)
+            dots << centreOf(node);
+        else
+            lines << QLineF(centreOf(node), centreOf(parent));
+    }
+    painter.drawLines(lines);
+    painter.drawPoints(dots);
 }
 
 void paintGrid(QPainter& painter, const Placement& placement, const QRectF& shown)
@@ -98,6 +128,8 @@ void paintScene(QPainter& painter, const MapScene& scene, const Placement& place
     painter.drawRect(shown.adjusted(-0.5, -0.5, 0.5, 0.5));
     if (placement.cellWidth >= 12 && !scene.showsPicture())
         paintGrid(painter, placement, shown);
+    if (scene.showsCoarseGraph())
+        paintCoarseGraph(painter, scene, placement, shown, pixelRatio);
 
     painter.setRenderHint(QPainter::Antialiasing);
     if (scene.search && scene.layers.path)

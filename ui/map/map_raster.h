@@ -19,6 +19,10 @@ struct MapScene {
 
     static MapScene of(const SearchReplay& search, std::int32_t step, const Layers& layers = {});
 
+    bool showsCoarseGraph() const
+    {
+        return layers.coarseGraph && search && !search->start().coarseCells.empty();
+    }
     bool showsPicture() const { return layers.picture && map->picture; }
     /// A picture's own is a secret, until the picture is taken away.
     bool showsTerrain() const { return !map->costs.empty() && layers.picture == !map->picture; }

@@ -28,6 +28,24 @@ void outline(QPainter& painter, const Placement& placement, Point cell, Qt::PenS
     painter.drawRect(square);
 }
 
+/// "Name: 78 steps + 84 coarse nodes" gives up words, and then letters of the name, but never a digit.
+QString fittedHeading(const QString& heading, const QFont& font, QSizeF room)
+{
+    const QFontMetricsF metrics(font);
+    if (metrics.horizontalAdvance(heading) <= room.width() || heading.startsWith("Epoch "))
+        return fittedText(heading, font, room.width());
+    const QString name = heading.section(": ", 0, -2);
+    QString figures = heading.section(": ", -1);
+    const bool hasTwoLines = room.height() >= 2 * metrics.height();
+    const auto spare = [&] { return room.width() - metrics.horizontalAdvance(": " + figures); };
+    for (const char* word : {" coarse", " nodes", " node", " steps"}) {
+        if (spare() < (hasTwoLines ? 0 : metrics.horizontalAdvance(name)))
+            figures.remove(word);
+    }
+    return metrics.elidedText(name, Qt::ElideRight, hasTwoLines ? room.width() : spare()) +
+           (hasTwoLines ? "\n" : ": ") + figures;
+}
+
 } // namespace
 
 MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector,
@@ -44,6 +62,7 @@ MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Insp
     connect(&inspector, &Inspector::changed, this, repaint);
     connect(&state, &MapState::changed, this, repaint);
     connect(&jobs, &JobControl::runsReplaced, this, [this] {
+        m_shading.abandon();
         m_shader.reset();
         m_shadedRun.reset();
     });
@@ -99,10 +118,36 @@ std::optional<Shading> MapView::shadingOf(const MapScene& scene)
     if (!scene.search)
         return std::nullopt;
     if (m_shadedRun != run()) {
+        m_shading.abandon();
         m_shader.emplace(*scene.search);
         m_shadedRun = run();
     }
+    constexpr std::int32_t mostCellsAtOnce = 100'000;
+    if (m_shader->lacksHeuristicFor(scene.layers.field) && scene.map->size.cells() > mostCellsAtOnce) {
+        if (!m_shading.isBusy())
+            m_shading.replace([this, kept = m_shadedRun](const TaskLink& link) {
+                link.post(
+                    [this, fields = std::make_shared<const HeuristicFields>(*kept->search(), link.stop())] {
+                        m_shader->setHeuristic(fields);
+                        parentWidget()->update();
+                    });
+            });
+        return Shading{tr("finding the true distances…")};
+    }
     return m_shader->shade(scene.layers.field, scene.step);
+}
+
+void MapView::widenToPeers(Shading& shading)
+{
+    for (MapView* peer : m_peers) {
+        const std::optional<MapScene> scene =
+            peer != this && peer->isVisible() ? peer->scene() : std::nullopt;
+        const std::optional<Shading> other = scene ? peer->shadingOf(*scene) : std::nullopt;
+        if (!other || !other->valueAt || other->title != shading.title)
+            continue;
+        shading.scale.lowest = std::min(shading.scale.lowest, other->scale.lowest);
+        shading.scale.highest = std::max(shading.scale.highest, other->scale.highest);
+    }
 }
 
 QRectF MapView::mapArea() const
@@ -211,6 +256,8 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
         return;
     }
     shown->shading = shadingOf(*shown);
+    if (shown->shading && !shown->shading->isOnFrontier) // A softmax is each search's own, and slow to find.
+        widenToPeers(*shown->shading);
     shown->colours = &colours();
     const Placement placed = *placement();
     const QRectF area = mapArea();
@@ -219,7 +266,8 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
     paintScene(painter, *shown, placed, area, devicePixelRatioF());
     painter.setClipping(false);
     if (shown->shading)
-        layOutScale(*shown->shading, colours(), font(), QRectF(area.bottomLeft(), QPointF(width(), height())))
+        layOutScale(*shown->shading, colours(), font(),
+                    QRectF(area.bottomLeft(), QPointF(width(), height())).adjusted(12, 0, -12, 0))
             .paint(painter, font());
     paintPointers(painter, *shown, placed);
 }
@@ -230,9 +278,9 @@ void MapView::paintHeading(QPainter& painter) const
     headingFont.setBold(m_isMarked);
     painter.setFont(headingFont);
     painter.setPen(m_colour);
-    painter.drawText(QRectF(0, 0, width(), std::max(mapArea().top(), placement()->rect().top() - 6)),
-                     Qt::AlignHCenter | Qt::AlignBottom,
-                     QFontMetrics(headingFont).elidedText(m_heading, Qt::ElideMiddle, width() - 8));
+    const QRectF room(0, 0, width(), std::max(mapArea().top(), placement()->rect().top() - 6));
+    painter.drawText(room, Qt::AlignHCenter | Qt::AlignBottom,
+                     fittedHeading(m_heading, headingFont, room.size() - QSizeF(8, 0)));
     painter.setFont(font());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/task_group.h"
 #include "ui/map/map_picture.h"
 #include "ui/map/map_state.h"
 
@@ -26,6 +27,8 @@ public:
 
     /// Which of the session's entries it shows, under what heading.
     void showEntry(int index, const QString& heading, const QColor& colour, bool isMarked);
+    /// Views side by side share one colour scale, or their colours could not be compared.
+    void setPeers(std::span<MapView* const> views) { m_peers = views; }
     int entry() const { return m_entry; }
 
     /// Both are unset while there is no map. The scene has no shading.
@@ -54,6 +57,7 @@ private:
     std::shared_ptr<const Run> run() const;
     bool hasShading() const;
     std::optional<Shading> shadingOf(const MapScene& scene);
+    void widenToPeers(Shading& shading);
     QRectF mapArea() const;
     Placement fitted(GridSize size) const;
     void aim(const Placement& placement);
@@ -65,6 +69,7 @@ private:
     JobControl& m_jobs;
     Inspector& m_inspector;
     MapState& m_state;
+    std::span<MapView* const> m_peers;
     int m_entry = 0;
     QString m_heading;
     QColor m_colour;
@@ -72,6 +77,7 @@ private:
     std::optional<Point> m_pointed;
     std::shared_ptr<const Run> m_shadedRun;
     std::optional<SearchShader> m_shader;
+    TaskGroup m_shading; ///< Works out a large map's heuristic for the shader.
 };
 
 } // namespace astarscope::ui

@@ -1,5 +1,7 @@
 #include "ui/map/shading.h"
 
+#include "core/guide/guided_map.h"
+#include "core/maps/shortest_path.h"
 #include "ui/common/wording.h"
 #include "ui/model/jobs/inspector.h"
 
@@ -17,7 +19,7 @@ float clippedExtentOf(std::span<const float> values)
     constexpr std::size_t mostSamples = 200'000;
     std::vector<float> sizes;
     for (std::size_t cell = 0; cell < values.size(); cell += values.size() / mostSamples + 1) {
-        if (values[cell] != 0)
+        if (values[cell] != 0 && !std::isnan(values[cell]))
             sizes.push_back(std::abs(values[cell]));
     }
     if (sizes.empty())
@@ -37,6 +39,27 @@ ColourScale scaleOver(std::span<const float> values, bool isSigned)
 
 } // namespace
 
+HeuristicFields::HeuristicFields(const SearchReplay& search, const std::stop_token& stop)
+    : values(search.start().map.cells.size(), none), errors(values), scale{0, 0}
+{
+    const SearchStart& start = search.start();
+    const auto [goal, moves] = std::pair(start.endpoints.goal, start.options.moves);
+    const DistanceField truth =
+        start.guideWeight ? DistanceField(start.map, goal, moves, guideDiagonal(moves), std::nullopt, stop)
+                          : DistanceField(start.map, goal, moves, std::nullopt, stop);
+    for (std::int32_t cell = 0; cell < start.map.size.cells() && !stop.stop_requested(); ++cell) {
+        const double h = heuristicAt(start, start.map.size.pointAt(cell));
+        if (h >= noEstimate || !isPassable(start.map.cells[cell]))
+            continue;
+        values[cell] = static_cast<float>(h);
+        scale.highest = std::max(scale.highest, values[cell]);
+        if (std::isfinite(truth.distances()[cell]))
+            errors[cell] = static_cast<float>(h / start.guideWeight.value_or(1) - truth.distances()[cell]);
+    }
+    errorScale =
+        ColourScale::around(std::max(1.0F, clippedExtentOf(errors))); // Or rounding would look large.
+}
+
 std::optional<Shading> SearchShader::shade(Field field, std::int32_t step)
 {
     step = std::min(step, m_search.steps());
@@ -50,9 +73,17 @@ std::optional<Shading> SearchShader::shade(Field field, std::int32_t step)
         };
     };
 
+    if (lacksHeuristicFor(field))
+        m_heuristic = std::make_shared<const HeuristicFields>(m_search);
     switch (field) {
     case Field::None:
         break;
+    case Field::Heuristic:
+        return Shading{titleOf(field), m_heuristic->scale,
+                       [fields = m_heuristic](std::int32_t cell) { return fields->values[cell]; }};
+    case Field::Error:
+        return Shading{titleOf(field), m_heuristic->errorScale,
+                       [fields = m_heuristic](std::int32_t cell) { return fields->errors[cell]; }};
     case Field::Order:
         return Shading{titleOf(field), {1, static_cast<float>(m_search.steps())}, [=](std::int32_t cell) {
                            return selectedAt[cell] <= step ? static_cast<float>(selectedAt[cell]) : none;
@@ -127,8 +158,9 @@ std::optional<Shading> shadeFinding(const Inspector& inspector, GridSize mapSize
 QString titleOf(Field field)
 {
     constexpr std::array<const char*, enumCount<Field>> titles{
-        "No field",      "Expansion order",     "Cost so far, g",  "Priority, f",
-        "Guidance cost", "This step's softmax", "Gradient by cost"};
+        "No field",         "Expansion order", "Cost so far, g",
+        "Priority, f",      "Guidance cost",   "This step's softmax",
+        "Gradient by cost", "Heuristic, h",    "Heuristic's error"};
     return titles.at(static_cast<std::size_t>(field));
 }
 

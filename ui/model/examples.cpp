@@ -29,13 +29,28 @@ void Examples::openSearch()
     });
 }
 
+void Examples::openGuide()
+{
+    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
+        m_workbench.files.cancel();
+        m_workbench.mode.set(Mode::Search);
+        m_workbench.maps.setFolder(sampleFolder);
+        m_workbench.document.open(exampleMap, [this] {
+            m_workbench.model.choose(ActiveModel::Source::BundledGuide);
+            m_workbench.settings.enterExample(
+                {.costs = Costs::Both, .backward = false, .training = m_workbench.settings.own().training});
+            emit sideBySideWanted();
+        });
+    });
+}
+
 void Examples::openPicture()
 {
     m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
         m_workbench.files.cancel();
         m_workbench.mode.set(Mode::Search);
         m_workbench.document.open(examplePicture, [this] {
-            m_workbench.model.useBundled();
+            m_workbench.model.choose(ActiveModel::Source::BundledUnet);
             m_workbench.settings.enterExample({.costs = Costs::Learned,
                                                .backward = false,
                                                .training = m_workbench.settings.own().training});

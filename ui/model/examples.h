@@ -19,12 +19,17 @@ public:
 
     /// Both engines on a sample map, under a budget that the dense one runs out of.
     void openSearch();
+    /// Plain A* beside the bundled guide, on the same map.
+    void openGuide();
     /// A picture of terrain, with the bundled model that finds its costs.
     void openPicture();
     /// A training that keeps its graphs, under a budget that lasts for some epochs.
     void openRetention();
     /// A recorded PyTorch training, before and after its search is made sparse.
     void openProfile();
+
+signals:
+    void sideBySideWanted();
 
 private:
     void swapSettings(Mode left);

@@ -1,12 +1,14 @@
 #include "ui/model/file_opener.h"
 
 #include "core/formats/datasets/published_pictures.h"
+#include "core/formats/datasets/scenario_data.h"
 #include "core/formats/images/picture_file.h"
 #include "core/formats/model_file.h"
 #include "core/runs/run_reader.h"
 #include "core/runs/snapshots/snapshot_runs.h"
 #include "core/runs/training_folder.h"
 #include "ui/common/wording.h"
+#include "ui/model/comparison/rows_file.h"
 #include "ui/model/jobs/run_tasks.h"
 #include "ui/model/workbench.h"
 
@@ -45,8 +47,15 @@ void FileOpener::open(const QStringList& paths)
     if (paths.isEmpty())
         return;
     const QString& first = paths.front();
+    const bool isComparing = m_workbench.mode.get() == Mode::Compare;
     if (QFileInfo(first).isDir())
         openFolder(first);
+    else if (isScenario(toPath(first)) || (isComparing && first.endsWith(".npz", Qt::CaseInsensitive)))
+        compareOn(first);
+    else if (looksLikeRowsFile(toPath(first)))
+        openRows(first);
+    else if (looksLikeModelFile(first) && isComparing)
+        addToComparison(paths);
     else if (looksLikeModelFile(first))
         openModel(first);
     else if (!first.startsWith(sampleFolder) &&
@@ -76,7 +85,11 @@ void FileOpener::openFolder(const QString& folder)
         const bool isTraining = maps.isEmpty() && QFileInfo::exists(runFile);
         if (maps.isEmpty() && !isTraining && !isPublished && !QFileInfo(path + "/train").isDir())
             throw InputError(concat(toPath(path).string(), " holds no maps and no run.jsonl"));
+        const QString model = fromPath(training.bestModel());
+        const bool hasModel = QFileInfo::exists(model);
         link.post([=, this] {
+            if (m_workbench.mode.get() == Mode::Compare && (hasModel || !isTraining))
+                return hasModel ? addToComparison({model}) : compareOn(path);
             emit opened(path);
             if (isTraining)
                 return openRuns({runFile});
@@ -96,12 +109,46 @@ void FileOpener::openFolder(const QString& folder)
 void FileOpener::takeAsData(const QString& folder)
 {
     const std::string data = toPath(folder).string();
+    m_workbench.comparison.change([&](CompareChoices& choices) {
+        if (!m_workbench.comparison.result())
+            choices.data = data;
+    });
     if (m_workbench.training.state() != TrainingControl::State::Idle ||
         m_workbench.settings.get().training.data == data)
         return;
     m_workbench.settings.change([&](Settings& settings) {
         settings.training.data = data;
         settings.training.folder.clear();
+    });
+}
+
+void FileOpener::compareOn(const QString& data)
+{
+    const QString path = QFileInfo(data).absoluteFilePath();
+    m_workbench.mode.set(Mode::Compare);
+    m_workbench.comparison.change([&](CompareChoices& choices) { choices.data = toPath(path).string(); });
+    emit opened(path);
+}
+
+void FileOpener::openRows(const QString& path)
+{
+    m_workbench.mode.set(Mode::Compare);
+    m_workbench.comparison.openRows(path);
+    emit opened(QFileInfo(path).absoluteFilePath());
+}
+
+void FileOpener::addToComparison(const QStringList& models)
+{
+    m_tasks.start([this, models](const TaskLink& link) {
+        for (const QString& model : models) {
+            const std::string path = toPath(QFileInfo(model).absoluteFilePath());
+            std::ignore = readModel(path); // A file that is no model is refused now, and not at the next run.
+            link.post([this, path] {
+                m_workbench.comparison.change([&](CompareChoices& choices) {
+                    choices.add({nameForModel(path), path});
+                });
+            });
+        }
     });
 }
 

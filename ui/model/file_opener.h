@@ -18,7 +18,8 @@ class FileOpener : public QObject {
 public:
     explicit FileOpener(Workbench& workbench) : m_workbench(workbench) {}
 
-    /// Opens run files and snapshots together, or else the first map, folder or model.
+    /// Opens run files and snapshots together, or else the first map, folder, scenario, file of rows or
+    /// model. While Compare is in front, it takes the models, and a folder or an archive as its data.
     void open(const QStringList& paths);
     void cancel();
     const TaskGroup& tasks() const { return m_tasks; }
@@ -31,6 +32,9 @@ private:
     void openMap(const QString& path);
     void openModel(const QString& path);
     void openRuns(const QStringList& paths);
+    void openRows(const QString& path);
+    void compareOn(const QString& data);
+    void addToComparison(const QStringList& models);
     void takeAsData(const QString& folder);
 
     Workbench& m_workbench;

@@ -6,7 +6,7 @@
 
 namespace astarscope::ui {
 
-enum class Mode { Search, Train, Profile };
+enum class Mode { Search, Train, Compare, Profile };
 
 /// Which screen is in front. The jobs of the others go on.
 class ModeSwitch : public QObject {

@@ -17,6 +17,8 @@ Workbench::Workbench()
     watch(devices.tasks());
     watch(files.tasks());
     watch(search.tasks(), [this] { search.run(); });
+    watch(comparison.tasks());
+    watch(comparison.comparingTasks(), [this] { comparison.run(); });
     watch(training.tasks());
     watch(profiles.tasks());
     watch(training.trainingTasks(), [this] { training.resume(); });
@@ -45,16 +47,20 @@ Workbench::Workbench()
 
 JobControl& Workbench::jobsInFront()
 {
-    if (mode.get() == Mode::Profile)
-        return profiles;
-    return mode.get() == Mode::Search ? static_cast<JobControl&>(search) : training;
+    return *std::array<JobControl*, 4>{&search, &training, &comparison, &profiles}.at(
+        static_cast<std::size_t>(mode.get()));
 }
 
 Inspector& Workbench::inspectorInFront()
 {
-    if (mode.get() == Mode::Profile)
-        return profileInspector;
-    return mode.get() == Mode::Search ? searchInspector : trainingInspector;
+    return mode.get() == Mode::Search  ? searchInspector
+           : mode.get() == Mode::Train ? trainingInspector
+                                       : idleInspector;
+}
+
+std::vector<Session*> Workbench::sessions()
+{
+    return {&search.session(), &training.session(), &comparison.session(), &profiles.session()};
 }
 
 bool Workbench::isBusy()
@@ -66,8 +72,9 @@ bool Workbench::isBusy()
 void Workbench::onBusyChanged(QObject* view, const std::function<void()>& notify) const
 {
     for (const TaskGroup* tasks :
-         {&search.tasks(), &training.tasks(), &training.trainingTasks(), &profiles.tasks(), &document.tasks(),
-          &files.tasks(), &searchInspector.tasks(), &trainingInspector.tasks(), &saver.tasks()})
+         {&search.tasks(), &training.tasks(), &training.trainingTasks(), &comparison.tasks(),
+          &comparison.comparingTasks(), &profiles.tasks(), &document.tasks(), &files.tasks(),
+          &searchInspector.tasks(), &trainingInspector.tasks(), &saver.tasks()})
         QObject::connect(tasks, &TaskGroup::busyChanged, view, notify);
     QObject::connect(&data, &DataPreview::changed, view, notify);
     QObject::connect(&mode, &ModeSwitch::changed, view, notify);
@@ -75,9 +82,8 @@ void Workbench::onBusyChanged(QObject* view, const std::function<void()>& notify
 
 void Workbench::refreshViews()
 {
-    emit search.session().changed();
-    emit training.session().changed();
-    emit profiles.session().changed();
+    for (Session* session : sessions())
+        emit session->changed();
     emit data.changed();
 }
 
@@ -94,7 +100,10 @@ void Workbench::stop()
 
 QString Workbench::workAtRisk() const
 {
-    QStringList losses{training.workAtRisk(), document.workAtRisk(),
+    QStringList losses{training.workAtRisk(),
+                       comparison.comparingTasks().isBusy() ? QObject::tr("The comparison will stop.")
+                                                            : QString(),
+                       document.workAtRisk(),
                        saver.tasks().isBusy() ? QObject::tr("A file is still being written.") : QString()};
     losses.removeAll(QString());
     return losses.join(' ');

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/common/notices.h"
+#include "ui/model/comparison/compare_control.h"
 #include "ui/model/examples.h"
 #include "ui/model/file_opener.h"
 #include "ui/model/inputs/active_model.h"
@@ -23,6 +24,7 @@ struct Workbench {
 
     JobControl& jobsInFront();
     Inspector& inspectorInFront();
+    std::vector<Session*> sessions();
 
     /// Whether stop() would stop anything.
     bool isBusy();
@@ -46,9 +48,10 @@ struct Workbench {
     SearchControl search{document, settings, model, notices};
     TrainingControl training{settings, notices};
     ProfileControl profiles;
+    CompareControl comparison{settings, notices};
     Inspector searchInspector;
     Inspector trainingInspector;
-    Inspector profileInspector; ///< It never has a subject, since a profile brings no model.
+    Inspector idleInspector; ///< For the screens whose runs are not the active model's.
     FileOpener files{*this};
     Examples examples{*this};
     Saver saver{notices};

@@ -19,7 +19,7 @@ struct ChartLook {
 };
 
 struct Stroke {
-    enum class Mark : std::uint8_t { None, Disc, Triangle, Square, Cross };
+    enum class Mark : std::uint8_t { None, Disc, Triangle, Square, Cross, Spot };
 
     QColor colour;
     double weight = 1; ///< In line widths.
@@ -42,6 +42,7 @@ struct Label {
     /// If set, it may stand further off, and the legend takes it if there is no room and this has a colour.
     /// Otherwise it keeps to its side.
     std::optional<Stroke> ifLeftOut;
+    bool takesAnySide = false; ///< Even so.
 };
 
 struct LegendEntry {

@@ -55,7 +55,8 @@ private:
         const double titleWidth = sizeOf(title).width();
         placeLegend(width - (m_look.isCompact ? titleWidth + 3 * margin : 0));
         const double titleTop =
-            m_look.size.height() - margin - m_line - (m_look.isCompact ? 0 : m_layout.legendHeight);
+            m_look.size.height() - margin - m_line -
+            (m_look.isCompact || m_layout.legendHeight == 0 ? 0 : m_layout.legendHeight + 3);
         const double belowTicks = std::min(titleTop, m_look.size.height() - margin - m_layout.legendHeight);
         const int top = qRound(m_line + 2 * margin); // Labels may stand above the frame.
         const int bottom = qRound(belowTicks - 2 - m_line - std::max(tickRoom, m_line / 2));
@@ -84,10 +85,12 @@ private:
         return true;
     }
 
-    /// In rows at the bottom, within an eighth of the height. What does not fit is the least important.
+    /// In rows at the bottom, on paper within an eighth of the height. What does not fit is the least
+    /// important.
     void placeLegend(double right)
     {
-        const int mostRows = std::max(1, static_cast<int>(m_look.size.height() / 8.0 / m_line));
+        const int fewestRows = m_look.isCompact && m_look.size.height() > 12 * m_line ? 2 : 1;
+        const int mostRows = std::max(fewestRows, static_cast<int>(m_look.size.height() / 8.0 / m_line));
         const double left = 2 * margin;
         std::vector<std::pair<const LegendEntry*, QPointF>> places;
         QPointF next(left, 0);
@@ -160,8 +163,10 @@ private:
                     anchors << m_layout.pixelOf(anchor);
             }
             const auto tryText = [&](const QString& text) {
-                const auto place =
-                    placer.place(sizeOf(text), anchors, label.side, label.ifLeftOut ? 5 * m_line : 0);
+                const auto place = placer.place(sizeOf(text), anchors, label.side,
+                                                label.ifLeftOut      ? 5 * m_line
+                                                : label.takesAnySide ? 8
+                                                                     : 0);
                 if (!place)
                     return false;
                 m_layout.texts.push_back({text, place->rect, label.colour});

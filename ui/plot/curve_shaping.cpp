@@ -10,7 +10,9 @@ QPolygonF withCorners(const QPolygonF& points)
 {
     constexpr double leastWidth = 6;
     QPolygonF corners;
-    for (const QPointF point : points) {
+    for (const QPointF& point : points) {
+        if (!corners.isEmpty() && point.y() == corners.back().y() && &point != &points.back())
+            continue;
         if (!corners.isEmpty() && point.x() - corners.back().x() >= leastWidth)
             corners << QPointF(point.x(), corners.back().y());
         corners << point;

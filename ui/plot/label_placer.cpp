@@ -110,7 +110,7 @@ void LabelPlacer::blockPiece(const Curve& curve, const QLineF& line, double line
     if (std::isnan(line.dy()))
         return;
     if (stroke.mark != Stroke::Mark::None)
-        return block({line.p2(), line.p2()}, stroke.mark == Stroke::Mark::Cross ? 7 : 4.5, kind);
+        return block({line.p2(), line.p2()}, stroke.mark >= Stroke::Mark::Cross ? 7 : 4.5, kind);
     if (curve.isStepped) {
         const QPointF corner(line.x2(), stroke.isArea ? m_room.bottom() : line.y2());
         return block(QRectF(line.p1(), corner).normalized().adjusted(-2, -2, 2, 2), kind);

@@ -60,14 +60,17 @@ QPen penOf(const Stroke& stroke, const ChartLook& look)
 
 QCPScatterStyle markOf(const Stroke& stroke, const ChartLook& look)
 {
-    constexpr std::array shapes{QCPScatterStyle::ssNone, QCPScatterStyle::ssCircle,
+    constexpr std::array shapes{QCPScatterStyle::ssNone,     QCPScatterStyle::ssCircle,
                                 QCPScatterStyle::ssTriangle, QCPScatterStyle::ssSquare,
-                                QCPScatterStyle::ssCross};
+                                QCPScatterStyle::ssCross,    QCPScatterStyle::ssCircle};
     const bool isCross = stroke.mark == Stroke::Mark::Cross;
+    const bool isSpot = stroke.mark == Stroke::Mark::Spot;
     return {shapes.at(static_cast<std::size_t>(stroke.mark)),
             QPen(stroke.colour, isCross ? 2.2 : 1.1, Qt::SolidLine, Qt::RoundCap),
-            stroke.mark == Stroke::Mark::Disc ? stroke.colour : QColor(look.colours->panel),
-            isCross ? 9.0 : 5.0};
+            stroke.mark == Stroke::Mark::Disc || isSpot ? stroke.colour : QColor(look.colours->panel),
+            isCross  ? 9.0
+            : isSpot ? 5 + 2 * look.lineWidth
+                     : 5.0};
 }
 
 /// Its values are fractions of its length, which is how it comes by a break.

@@ -35,8 +35,10 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
     row->addLayout(makeButtons());
     if (use != Use::Trainings) {
         m_position->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Minimum);
-        m_position->setFixedWidth(fontMetrics().horizontalAdvance(
-            use == Use::Searches ? "backward step 88,888, live" : "event 88,888 of 88,888, at 888.8 ms "));
+        m_position->setFixedWidth(
+            fontMetrics().horizontalAdvance(use == Use::Searches  ? "backward step 88,888, live"
+                                            : use == Use::Replays ? "step 88,888 of 88,888"
+                                                                  : "event 88,888 of 88,888, at 888.8 ms "));
         row->addWidget(m_slider, 1);
         row->addWidget(m_position);
         if (use == Use::Searches)

@@ -17,7 +17,7 @@ class TransportBar : public QWidget {
 public:
     /// For searches it has the Live switch. For trainings it goes from epoch to epoch, and is narrow and two
     /// rows high.
-    enum class Use { Searches, Trainings, Profiles };
+    enum class Use { Searches, Trainings, Replays, Profiles };
 
     TransportBar(Session& session, Player& player, Use use);
 

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "ui/common/notices.h"
 #include "ui/common/wording.h"
+#include "ui/model/inputs/active_model.h"
 #include "ui/model/settings/device_watch.h"
 #include "ui/model/settings/settings_store.h"
 #include "ui/widgets/forms.h"
@@ -42,7 +43,8 @@ QComboBox* makeChoice(SettingsStore& settings, Enum Settings::*member, const QSt
 
 } // namespace
 
-JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner)
+JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner,
+                     EngineChoice engine)
     : m_settings(settings),
       m_devices(devices),
       m_notices(notices),
@@ -52,14 +54,15 @@ JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notice
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 8, 0);
     row->setSpacing(5);
-    addField(tr("Engine"), makeChoice(settings, &Settings::engines, {tr("Sparse"), tr("Dense"), tr("Both")}),
-             tr("Dense saves a whole map for every step, as the published code does. Sparse gives the same "
-                "gradient without. Training takes Both for Sparse."));
+    if (engine == EngineChoice::Offered)
+        addField(
+            tr("Engine"), makeChoice(settings, &Settings::engines, {tr("Sparse"), tr("Dense"), tr("Both")}),
+            tr("Dense saves a whole map for every step, as the published code does. Sparse gives the same "
+               "gradient without. Training takes Both for Sparse."));
     if (planner == Planner::Offered) {
         QComboBox* const box = makeChoice(settings, &Settings::costs, {tr("A*"), tr("Learned"), tr("Both")});
         addField(tr("Planner"), box,
-                 tr("The learned one takes its costs from the model last opened or trained, or else the "
-                    "bundled one."));
+                 tr("The learned one takes its costs, or its heuristic, from the model chosen beside it."));
         connect(box, &QComboBox::activated, this, &JobFields::plannerChosen);
     }
     for (QComboBox* box : {m_device, m_budget})
@@ -89,6 +92,35 @@ JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notice
         (this->*show)();
     }
     connect(&devices, &DeviceWatch::changed, this, &JobFields::showDevices);
+}
+
+void JobFields::offerModels(ActiveModel& model)
+{
+    using Source = ActiveModel::Source;
+    auto* const box = new QComboBox(this);
+    describeField(box, tr("Model"), tr("A bundled model, or the one that you last opened or trained."));
+    box->setFixedWidth(fontMetrics().horizontalAdvance(tr("Neural A*")) + 38);
+    auto* const planner = findChild<QComboBox*>(tr("Planner"));
+    static_cast<QHBoxLayout*>(layout())->insertWidget(layout()->indexOf(planner) + 1, box);
+    setTabOrder(planner, box);
+    const auto show = [box, &model] {
+        box->clear();
+        box->addItem(model.isOnPicture() ? tr("Terrain") : tr("Neural A*"),
+                     static_cast<int>(Source::BundledUnet));
+        if (!model.isOnPicture())
+            box->addItem(tr("Guide"), static_cast<int>(Source::BundledGuide));
+        if (model.own())
+            box->addItem(textOf(model.own()->name), static_cast<int>(Source::Own));
+        box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
+        box->setCurrentIndex(std::max(0, box->findData(static_cast<int>(model.source()))));
+    };
+    connect(&model, &ActiveModel::changed, box, show);
+    show();
+    m_settings.keepUp(box, [box](const Settings& all) { box->setVisible(all.costs != Costs::Plain); });
+    connect(box, &QComboBox::activated, this, [this, box, &model] {
+        model.choose(static_cast<Source>(box->currentData().toInt()));
+        emit plannerChosen();
+    });
 }
 
 void JobFields::showBudget()

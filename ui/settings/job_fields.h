@@ -8,6 +8,7 @@ class QComboBox;
 
 namespace astarscope::ui {
 
+class ActiveModel;
 class DeviceWatch;
 class Notices;
 class SettingsStore;
@@ -18,8 +19,13 @@ class JobFields : public QWidget {
 
 public:
     enum class Planner { Offered, NotOffered };
+    enum class EngineChoice { Offered, NotOffered };
 
-    JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner);
+    JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner,
+              EngineChoice engine = EngineChoice::Offered);
+
+    /// After the planner, a choice of its model, which is there while that is a learned one.
+    void offerModels(ActiveModel& model);
 
 signals:
     void plannerChosen();

@@ -22,8 +22,7 @@ ModelPanel::ModelPanel(Inspector& inspector, ActiveModel& model)
       m_note(makeNote())
 {
     m_note->setObjectName("workspace");
-    m_target->addItems(
-        {tr("Nothing"), tr("An activation"), tr("Gradient by free cells"), tr("Gradient by the ends")});
+
     m_form->addRow(m_name);
     addRow(*m_form, tr("Show"), m_target,
            tr("A channel of a layer's output, or the derivative of one cell's cost by one of the two input "
@@ -45,6 +44,10 @@ void ModelPanel::showModel()
     const auto& [name, model] = *m_model.get();
     m_name->setText(textOf("A ", nameOf(model.kind()), " of ",
                            counted(std::ssize(model.parameters), "parameter"), ": ", name, "."));
+    m_target->clear();
+    m_target->addItems({tr("Nothing"), tr("An activation"), tr("Gradient by free cells")});
+    if (model.kind() != EncoderKind::Guide)
+        m_target->addItem(tr("Gradient by the ends"));
     m_layer->clear();
     for (const Layer& layer : model.layers())
         m_layer->addItem(textOf(layer.name), layer.outChannels);
@@ -64,9 +67,12 @@ void ModelPanel::showRequest()
     m_form->setRowVisible(m_layer, request.target == Inspector::Target::Activation);
     m_form->setRowVisible(m_channel, request.target == Inspector::Target::Activation);
 
-    QString note = request.isGradient()
-                       ? textOf("Of the cost at ", request.cell, ". Click another cell on the map. ")
-                       : QString();
+    const bool isGuide = m_model.get()->model.kind() == EncoderKind::Guide;
+    QString note =
+        request.isGradient()
+            ? textOf(isGuide ? "Of what the guide adds to the edges of the block at " : "Of the cost at ",
+                     request.cell, ". Click another cell on the map. ")
+            : QString();
     if (const Inspector::Finding* const finding = inspector.finding().get())
         note += textOf("It took ", formatBytes(finding->peakWorkspace), " of workspace, and ",
                        finding->leftOver == 0 ? "gave it all back."

@@ -44,6 +44,11 @@ void SettingsForm::bind(SettingsStore& store, SettingValues& (*place)(Settings&)
     connect(this, &SettingsForm::edited, &store, [&store, place](const SettingValues& values) {
         store.change([&](Settings& settings) { place(settings) = values; });
     });
+    collectWith(store);
+}
+
+void SettingsForm::collectWith(const SettingsStore& store)
+{
     connect(&store, &SettingsStore::collectingEdits, this, [this](bool& areValid) {
         for (const auto& takeTyped : m_takeTyped)
             areValid &= takeTyped();

@@ -25,6 +25,8 @@ public:
     /// Shows the values at `place` in the store, and edits them there.
     void bind(SettingsStore& store, SettingValues& (*place)(Settings&));
 
+    /// Has the store's collectEdits() take what is still being typed here. bind() does that too.
+    void collectWith(const SettingsStore& store);
     void setValues(const SettingValues& values);
 
 signals:

@@ -33,6 +33,7 @@ const Colours lightColours{
     .start = 0xff009e73,
     .goal = 0xfff0e442,
     .terrain = 0xff9a6a2e,
+    .coarseGraph = 0xff8a6fd8,
 };
 
 const Colours darkColours{
@@ -61,6 +62,7 @@ const Colours darkColours{
     .start = 0xff2fd0a0,
     .goal = 0xfff0e442,
     .terrain = 0xffa87c44,
+    .coarseGraph = 0xff9a84e6,
 };
 
 QColor Colours::of(Tone tone) const

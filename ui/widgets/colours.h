@@ -22,7 +22,7 @@ struct Colours {
 
     // Fills.
     std::array<QRgb, enumCount<Owner>> owners;
-    QRgb wall, freeCell, unknownCell, gradedCell, history, frontier, path, start, goal, terrain;
+    QRgb wall, freeCell, unknownCell, gradedCell, history, frontier, path, start, goal, terrain, coarseGraph;
 
     QColor of(Tone tone) const;
     QColor of(Owner owner) const { return owners.at(static_cast<std::size_t>(owner)); }

@@ -163,8 +163,17 @@ void PanelArea::settle()
         if (m_isRestored && (isWidth ? size.panel->width() : size.panel->height()) >= size.least * 2 / 3)
             continue; // The user's own size, unless the panel was empty then and so never had one.
         const int whole = isWidth ? width() : height();
-        resizeDocks({size.panel}, {std::clamp(qRound(size.share * whole), size.least, size.most)},
-                    size.orientation);
+        QList<QDockWidget*> docks{size.panel};
+        QList<int> sizes{std::clamp(qRound(size.share * whole), size.least, size.most)};
+        // One that shares its column must give way, or Qt would shrink both.
+        for (Panel* other : m_panels) {
+            if (!isWidth && docks.size() == 1 && other != size.panel && !other->visibleRegion().isEmpty() &&
+                other->x() == size.panel->x() && dockWidgetArea(other) == dockWidgetArea(size.panel)) {
+                docks << other;
+                sizes << std::max(1, other->height() + size.panel->height() - sizes.front());
+            }
+        }
+        resizeDocks(docks, sizes, size.orientation);
     }
 }
 

@@ -21,11 +21,14 @@ ErrorBar::ErrorBar(Workbench& workbench) : m_workbench(workbench)
                           });
             });
     connect(&workbench.training, &TrainingControl::warned, this, &ErrorBar::warn);
+    connect(&workbench.notices, &Notices::warned, this, &ErrorBar::warn);
     connect(&workbench.document, &MapDocument::opened, this, &ErrorBar::checkReading);
     connect(&workbench.settings, &SettingsStore::changed, this, &QWidget::hide);
     connect(&workbench.mode, &ModeSwitch::changed, this, &QWidget::hide);
     connect(&workbench.search, &JobControl::runsReplaced, this, &QWidget::hide);
     connect(&workbench.training, &JobControl::runsReplaced, this, &QWidget::hide);
+    connect(&workbench.comparison, &JobControl::runsReplaced, this, &QWidget::hide);
+    connect(&workbench.comparison, &CompareControl::choicesChanged, this, &QWidget::hide);
 }
 
 void ErrorBar::warn(const QStringList& warnings)

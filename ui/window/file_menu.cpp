@@ -8,6 +8,7 @@
 #include "ui/export/export_dialog.h"
 #include "ui/export/figure.h"
 #include "ui/map/shading.h"
+#include "ui/model/comparison/standings.h"
 #include "ui/model/workbench.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/icons.h"
@@ -32,7 +33,7 @@ FileMenu::FileMenu(QWidget* window, Workbench& workbench,
 void FileMenu::addOpening()
 {
     m_open = addAction(iconOf(Icon::Open), tr("&Open…"), QKeySequence::Open, this, [this] {
-        std::string patterns = "*.jsonl *.pickle *.pkl";
+        std::string patterns = "*.jsonl *.scen *.pickle *.pkl";
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
         for (const std::string_view extension : mapExtensions())
@@ -53,9 +54,14 @@ void FileMenu::addOpening()
                      "*.tif *.tiff *.bmp)"),
                   [this](const QStringList& paths) { m_workbench.document.openCosts(paths.front()); });
     });
-    enableWhen(costs, [this] {
-        return m_workbench.jobsInFront().showsDocument() && m_workbench.document.hasEnds();
+    QAction* const heuristic = addAction(tr("Open a &Heuristic…"), this, [this] {
+        askToOpen(parentWidget(), tr("Open a Heuristic for the Map's Cells"), tr("NumPy arrays (*.npy)"),
+                  [this](const QStringList& paths) { m_workbench.document.openHeuristic(paths.front()); });
     });
+    for (QAction* action : {costs, heuristic})
+        enableWhen(action, [this] {
+            return m_workbench.jobsInFront().showsDocument() && m_workbench.document.hasEnds();
+        });
 
     QMenu* const recentMenu = addMenu(tr("Open &Recent"));
     recentMenu->setObjectName("recent");
@@ -72,9 +78,10 @@ void FileMenu::addOpening()
         recent = QStringList{path} + recent.mid(0, mostRecent - 1);
     });
     addAction(tr("&Search Example"), this, [this] { m_workbench.examples.openSearch(); });
+    addAction(tr("&Guide Example"), this, [this] { m_workbench.examples.openGuide(); });
     addAction(tr("P&icture Example"), this, [this] { m_workbench.examples.openPicture(); });
     addAction(tr("Re&tention Example"), this, [this] { m_workbench.examples.openRetention(); });
-    addAction(tr("Prof&ile Example"), this, [this] { m_workbench.examples.openProfile(); });
+    addAction(tr("Profi&le Example"), this, [this] { m_workbench.examples.openProfile(); });
 }
 
 void FileMenu::addSaving()
@@ -100,7 +107,9 @@ void FileMenu::addSaving()
     m_export = addAction(iconOf(Icon::Export), tr("&Export…"), QKeySequence("Ctrl+E"), this,
                          &FileMenu::showExportDialog);
     m_export->setIconText(tr("Export"));
-    enableWhen(m_export, [this] { return session().focusedRun() && session().focusedRun()->start(); });
+    enableWhen(m_export, [this] {
+        return comparison() || (session().focusedRun() && session().focusedRun()->start());
+    });
 }
 
 void FileMenu::addCopying()
@@ -124,8 +133,7 @@ void FileMenu::addCopying()
 void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossible)
 {
     const auto enable = [=] { action->setEnabled(isPossible()); };
-    for (const Session* each :
-         {&m_workbench.search.session(), &m_workbench.training.session(), &m_workbench.profiles.session()})
+    for (const Session* each : m_workbench.sessions())
         connect(each, &Session::changed, action, enable);
     connect(&m_workbench.mode, &ModeSwitch::changed, action, enable);
     enable();
@@ -171,25 +179,35 @@ void FileMenu::savePath()
 
 void FileMenu::showExportDialog()
 {
+    if (comparison() && figure.plot == "steps") // It was chosen on another screen.
+        figure.plot.clear();
     auto* const dialog =
-        new ExportDialog(parentWidget(), runsOnShow(), session().namedRuns(), m_withView(figure));
+        new ExportDialog(parentWidget(), runsOnShow(),
+                         comparison() ? modelsOf(*comparison()) : session().namedRuns(), m_withView(figure));
     connect(dialog, &ExportDialog::exportWanted, this,
             [this](const QString& path, const FigureRuns& runs, const FigureOptions& options,
                    const QStringList& names) {
                 figure = options;
-                for (int index = 0;
-                     index < std::min<qsizetype>(names.size(), std::ssize(session().entries())); ++index) {
-                    if (!names[index].isEmpty())
-                        session().rename(index, names[index]);
-                }
+                rename(names);
                 exportTo(path, runs, options);
             });
     dialog->open();
 }
 
+void FileMenu::rename(const QStringList& names)
+{
+    if (comparison())
+        return m_workbench.comparison.renameModels(names);
+    for (int index = 0; index < std::min<qsizetype>(names.size(), std::ssize(session().entries())); ++index) {
+        if (!names[index].isEmpty())
+            session().rename(index, names[index]);
+    }
+}
+
 FigureRuns FileMenu::runsOnShow() const
 {
     FigureRuns shown = FigureRuns::of(session());
+    shown.comparison = comparison();
     if (shown.mainMap) {
         const GridSize size = shown.searches[*shown.mainMap].run->search()->start().map.size;
         if (const auto shading = shadeFinding(m_workbench.inspectorInFront(), size))
@@ -214,6 +232,11 @@ void FileMenu::exportTo(const QString& path, const FigureRuns& runs, const Figur
 Session& FileMenu::session() const
 {
     return m_workbench.jobsInFront().session();
+}
+
+std::shared_ptr<const Comparison> FileMenu::comparison() const
+{
+    return m_workbench.mode.get() == Mode::Compare ? m_workbench.comparison.result() : nullptr;
 }
 
 } // namespace astarscope::ui

@@ -4,6 +4,10 @@
 
 #include <QMenu>
 
+namespace astarscope {
+struct Comparison;
+}
+
 namespace astarscope::ui {
 
 struct FigureRuns;
@@ -34,9 +38,12 @@ private:
     void saveCosts();
     void savePath();
     void showExportDialog();
+    void rename(const QStringList& names);
     FigureRuns runsOnShow() const;
     void exportTo(const QString& path, const FigureRuns& runs, const FigureOptions& options);
     Session& session() const;
+    /// Null unless its screen is in front.
+    std::shared_ptr<const Comparison> comparison() const;
 
     Workbench& m_workbench;
     std::function<FigureOptions(FigureOptions)> m_withView;

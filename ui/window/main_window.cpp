@@ -5,6 +5,7 @@
 #include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panel_area.h"
+#include "ui/window/compare_screen.h"
 #include "ui/window/doctor_dialog.h"
 #include "ui/window/error_bar.h"
 #include "ui/window/file_menu.h"
@@ -78,6 +79,7 @@ MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
     const Screen::SharedActions shared{makeStopAction(), m_fileMenu->exportAction()};
     m_screens = {{Mode::Search, new SearchScreen(m_workbench, shared)},
                  {Mode::Train, new TrainScreen(m_workbench, shared)},
+                 {Mode::Compare, new CompareScreen(m_workbench, shared)},
                  {Mode::Profile, new ProfileScreen(m_workbench, shared)}};
     m_stack = new QStackedWidget;
     for (const auto& [mode, screen] : m_screens)
@@ -141,6 +143,7 @@ QWidget* MainWindow::makeRail()
     };
     addMode(Mode::Search, Icon::Search, tr("Searc&h"));
     addMode(Mode::Train, Icon::Train, tr("&Train"));
+    addMode(Mode::Compare, Icon::Compare, tr("&Compare"));
     addMode(Mode::Profile, Icon::Profile, tr("Pr&ofile"));
     m_modeActions = group->actions();
     column->addStretch();
@@ -228,6 +231,7 @@ void MainWindow::restore(const Preferences& preferences)
 {
     m_workbench.settings.set(preferences.settings);
     m_workbench.search.player().setPrefersLive(preferences.prefersLive);
+    m_workbench.comparison.change([&](CompareChoices& choices) { choices = preferences.comparison; });
     m_fileMenu->recent = preferences.recent;
     m_fileMenu->figure = preferences.figure;
     restoreGeometry(preferences.geometry);
@@ -235,9 +239,9 @@ void MainWindow::restore(const Preferences& preferences)
         screen->mapState().change(
             [&](MapState::Values& values) { values.layers = preferences.figure.layers; });
         screen->stepPlot().setScales(preferences.figure.scales);
-        screen->panels().restoreLayout(mode == Mode::Search  ? preferences.searchPanels
-                                       : mode == Mode::Train ? preferences.trainPanels
-                                                             : preferences.profilePanels);
+        screen->panels().restoreLayout(std::array{preferences.searchPanels, preferences.trainPanels,
+                                                  preferences.comparePanels, preferences.profilePanels}
+                                           .at(static_cast<std::size_t>(mode)));
     }
 }
 
@@ -253,7 +257,9 @@ void MainWindow::storePreferences()
                 saveGeometry(),
                 m_screens.at(Mode::Search)->panels().saveLayout(),
                 m_screens.at(Mode::Train)->panels().saveLayout(),
-                m_screens.at(Mode::Profile)->panels().saveLayout()}
+                m_screens.at(Mode::Profile)->panels().saveLayout(),
+                m_screens.at(Mode::Compare)->panels().saveLayout(),
+                m_workbench.comparison.choices()}
         .write(m_preferencesFile);
 }
 
@@ -264,7 +270,7 @@ FigureOptions MainWindow::withView(FigureOptions options)
     options.scales = screenInFront().stepPlot().scales();
     options.step = m_workbench.jobsInFront().session().cursor();
     options.series.clear();
-    if (m_workbench.mode.get() == Mode::Train) // Its usual plot is along epochs.
+    if (m_workbench.mode.get() != Mode::Search) // Its usual plot is not along steps.
         options.scales.xMin = options.scales.xMax = std::nullopt;
     return options;
 }
@@ -307,6 +313,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (m_mayClose) {
         m_workbench.search.stop();
         m_workbench.training.stop();
+        m_workbench.comparison.stop();
         storePreferences();
     }
 }

@@ -29,6 +29,12 @@ void forEachField(Stored& preferences, Field field)
     field("training/data", training.data);
     field("training/folder", training.folder);
 
+    field("compare/data", preferences.comparison.data);
+    field("compare/split", preferences.comparison.split);
+    field("compare/moves", preferences.comparison.moves);
+    field("compare/limit", preferences.comparison.limit);
+    field("compare/models", preferences.comparison.models);
+
     auto& figure = preferences.figure;
     field("export/width_mm", figure.widthMm);
     field("export/height_mm", figure.heightMm);
@@ -40,6 +46,7 @@ void forEachField(Stored& preferences, Field field)
     field("view/path", figure.layers.path);
     field("view/picture", figure.layers.picture);
     field("view/demonstration", figure.layers.demonstration);
+    field("view/coarse_graph", figure.layers.coarseGraph);
     field("view/field", figure.layers.field);
     field("view/log_steps", figure.scales.logSteps);
     field("view/log_memory", figure.scales.logMemory);
@@ -50,6 +57,7 @@ void forEachField(Stored& preferences, Field field)
     field("window/geometry", preferences.geometry);
     field("window/docks", preferences.searchPanels);
     field("window/train_docks", preferences.trainPanels);
+    field("window/compare_docks", preferences.comparePanels);
     field("window/profile_docks", preferences.profilePanels);
 }
 
@@ -83,10 +91,33 @@ std::optional<Value> decode(const QVariant& stored)
         return std::nullopt;
 }
 
+/// Each name is followed by its path.
+template <>
+QVariant encode(const std::vector<ModelChoice>& value)
+{
+    QStringList parts;
+    for (const ModelChoice& model : value) {
+        if (!model.path.empty())
+            parts << textOf(model.name) << fromPath(model.path);
+    }
+    return parts;
+}
+
+template <>
+std::optional<std::vector<ModelChoice>> decode(const QVariant& stored)
+{
+    const QStringList parts = stored.toStringList();
+    std::vector<ModelChoice> models;
+    for (qsizetype index = 0; index + 1 < parts.size(); index += 2)
+        models.push_back({parts[index].toStdString(), toPath(parts[index + 1])});
+    return models;
+}
+
 /// The same for the settings that the core describes.
 template <class Stored, class Visit>
-void forEachSetting(Stored& settings, Visit visit)
+void forEachSetting(Stored& preferences, Visit visit)
 {
+    auto& settings = preferences.settings;
     const auto visitAll = [&](const QString& group, const std::vector<Setting>& table, auto& values) {
         for (const Setting& setting : table) {
             if (setting.key != "engine")
@@ -96,6 +127,7 @@ void forEachSetting(Stored& settings, Visit visit)
     visitAll("search/", searchSettings().settings(), settings.search);
     visitAll("training/", trainingSettings().settings(), settings.training.values);
     visitAll("training/", readingSettings().settings(), settings.training.reading);
+    visitAll("compare/", readingSettings().settings(), preferences.comparison.reading);
 }
 
 /// Release 0.1 had other names and forms for a few, and one set of search settings for both screens.
@@ -121,14 +153,13 @@ Preferences Preferences::read(const QString& file)
         if (store.contains(key))
             value = decode<Value>(store.value(key)).value_or(value);
     });
-    forEachSetting(preferences.settings,
-                   [&](const QString& key, const Setting& setting, SettingValues& values) {
-                       try {
-                           choose(values, setting, storedText(store, key).toStdString());
-                       } catch (const InputError&) {
-                           values.erase(setting.key);
-                       }
-                   });
+    forEachSetting(preferences, [&](const QString& key, const Setting& setting, SettingValues& values) {
+        try {
+            choose(values, setting, storedText(store, key).toStdString());
+        } catch (const InputError&) {
+            values.erase(setting.key);
+        }
+    });
     return preferences;
 }
 
@@ -137,7 +168,7 @@ void Preferences::write(const QString& file) const
     QSettings store(file, QSettings::IniFormat);
     store.setValue("version", std::max(formatVersion, store.value("version").toInt()));
     forEachField(*this, [&](const char* key, const auto& value) { store.setValue(key, encode(value)); });
-    forEachSetting(settings, [&](const QString& key, const Setting& setting, const SettingValues& values) {
+    forEachSetting(*this, [&](const QString& key, const Setting& setting, const SettingValues& values) {
         store.setValue(key, values.contains(setting.key) ? textOf(values.at(setting.key)) : "");
     });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/export/figure_options.h"
+#include "ui/model/comparison/compare_choices.h"
 #include "ui/model/settings/settings.h"
 #include "ui/widgets/theme.h"
 
@@ -19,6 +20,8 @@ struct Preferences {
     QByteArray searchPanels;
     QByteArray trainPanels;
     QByteArray profilePanels;
+    QByteArray comparePanels;
+    CompareChoices comparison; ///< Of its models, only those that have files are kept.
 
     /// A value that is missing or makes no sense keeps its default.
     static Preferences read(const QString& file);

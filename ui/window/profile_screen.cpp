@@ -110,7 +110,7 @@ QWidget* makeWelcome()
 } // namespace
 
 ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
-    : Screen(workbench, workbench.profiles, workbench.profileInspector, MapArea::Editing::NotOffered)
+    : Screen(workbench, workbench.profiles, workbench.idleInspector, MapArea::Editing::NotOffered)
 {
     Session& session = workbench.profiles.session();
     Player& player = workbench.profiles.player();

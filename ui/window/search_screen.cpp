@@ -28,12 +28,16 @@ void addForecasts(std::vector<HeadlineBoard::Row>& rows, const Workbench& workbe
     const Settings& settings = workbench.settings.get();
     const DeviceWatch::Choice& device = *workbench.devices.choice();
     const std::int64_t budget = std::min(settings.budget.value_or(device.defaultBudget), device.available);
+    const bool isGuided =
+        settings.costs != Costs::Plain && workbench.model.get()->model.kind() == EncoderKind::Guide;
     for (const Engine engine : eachOf(settings.engines)) {
-        const JobShape shape{workbench.document.problem().map->size, settings.searchOptions(engine),
+        const JobShape shape{workbench.document.problem().map->size,
+                             settings.searchOptions(engine),
                              settings.backward ? Loss::L1 : Loss::None,
-                             settings.costs != Costs::Plain ||
+                             (settings.costs != Costs::Plain && !isGuided) ||
                                  !workbench.document.problem().map->costs.empty(),
-                             *encoderBytes};
+                             *encoderBytes,
+                             isGuided || workbench.document.problem().heuristic};
         rows.push_back({textOf("Next: ", nameOf(engine)), {}, headlineOfForecast(shape, budget)});
         if (settings.budget > device.available)
             rows.back().headline.sentence +=
@@ -77,6 +81,9 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
 
     auto* const fields =
         new JobFields(workbench.settings, workbench.devices, workbench.notices, JobFields::Planner::Offered);
+    fields->offerModels(workbench.model);
+    connect(&workbench.examples, &Examples::sideBySideWanted, this,
+            [this] { mapState().change([](MapState::Values& values) { values.isSideBySide = true; }); });
     connect(fields, &JobFields::plannerChosen, this, [this, &workbench] {
         if (workbench.settings.get().costs == Costs::Both)
             mapState().change([](MapState::Values& values) { values.isSideBySide = true; });

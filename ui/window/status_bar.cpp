@@ -15,7 +15,7 @@ std::string describeRecipe(const TrainingStart& training)
     std::vector<std::string> parts;
     for (const Setting& setting : trainingSettings().settings()) {
         const auto found = training.settings.find(setting.key);
-        if (found != training.settings.end() && found->second != "false")
+        if (found != training.settings.end() && found->second != "false" && found->second != setting.usual)
             parts.push_back(
                 concat(lowerCase(setting.label), found->second == "true" ? "" : " " + found->second));
     }
@@ -28,9 +28,16 @@ QString describeSubject(Workbench& workbench)
     const Session::Entry* const entry = jobs.session().focusedEntry();
     if (workbench.saver.tasks().isBusy())
         return QObject::tr("Writing… Esc stops it.");
+    if (workbench.mode.get() == Mode::Compare) {
+        const Problem problem = jobs.problemInFocus();
+        return problem.map ? textOf(problem.name, ", ", problem.map->size, ", from ", problem.endpoints.start,
+                                    " to ", problem.endpoints.goal)
+                           : QString();
+    }
     if (jobs.showsDocument()) {
         const MapReading& reading = workbench.document.reading();
-        return textOf(reading.format, reading.rule.empty() ? "" : ", read by ", reading.rule);
+        return textOf(reading.format, reading.rule.empty() ? "" : ", read by ", reading.rule,
+                      workbench.document.problem().heuristic ? ". The heuristic is from a file." : "");
     }
     if (!entry || !entry->run->start())
         return {};
@@ -67,8 +74,7 @@ StatusBar::StatusBar(Workbench& workbench)
     connect(&workbench.devices, &DeviceWatch::changed, this, &StatusBar::refresh);
     workbench.onBusyChanged(
         this, [this] { QMetaObject::invokeMethod(this, &StatusBar::refresh, Qt::QueuedConnection); });
-    for (const Session* session :
-         {&workbench.search.session(), &workbench.training.session(), &workbench.profiles.session()})
+    for (const Session* session : workbench.sessions())
         refreshWith(*session, this, [this] { refresh(); });
 }
 

@@ -65,10 +65,9 @@ QString titleOf(const Workbench& workbench)
     const Runs trainings = workbench.training.session().trainings();
     const std::string& chosen = workbench.settings.get().training.data;
     if (chosen.empty() && (trainings.empty() || workbench.training.session().entries().back().wasMadeHere))
-        return QObject::tr("The example's maps");
-    std::string data = trainings.empty() ? chosen : trainings.back()->training()->data;
-    data.erase(data.find_last_not_of('/') + 1);
-    return data.empty() ? QObject::tr("Training") : textOf(std::filesystem::path(data).filename().string());
+        return titleOfData({});
+    const std::string& data = trainings.empty() ? chosen : trainings.back()->training()->data;
+    return data.empty() ? QObject::tr("Training") : titleOfData(data);
 }
 
 } // namespace

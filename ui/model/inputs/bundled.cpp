@@ -80,16 +80,25 @@ AnyMap readAnyMap(const QString& path, const MapOptions& options)
     return {readMap(toPath(path), options)};
 }
 
+Model readAnyModel(const QString& path)
+{
+    return path.startsWith(":/resources/") ? decodeModel(readResource(path)) : readModel(toPath(path));
+}
+
+std::shared_ptr<const NamedModel> bundledGuide()
+{
+    return std::make_shared<const NamedModel>(NamedModel{"the bundled guide", readAnyModel(guideResource)});
+}
+
 std::shared_ptr<const NamedModel> bundledPictureModel()
 {
-    return std::make_shared<const NamedModel>(NamedModel{
-        "the bundled model for terrain", decodeModel(readResource(":/resources/terrain.safetensors"))});
+    return std::make_shared<const NamedModel>(
+        NamedModel{"the bundled model for terrain", readAnyModel(terrainResource)});
 }
 
 std::shared_ptr<const NamedModel> bundledModel()
 {
-    return std::make_shared<const NamedModel>(
-        NamedModel{"the bundled model", decodeModel(readResource(":/resources/unet.safetensors"))});
+    return std::make_shared<const NamedModel>(NamedModel{"the bundled model", readAnyModel(unetResource)});
 }
 
 std::shared_ptr<Run> bundledProfile(const QString& name)
@@ -115,6 +124,27 @@ Dataset exampleDataset()
             .push_back({concat("traps ", index), std::move(map), goal});
     }
     return data;
+}
+
+Dataset comparisonExample()
+{
+    constexpr std::uint64_t unusedSeed = ~std::uint64_t{0} << 32;
+    Dataset data{.name = "the example's maps"};
+    for (const MapKind kind : {MapKind::Rooms, MapKind::Maze, MapKind::Traps}) {
+        for (int index = 1; index <= 2; ++index) {
+            OccupancyMap map = generateMap(kind, {400, 200}, unusedSeed + index);
+            const Point goal = defaultEndpoints(map).goal;
+            data.test.push_back({concat(nameOf(kind), " ", index), std::move(map), goal});
+        }
+    }
+    return data;
+}
+
+QString titleOfData(std::string path)
+{
+    path.erase(path.find_last_not_of('/') + 1);
+    return path.empty() ? QObject::tr("The example's maps")
+                        : textOf(std::filesystem::path(path).filename().string());
 }
 
 } // namespace astarscope::ui

@@ -13,6 +13,9 @@ namespace astarscope::ui {
 constexpr auto sampleFolder = ":/maps";
 constexpr auto exampleMap = ":/maps/rooms.png";
 constexpr auto examplePicture = ":/maps/terrain/terrain_0000.png";
+constexpr auto unetResource = ":/resources/unet.safetensors";
+constexpr auto guideResource = ":/resources/guide.safetensors";
+constexpr auto terrainResource = ":/resources/terrain.safetensors";
 
 /// With the problem that its folder states, if it is a picture of a data set.
 struct AnyMap : MapReading {
@@ -20,11 +23,13 @@ struct AnyMap : MapReading {
     std::vector<std::int32_t> demonstration;
 };
 
-/// Like listMaps() and readMap(), but for the sample maps too.
+/// Like listMaps(), readMap() and readModel(), but for what is built in too.
 QStringList listAnyMaps(const QString& folder);
 AnyMap readAnyMap(const QString& path, const MapOptions& options = {});
+Model readAnyModel(const QString& path);
 
 std::shared_ptr<const NamedModel> bundledModel();
+std::shared_ptr<const NamedModel> bundledGuide();
 std::shared_ptr<const NamedModel> bundledPictureModel();
 
 /// "before" or "after": app/python/examples/unrolled_search.py, as the profiler recorded it.
@@ -32,5 +37,9 @@ std::shared_ptr<Run> bundledProfile(const QString& name);
 
 /// The maps of a training that has no data of its own.
 Dataset exampleDataset();
+/// Those of a comparison: rooms, mazes and traps that no bundled model has seen.
+Dataset comparisonExample();
+/// The last part of its path, or else what stands for the example's.
+QString titleOfData(std::string path);
 
 } // namespace astarscope::ui

@@ -100,10 +100,11 @@ private:
     Cells m_cells;
 };
 
+template <class Part>
 class MapDocument::Replacement : public QUndoCommand {
 public:
-    Replacement(MapDocument& document, const QString& text, std::shared_ptr<const OccupancyMap> map)
-        : QUndoCommand(text), m_document(document), m_map(std::move(map))
+    Replacement(MapDocument& document, const QString& text, Part Problem::*member, Part part)
+        : QUndoCommand(text), m_document(document), m_member(member), m_part(std::move(part))
     {
     }
 
@@ -111,13 +112,14 @@ public:
 
     void redo() override
     {
-        std::swap(m_document.m_problem.map, m_map);
+        std::swap(m_document.m_problem.*m_member, m_part);
         emit m_document.edited();
     }
 
 private:
     MapDocument& m_document;
-    std::shared_ptr<const OccupancyMap> m_map;
+    Part Problem::*m_member;
+    Part m_part;
 };
 
 MapDocument::MapDocument()
@@ -138,7 +140,18 @@ void MapDocument::openCosts(const QString& path)
             const auto map = std::make_shared<OccupancyMap>(*m_problem.map);
             map->costs = costs;
             m_savedCosts = map;
-            m_edits.push(new Replacement(*this, tr("Open Costs"), map));
+            m_edits.push(
+                new Replacement<decltype(Problem::map)>(*this, tr("Open Costs"), &Problem::map, map));
+        });
+    });
+}
+
+void MapDocument::openHeuristic(const QString& path)
+{
+    m_tasks.replace([this, path, map = m_problem.map](const TaskLink& link) {
+        link.post([this, values = std::make_shared<const std::vector<float>>(
+                             readHeuristicMap(toPath(path), *map))] {
+            m_edits.push(new Replacement(*this, tr("Open a Heuristic"), &Problem::heuristic, values));
         });
     });
 }

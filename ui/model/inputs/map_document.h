@@ -21,6 +21,8 @@ public:
     void open(const QString& path, std::function<void()> prepare = {}, std::optional<int> tile = {});
     /// Gives the map the costs in a file. It is an edit, and can be undone.
     void openCosts(const QString& path);
+    /// Likewise for a heuristic, which stays as it is when the goal moves.
+    void openHeuristic(const QString& path);
     /// Reads the same file in another way. The ends stay where they are if they can.
     void reread(const MapOptions& options);
     /// Takes a map that has no file, such as a recorded run's.
@@ -57,6 +59,7 @@ signals:
 
 private:
     class Edit;
+    template <class Part>
     class Replacement;
 
     void read(const QString& path, const MapOptions& options, std::optional<Endpoints> keptEnds,

@@ -30,10 +30,11 @@ Inspector::Finding find(const Inspector::Request& request, const Model& model, c
         InputGradient gradient = inputGradientOf(encoder, problems, request.cell);
         const bool isByWalls = request.target == Inspector::Target::GradientByWalls;
         finding.plane = std::move(isByWalls ? gradient.byPassable : gradient.byEnds);
-        finding.title = concat("cost at ", request.cell, ", by ",
-                               !isByWalls             ? "the ends"
-                               : problem.map->picture ? "brightness"
-                                                      : "free cells");
+        finding.title =
+            concat(model.kind() == EncoderKind::Guide ? "edges at " : "cost at ", request.cell, ", by ",
+                   !isByWalls             ? "the ends"
+                   : problem.map->picture ? "brightness"
+                                          : "free cells");
     } else {
         finding.plane = activationOf(encoder, problems, request.layer, request.channel);
         finding.title = concat(model.layers()[request.layer].name, ", channel ", request.channel);
@@ -75,6 +76,8 @@ void Inspector::look()
         return;
     }
     const std::vector<Layer>& layers = m_model->model.layers();
+    if (m_model->model.kind() == EncoderKind::Guide) // It does not see the ends.
+        m_request.target = std::min(m_request.target, Target::GradientByWalls);
     m_request.layer = std::clamp(m_request.layer, 0, static_cast<int>(layers.size()) - 1);
     m_request.channel = std::clamp(m_request.channel, 0, layers[m_request.layer].outChannels - 1);
     m_request.cell = {std::clamp(m_request.cell.x, 0, m_problem.map->size.width - 1),

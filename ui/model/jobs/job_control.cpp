@@ -47,7 +47,13 @@ Problem JobControl::problemOf(const std::shared_ptr<const Run>& run)
     if (!run->search())
         return {};
     const SearchStart& search = run->search()->start();
-    return {search.mapName, {run, &search.map}, search.endpoints, {run, &search.demonstration}};
+    return {search.mapName,
+            {run, &search.map},
+            search.endpoints,
+            {run, &search.demonstration},
+            search.heuristic.empty() || search.guideWeight
+                ? nullptr
+                : std::shared_ptr<const std::vector<float>>(run, &search.heuristic)};
 }
 
 } // namespace astarscope::ui

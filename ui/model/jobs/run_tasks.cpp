@@ -10,7 +10,8 @@ namespace astarscope::ui {
 namespace {
 
 void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const Settings& settings,
-            Engine engine, const std::shared_ptr<const Model>& model, Pacer* pacer)
+            Engine engine, const std::shared_ptr<const Model>& model,
+            const std::shared_ptr<GuideCache>& guideCache, Pacer* pacer)
 {
     SearchJob job{.search = {.mapName = problem.name,
                              .map = *problem.map,
@@ -18,7 +19,10 @@ void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const S
                              .options = settings.searchOptions(engine),
                              .loss = settings.backward ? Loss::L1 : Loss::None,
                              .demonstration = problem.demonstratedCells()},
-                  .model = model};
+                  .model = model,
+                  .guideCache = guideCache};
+    if (problem.heuristic && (!model || model->kind() != EncoderKind::Guide))
+        job.search.heuristic = *problem.heuristic;
     if (model && model->architecture().isExact && !settings.search.contains("g-ratio"))
         job.search.options.gRatio = 1;
     if (pacer) {
@@ -49,7 +53,8 @@ JobDevice::JobDevice(const Settings& settings)
 }
 
 void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
-                   const Settings& settings, const std::shared_ptr<const NamedModel>& model)
+                   const Settings& settings, const std::shared_ptr<const NamedModel>& model,
+                   const std::shared_ptr<GuideCache>& guideCache)
 {
     std::vector<std::shared_ptr<const Model>> planners; // Null for plain A*.
     if (settings.costs != Costs::Learned)
@@ -61,11 +66,11 @@ void startSearches(TaskGroup& tasks, Session& session, Session::Start start, con
     const std::vector<RunId> ids =
         session.reset(static_cast<int>(planners.size() * engines.size()), start, true);
     for (std::size_t index = 0; index < ids.size(); ++index) {
-        tasks.start([&session, problem, settings, id = ids[index], engine = engines[index % engines.size()],
-                     planner = planners[index / engines.size()],
+        tasks.start([&session, problem, settings, guideCache, id = ids[index],
+                     engine = engines[index % engines.size()], planner = planners[index / engines.size()],
                      pacer = session.pacer()](const TaskLink& link) {
             RunFeed feed(link, session, id, true);
-            search(link, feed, problem, settings, engine, planner, pacer.get());
+            search(link, feed, problem, settings, engine, planner, guideCache, pacer.get());
         });
     }
 }

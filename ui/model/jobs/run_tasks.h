@@ -9,6 +9,10 @@
 #include <filesystem>
 
 // The background tasks that fill a session with searches and with run files.
+namespace astarscope {
+class GuideCache;
+}
+
 namespace astarscope::ui {
 
 /// The device and the budget that the settings ask for. Throws DeviceError.
@@ -22,7 +26,8 @@ struct JobDevice {
 
 /// Resets the session, and starts a search for each of its new runs.
 void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
-                   const Settings& settings, const std::shared_ptr<const NamedModel>& model);
+                   const Settings& settings, const std::shared_ptr<const NamedModel>& model,
+                   const std::shared_ptr<GuideCache>& guideCache);
 
 /// Throws unless the file starts as a run that this version can read. Returns a training's start.
 std::optional<TrainingStart> inspectRunFile(const std::filesystem::path& path);

@@ -1,7 +1,9 @@
 #include "ui/model/jobs/search_control.h"
 
 #include "core/jobs/encoder_forecast.h"
+#include "core/jobs/learned_heuristic.h"
 #include "ui/common/notices.h"
+#include "ui/common/wording.h"
 #include "ui/model/inputs/active_model.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/jobs/run_tasks.h"
@@ -55,7 +57,8 @@ void SearchControl::retry(int index, const Settings& settings)
 {
     const Problem problem = problemOf(session().entries().at(index).run);
     const Problem& open = m_document.problem();
-    const bool isOpen = open.map && open.endpoints == problem.endpoints && *open.map == *problem.map;
+    const bool isOpen = open.map && open.endpoints == problem.endpoints && *open.map == *problem.map &&
+                        (!problem.heuristic || (open.heuristic && *open.heuristic == *problem.heuristic));
     m_notices.confirm(isOpen ? QString() : m_document.workAtRisk(), [=, this] {
         m_settings.set(settings);
         isOpen ? search(Session::Start::AtBeginning) : m_document.adopt(problem);
@@ -108,14 +111,32 @@ void SearchControl::search(Session::Start start)
         return;
     }
     m_sinceSearch.start();
+    // Only an edit is spared the network. Any other search shows all the memory that a guide takes.
+    if (start != Session::Start::InPlace || !m_guideCache)
+        m_guideCache = std::make_shared<GuideCache>();
     const bool plays = start == Session::Start::AtBeginning;
     startSearches(sessionTasks(), session(), plays && player().prefersLive() ? Session::Start::Live : start,
-                  m_document.problem(), m_settings.get(), m_model.get());
+                  m_document.problem(), m_settings.get(), m_model.get(), m_guideCache);
+    warnOfModel();
     constexpr double exampleSeconds = 10;
     constexpr double usualSeconds = 4;
     player().setDuration(m_settings.isInExample() ? exampleSeconds : usualSeconds);
     if (plays)
         player().playFromStart();
+}
+
+void SearchControl::warnOfModel()
+{
+    const Model& model = m_model.get()->model;
+    if (m_settingsOfRuns.costs == Costs::Plain || model.kind() != EncoderKind::Guide)
+        return;
+    QStringList warnings;
+    if (const auto warning = warningOnMoves(model, m_settingsOfRuns.searchOptions(Engine::Sparse).moves))
+        warnings << textOf(*warning);
+    if (m_document.problem().heuristic && m_settingsOfRuns.costs == Costs::Learned)
+        warnings << tr("the guide gives its own heuristic, so the one from the file is not used");
+    if (!warnings.isEmpty())
+        emit m_notices.warned(warnings);
 }
 
 /// A drag makes edits faster than searches end. Each search gets a moment to show, and none piles up.

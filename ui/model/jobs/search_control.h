@@ -3,8 +3,9 @@
 #include "ui/model/jobs/job_control.h"
 
 namespace astarscope {
+class GuideCache;
 struct MapOptions;
-}
+} // namespace astarscope
 
 namespace astarscope::ui {
 
@@ -43,12 +44,14 @@ private:
     void forecastEncoder();
     void search(Session::Start start);
     void followEdits();
+    void warnOfModel();
 
     MapDocument& m_document;
     SettingsStore& m_settings;
     ActiveModel& m_model;
     Notices& m_notices;
     Settings m_settingsOfRuns;
+    std::shared_ptr<GuideCache> m_guideCache;
     bool m_showsDocument = false;
     QTimer m_editTimer;
     QElapsedTimer m_sinceSearch;

@@ -77,6 +77,7 @@ Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t posit
     const bool failedInStep = run.oom() && run.stampAt(position).phase == Phase::Forward;
     headline.figures = {
         countOf(run.search() && !failedInStep ? std::min(position, run.forwardSteps()) : position, "step")};
+    headline.figures.front().caption += textOf(coarseNodesOf(run));
     if (!run.memory().samples().empty())
         headline.figures.push_back(
             {textOf(formatBytes(run.memory().statsAt(position).allocatedBytes.all.peak)), "peak"});

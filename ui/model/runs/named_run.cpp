@@ -52,7 +52,9 @@ std::string plannerOf(const SearchStart& search)
 {
     const double gRatio = search.options.gRatio;
     if (isLearned(search))
-        return "learned";
+        return search.guideWeight ? "guide" : "learned";
+    if (!search.heuristic.empty())
+        return "own heuristic";
     return gRatio == 0.5 ? "A*" : gRatio == 1 ? "Dijkstra" : gRatio == 0 ? "best-first" : "weighted A*";
 }
 

@@ -13,7 +13,7 @@ bool takeSameSteps(const SearchStart& a, const SearchStart& b)
 {
     return a.endpoints == b.endpoints && a.options.moves == b.options.moves &&
            a.options.gRatio == b.options.gRatio && a.options.maxSteps == b.options.maxSteps &&
-           a.map == b.map && a.cost == b.cost;
+           a.map == b.map && a.cost == b.cost && a.heuristic == b.heuristic;
 }
 
 /// Every view asks on every frame, and a forecast for a small map plays thousands of allocations.
@@ -25,6 +25,7 @@ Forecast rememberedForecast(const JobShape& shape, std::int64_t budget, std::opt
                          shape.options.maxSteps,
                          shape.loss,
                          shape.hasCost,
+                         shape.hasHeuristic,
                          shape.encoderBytes,
                          budget,
                          steps};
@@ -76,7 +77,15 @@ bool hasForecast(const Run& run)
 
 bool isLearned(const SearchStart& search)
 {
-    return (!search.cost.empty() && search.cost != search.map.costs) || search.encoderBytes > 0;
+    return (!search.cost.empty() && search.cost != search.map.costs) || search.encoderBytes > 0 ||
+           search.guideWeight;
+}
+
+std::string coarseNodesOf(const Run& run)
+{
+    if (!run.search() || run.search()->start().coarseCells.empty())
+        return {};
+    return " + " + counted(std::ssize(run.search()->start().coarseCells), "coarse node");
 }
 
 bool savesSteps(const Run& run)

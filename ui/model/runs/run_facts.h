@@ -21,6 +21,9 @@ bool hasForecast(const Run& run);
 /// Also if its encoder ran out of memory before it had any costs.
 bool isLearned(const SearchStart& search);
 
+/// " + 812 coarse nodes", to follow the steps of a search that a guide led. Otherwise empty.
+std::string coarseNodesOf(const Run& run);
+
 /// Whether it keeps memory for each step. That is assumed of a run that does not say what it is.
 bool savesSteps(const Run& run);
 

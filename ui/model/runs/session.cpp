@@ -101,9 +101,11 @@ NamedRuns Session::comparedSteps() const
     return {first, first + std::min<std::ptrdiff_t>(2, steps.end() - first)};
 }
 
-void Session::rename(int index, const QString& name)
+void Session::rename(int index, const QString& name, std::optional<int> colour)
 {
     m_entries.at(index).givenName = name;
+    if (colour)
+        m_entries[index].keptColour = colour;
     revise();
 }
 

@@ -39,7 +39,7 @@ public:
         std::shared_ptr<const std::vector<Record>> records; ///< Of an ended run that no file holds yet.
         bool awaitsPin = false; ///< It was live when it was pinned, and is running to its end.
         QString givenName;
-        std::optional<int> keptColour;                  ///< From when it was pinned.
+        std::optional<int> keptColour;                  ///< From when it was pinned or named.
         std::shared_ptr<const Run> lines;               ///< Of a traced training, the part that is on show.
         std::shared_ptr<const Explanation> explanation; ///< Of a run on the Profile screen.
 
@@ -68,7 +68,7 @@ public:
     /// At most two of those, in their order: the one in focus and a neighbour.
     NamedRuns comparedSteps() const;
     /// An empty name brings back the automatic one.
-    void rename(int index, const QString& name);
+    void rename(int index, const QString& name, std::optional<int> colour = std::nullopt);
 
     /// The entry that the map and the statistics show. Both are null if there is none.
     const Entry* focusedEntry() const { return m_entries.empty() ? nullptr : &m_entries[m_focus]; }

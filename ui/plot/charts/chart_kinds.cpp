@@ -4,8 +4,8 @@ namespace astarscope::ui {
 
 const std::vector<ChartKind>& chartKinds()
 {
-    static const std::vector all{stepMemoryChart(), epochMemoryChart(), lossChart(),   scoreChart(),
-                                 chamferChart(),    lineMemoryChart(),  segmentChart()};
+    static const std::vector all{plannerChart(), stepMemoryChart(), epochMemoryChart(), lossChart(),
+                                 scoreChart(),   chamferChart(),    lineMemoryChart(),  segmentChart()};
     return all;
 }
 

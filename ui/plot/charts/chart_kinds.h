@@ -6,6 +6,10 @@
 
 #include <set>
 
+namespace astarscope {
+struct Comparison;
+}
+
 namespace astarscope::ui {
 
 struct ChartRequest {
@@ -17,6 +21,7 @@ struct ChartRequest {
     std::int32_t uncovered = Run::cleanupPosition; ///< Later steps stay hidden.
     bool isLive = false;                           ///< Then the axes leave room for what is to come.
     std::int32_t cursor = Run::cleanupPosition;    ///< For a chart of one moment.
+    const Comparison* comparison = nullptr;
 
     bool wants(const std::string& key, bool isUsual = true) const
     {
@@ -25,8 +30,8 @@ struct ChartRequest {
 };
 
 struct ChartKind {
-    /// And so, whether its runs are searches, trainings or profiles.
-    enum class Along { Steps, Epochs, Lines };
+    /// And so, whether it shows searches, trainings, profiles or a comparison.
+    enum class Along { Steps, Epochs, Lines, Planners };
 
     std::string plot; ///< Its name for `--plot`. Charts that share one stand side by side.
     QString title;
@@ -38,6 +43,7 @@ struct ChartKind {
     std::string withoutData; ///< Why it cannot be exported if no run has any.
 };
 
+ChartKind plannerChart();
 ChartKind stepMemoryChart();
 ChartKind epochMemoryChart();
 ChartKind lossChart();

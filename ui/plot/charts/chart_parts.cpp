@@ -43,23 +43,26 @@ bool areApart(const Chart& chart, double lower, double upper)
 void addOwnerStack(Chart& chart, const Colours& theme,
                    const std::vector<std::pair<double, OwnerBytes>>& samples, bool isStepped)
 {
+    std::multimap<double, LegendEntry, std::greater<>> bySize; // A short legend keeps the largest.
     for (auto top = static_cast<int>(enumCount<Owner>) - 1; top >= 0; --top) {
         const auto owner = static_cast<Owner>(top);
         Curve area{{}, {.colour = theme.of(owner), .isArea = true}, isStepped};
-        bool isThere = false;
+        double size = 0;
         bool isInSight = false;
         for (const auto& [position, byOwner] : samples) {
             const double upper = std::accumulate(byOwner.bytes.begin(), byOwner.bytes.begin() + top + 1, 0.0);
             area.points << QPointF(position, upper);
-            isThere |= byOwner[owner] > 0;
+            size += static_cast<double>(byOwner[owner]);
             isInSight = isInSight || (byOwner[owner] > 0 &&
                                       areApart(chart, upper - static_cast<double>(byOwner[owner]), upper));
         }
-        if (isThere)
+        if (size > 0)
             chart.curves.push_back(area);
         if (isInSight)
-            chart.legend.push_back({textOf(describe(owner)), area.stroke});
+            bySize.emplace(size, LegendEntry{textOf(describe(owner)), area.stroke});
     }
+    for (const auto& [size, entry] : bySize)
+        chart.legend.push_back(entry);
 }
 
 void addBudgets(Chart& chart, const ChartRequest& request)

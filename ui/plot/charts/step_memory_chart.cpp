@@ -169,8 +169,16 @@ private:
                                               [](QPointF a, QPointF b) { return a.y() < b.y(); });
             anchors.prepend({top.base()->x(), top->y()}); // A value holds until the next point.
         }
+        const QString full =
+            peak + (isEncoders ? ", in the encoder" : "") + (isCutOff ? ", unfinished" : "") + growth;
+        // The label may come to stand on the thin line, and must not seem to give its height.
+        const auto reserved = stats.reservedBytes.all.peak;
+        const bool namesReserved = m_request.wants("reserved") && !isOfReserved && !isEncoders &&
+                                   growth.isEmpty() &&
+                                   areApart(m_chart, static_cast<double>(stats.allocatedBytes.all.peak),
+                                            static_cast<double>(reserved));
         m_chart.labels.push_back(
-            {{peak + (isEncoders ? ", in the encoder" : "") + (isCutOff ? ", unfinished" : "") + growth, peak,
+            {{namesReserved ? full + textOf(", of ", formatBytes(reserved), " reserved") : full, full, peak,
               track.name},
              anchors,
              track.colour,

@@ -9,7 +9,7 @@
 
 namespace astarscope::ui {
 
-StepPanel::StepPanel(StepPlot* plot, QWidget* beside)
+StepPanel::StepPanel(StepPlot* plot, QWidget* beside) : m_heading(new QHBoxLayout)
 {
     auto* const readout = new ElidingLabel(QPalette::PlaceholderText);
     readout->setObjectName("readout");
@@ -17,9 +17,12 @@ StepPanel::StepPanel(StepPlot* plot, QWidget* beside)
         toolTipOf(tr("Allocated memory. In the plot, click to seek, drag to measure a range, turn the "
                      "wheel to zoom, right-drag to pan, and double-click to see it all.")));
     auto* const row = new QHBoxLayout;
-    row->setContentsMargins(10, 4, 10, 0);
     row->setSpacing(12);
-    row->addWidget(readout, 1);
+    row->addStretch();
+    m_heading->setContentsMargins(10, 4, 10, 0);
+    m_heading->setSpacing(0);
+    m_heading->addWidget(readout, 1);
+    m_heading->addLayout(row);
 
     const auto addSwitch = [&](const QString& text, const QString& help, const auto& slot) {
         auto* const box = new QCheckBox(text);
@@ -56,12 +59,18 @@ StepPanel::StepPanel(StepPlot* plot, QWidget* beside)
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addLayout(row);
+    column->addLayout(m_heading);
     auto* const plots = new QHBoxLayout;
     plots->addWidget(plot, 1);
     if (beside)
         plots->addWidget(beside, 1);
     column->addLayout(plots, 1);
+}
+
+void StepPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    const bool isNarrow = width() < 34 * fontMetrics().height(); // The switches would crowd the readout out.
+    m_heading->setDirection(isNarrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 } // namespace astarscope::ui

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+class QBoxLayout;
+
 namespace astarscope::ui {
 
 class StepPlot;
@@ -12,6 +14,12 @@ class StepPanel : public QWidget {
 
 public:
     explicit StepPanel(StepPlot* plot, QWidget* beside = nullptr);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QBoxLayout* m_heading;
 };
 
 } // namespace astarscope::ui

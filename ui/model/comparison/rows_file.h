@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/jobs/comparison.h"
+
+#include <filesystem>
+
+namespace astarscope::ui {
+
+/// Whether it is a table whose header names planners, and so no grid of cells.
+bool looksLikeRowsFile(const std::filesystem::path& path);
+
+/// Scores again what rowsOf() wrote, in any order. The examples have names and no cells, and the planners no
+/// models. Throws FileError or InputError.
+Comparison readRowsFile(const std::filesystem::path& path, const std::stop_token& stop = {});
+
+} // namespace astarscope::ui

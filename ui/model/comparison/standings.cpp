@@ -1,0 +1,201 @@
+#include "ui/model/comparison/standings.h"
+
+#include "core/runs/comparison_report.h"
+#include "ui/common/wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace astarscope::ui {
+namespace {
+
+/// The least excess that the curve has within a share of A*'s steps, if it gets by with so few.
+std::optional<double> bestOfCurve(const std::vector<const PlannerResult*>& curve, double share)
+{
+    std::optional<double> best;
+    for (std::size_t index = 0; index < curve.size(); ++index) {
+        const Scores& own = curve[index]->scores;
+        if (own.stepsRatio.mean > share)
+            continue;
+        double excess = excessOf(own).mean;
+        for (const std::size_t neighbour : {index - 1, index + 1}) {
+            if (neighbour >= curve.size() || curve[neighbour]->scores.stepsRatio.mean <= share)
+                continue;
+            const Scores& other = curve[neighbour]->scores;
+            const double along =
+                (share - own.stepsRatio.mean) / (other.stepsRatio.mean - own.stepsRatio.mean);
+            excess = std::min(excess, std::lerp(excessOf(own).mean, excessOf(other).mean, along));
+        }
+        best = std::min(excess, best.value_or(excess));
+    }
+    return best;
+}
+
+/// It is ahead or behind only if all that its intervals allow is.
+Headline standingOf(const Comparison& comparison, const Scores& scores)
+{
+    const std::vector<const PlannerResult*> curve = baselinesOf(comparison);
+    const Scores& quickest = std::ranges::min(curve, {}, [](const PlannerResult* each) {
+                                 return each->scores.stepsRatio.mean;
+                             })->scores;
+    const Estimate excess = excessOf(scores);
+    const QString rival = scores.chamfer || curve.size() == 1 ? "A*" : "weighted A*";
+    const std::optional<double> atMost = bestOfCurve(curve, scores.workRatio.high);
+    if (atMost ? excess.high < *atMost : excess.high <= excessOf(quickest).mean)
+        return {Tone::Success, "Ahead of " + rival};
+    if (const std::optional<double> atLeast = bestOfCurve(curve, scores.workRatio.low);
+        atLeast && (excess.low > *atLeast || (excess.low == *atLeast && scores.workRatio.low > 1)))
+        return {Tone::Warning, "Behind " + rival};
+    return {Tone::Neutral, "No clear lead"};
+}
+
+} // namespace
+
+int colourOfPlanner(const Comparison& comparison, int planner)
+{
+    // The series repeats after six. Its fifth colour is weighted A*'s, and its grey is plain A*'s.
+    constexpr int series = 6;
+    constexpr int ofModels = 4;
+    const PlannerKind kind = comparison.planners.at(planner).kind;
+    if (kind == PlannerKind::Model)
+        return planner % ofModels + series * (planner / ofModels);
+    return (kind >= PlannerKind::Weighted ? 4 : 5) + series * planner;
+}
+
+NamedRuns modelsOf(const Comparison& comparison)
+{
+    NamedRuns models;
+    for (int index = 0; comparison.planners[index].kind == PlannerKind::Model; ++index)
+        models.push_back(
+            {nullptr, textOf(comparison.planners[index].name), colourOfPlanner(comparison, index)});
+    return models;
+}
+
+Comparison renamed(Comparison comparison, const QStringList& names)
+{
+    for (int index = 0; index < names.size(); ++index) {
+        if (names[index].isEmpty())
+            continue;
+        const std::string name = names[index].toStdString();
+        const std::string old = std::exchange(comparison.planners.at(index).name, name);
+        for (PlannerResult& planner : comparison.planners) {
+            if (planner.kind == PlannerKind::Untrained && planner.name == old + ", untrained")
+                planner.name = name + ", untrained";
+        }
+    }
+    return comparison;
+}
+
+Estimate excessOf(const Scores& scores)
+{
+    if (!scores.knowsBestPaths())
+        return scores.chamfer.value();
+    const Estimate ratio = scores.costRatio.value_or(scores.lengthRatio);
+    // Sums of equal lengths differ in their last bits.
+    const auto percent = [](double value) { return std::round(1e8 * (value - 1)) / 1e6 + 0.0; };
+    return {percent(ratio.mean), percent(ratio.low), percent(ratio.high)};
+}
+
+QString titleOfExcess(const Comparison& comparison)
+{
+    const Scores& scores = comparison.plain().scores;
+    return !scores.knowsBestPaths() ? "Chamfer" : scores.costRatio ? "Dearer" : "Longer";
+}
+
+std::vector<const PlannerResult*> baselinesOf(const Comparison& comparison)
+{
+    std::vector<const PlannerResult*> curve;
+    for (const PlannerResult& planner : comparison.planners) {
+        if (planner.kind >= PlannerKind::Plain)
+            curve.push_back(&planner);
+    }
+    std::ranges::stable_sort(curve, std::greater(), &PlannerResult::gRatio);
+    return curve;
+}
+
+Headline headlineOfPlanner(const Comparison& comparison, int planner)
+{
+    const PlannerResult& own = comparison.planners.at(planner);
+    const Scores& scores = own.scores;
+    if (own.kind == PlannerKind::Plain)
+        return {Tone::Success,
+                "Done",
+                {{textOf(groupDigits(comparison.problems())),
+                  comparison.problems() == 1 ? "problem" : "problems"},
+                 {textOf(groupDigits(scores.medianSteps)), "steps, the median"}},
+                "Add a model to compare it with plain and weighted A*."};
+
+    const auto percent = [](double value, int decimals) {
+        return textOf(withDecimals(value, decimals), "%");
+    };
+    Headline headline = standingOf(comparison, scores);
+    headline.sentence =
+        "A model is ahead if its 95% intervals lie wholly under the curve of plain and weighted "
+        "A*, and behind if they lie wholly above. A guide's coarse nodes count as steps.";
+    const double excess = excessOf(scores).mean;
+    headline.figures = {{percent(100 * scores.stepsRatio.mean, 1), "of A*'s steps"},
+                        {scores.knowsBestPaths() ? percent(excess, 2) : textOf(withDecimals(excess, 2)),
+                         titleOfExcess(comparison).toLower()}};
+    if (scores.chamfer)
+        std::swap(headline.figures.front(), headline.figures.back());
+    else
+        headline.figures.push_back({textOf(withDecimals(scores.hmean.mean, 1)), "Hmean"});
+    if (scores.coarseNodes > 0)
+        headline.figures.push_back({percent(100 * scores.workRatio.mean, 1), "with coarse nodes"});
+    return headline;
+}
+
+PlannerTable tableOfPlanners(const Comparison& comparison, TableChoices choices)
+{
+    const auto& planners = comparison.planners;
+    const auto usual = std::ranges::min_element(planners, {}, [](const PlannerResult& each) {
+        return each.kind == PlannerKind::Weighted ? std::abs(each.gRatio - 0.2) : 1;
+    });
+    const TextTable all = choices.showsDifferences ? differencesOf(comparison) : tableOf(comparison);
+    PlannerTable table{{all.front()}};
+    for (std::size_t row = 1; row < all.size(); ++row) {
+        const std::size_t planner = row + planners.size() - all.size();
+        if (!choices.hasEveryWeight && planners[planner].kind == PlannerKind::Weighted &&
+            &planners[planner] != &*usual)
+            continue;
+        table.cells.push_back(all[row]);
+        table.planners.push_back(static_cast<int>(planner));
+    }
+    return table;
+}
+
+double excessAt(const Comparison& comparison, int planner, ProblemPlace place)
+{
+    const Task& task = comparison.tasks[place.map][place.task];
+    const Answer& answer = comparison.planners[planner].answers[place.map][place.task];
+    if (answer.cost)
+        return task.leastCost > 0 ? std::max(0.0, 100 * (*answer.cost / *task.leastCost - 1)) : 0;
+    return answer.chamfer.value_or(isShortest(answer, task) ? 0 : 100 * (lengthRatioOf(answer, task) - 1));
+}
+
+std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, Failing failing,
+                                        std::size_t most)
+{
+    std::vector<ProblemPlace> places;
+    for (std::size_t map = 0; map < comparison.tasks.size(); ++map) {
+        for (std::size_t task = 0; task < comparison.tasks[map].size(); ++task)
+            places.push_back({map, task});
+    }
+    const auto rankOf = [&](ProblemPlace place) {
+        const double steps = comparison.planners[planner].answers[place.map][place.task].steps;
+        return std::tuple(failing == Failing::Path ? -excessAt(comparison, planner, place) : 0, -steps,
+                          place.map, place.task);
+    };
+    std::ranges::sort(places, {}, rankOf);
+    // One bad map must not fill the list.
+    const std::size_t mostOfAMap = std::max<std::size_t>(3, most / 4 / comparison.tasks.size());
+    std::vector<std::size_t> taken(comparison.tasks.size());
+    std::vector<ProblemPlace> worst;
+    for (const ProblemPlace place : places) {
+        if (worst.size() < most && ++taken[place.map] <= mostOfAMap)
+            worst.push_back(place);
+    }
+    return worst;
+}
+
+} // namespace astarscope::ui

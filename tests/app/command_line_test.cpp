@@ -53,6 +53,8 @@ private slots:
         QCOMPARE(explained["holders"][0]["bytes_per_step"], 4096);
         VERIFY_CONTAINS(run("explain profile.jsonl").out,
                         "4 KiB  loop.py:7  state = (state * weight).tanh()");
+        VERIFY_CONTAINS(run("export profile.jsonl --epoch 3 -o out.svg").err,
+                        "no batch of epoch 3 was traced");
         const Finished refused = run("explain walled.pgm");
         QCOMPARE(refused.code, 2);
         VERIFY_CONTAINS(refused.err, "this is not a run file");

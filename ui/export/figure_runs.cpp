@@ -26,6 +26,22 @@ void checkLimits(std::optional<double> lowest, std::optional<double> highest, st
             concat("the ", axis, " axis must end above ", lowest.value_or(0), ", not at ", *highest));
 }
 
+void checkIsTraced(const Run& training, std::int32_t epoch)
+{
+    const std::vector<Stretch> stretches = stretchesOf(training);
+    if (std::none_of(stretches.begin(), stretches.end(),
+                     [&](const Stretch& each) { return each.epoch == epoch; }))
+        throw InputError(concat("no batch of epoch ", epoch, " was traced"));
+}
+
+/// That of an epoch, or else the latest. Null if the training kept none.
+std::shared_ptr<const Run> searchOf(const Run& training, std::optional<std::int32_t> epoch)
+{
+    if (epoch ? !training.detailOfEpoch(*epoch) : training.details().empty())
+        return nullptr;
+    return epoch ? training.details()[*training.detailOfEpoch(*epoch)] : training.details().back();
+}
+
 void checkPlot(const FigureRuns& runs, const std::string& plot)
 {
     const std::vector<std::string> names = plotNames();
@@ -76,20 +92,17 @@ FigureRuns FigureRuns::of(const NamedRuns& runs, std::optional<std::int32_t> epo
     FigureRuns chosen;
     const auto lines = linesOf(pointersTo(runs), {.epoch = epoch.value_or(0)});
     for (std::size_t index = 0; NamedRun each : named(runs)) {
-        if (const std::shared_ptr<const Run>& traced = lines[index++]; traced || each.run->lines()) {
-            if (traced && epoch && *epoch > stretchesOf(*each.run).back().epoch)
-                throw InputError(concat("no batch of epoch ", *epoch, " was traced"));
-            if (traced)
-                chosen.trainings.push_back(std::exchange(each, {traced, each.name, each.colour}));
-            chosen.profiles.push_back(each);
-            if (!each.run->search())
-                continue;
-        } else if (const Run& run = *each.run; run.training()) {
+        const std::shared_ptr<const Run>& traced = lines[index++];
+        if (each.run->training()) {
             chosen.trainings.push_back(each);
-            if (epoch ? !run.detailOfEpoch(*epoch) : run.details().empty())
-                continue;
-            each.run = epoch ? run.details()[*run.detailOfEpoch(*epoch)] : run.details().back();
+            if (traced && epoch)
+                checkIsTraced(*each.run, *epoch);
+            each.run = traced ? traced : searchOf(*each.run, epoch);
         }
+        if (each.run && each.run->lines())
+            chosen.profiles.push_back(each);
+        if (!each.run || (each.run->lines() && !each.run->search()))
+            continue;
         if (each.run->search() &&
             (!chosen.mainMap ||
              each.run->forwardSteps() > chosen.searches[*chosen.mainMap].run->forwardSteps()))

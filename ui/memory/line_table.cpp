@@ -12,6 +12,7 @@ namespace astarscope::ui {
 namespace {
 
 constexpr std::size_t mostLines = 100;
+constexpr auto indent = "  "; // Of the source, from the figure on its left.
 
 struct Figures {
     std::int64_t bytes = 0;
@@ -102,11 +103,8 @@ void LineTable::setHeadings(const QStringList& headings)
     headerItem()->setTextAlignment(columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
 }
 
-void LineTable::refresh()
+void LineTable::suitColumns(const NamedRuns& compared)
 {
-    const QString indent = "  "; // From the figure on its left.
-    NamedRuns compared = m_session.comparedSteps();
-    std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
     QStringList headings{tr("Line")};
     for (const NamedRun& each : compared)
         headings << (compared.size() > 1 ? each.name : tr("At the cursor")) << tr("A step");
@@ -120,7 +118,14 @@ void LineTable::refresh()
                 return !line.place.file.empty() && !line.place.source.empty();
             });
     }
-    headerItem()->setText(columnCount() - 1, hasSource ? indent + indent + tr("Source") : QString());
+    headerItem()->setText(columnCount() - 1, hasSource ? indent + (indent + tr("Source")) : QString());
+}
+
+void LineTable::refresh()
+{
+    NamedRuns compared = m_session.comparedSteps();
+    std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
+    suitColumns(compared);
 
     const LinePalette palette(pointersTo(compared));
     const std::vector<Row> rows = rowsAt(pointersTo(compared), m_session.cursor());

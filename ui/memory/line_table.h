@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/model/runs/named_run.h"
+
 #include <QTreeWidget>
 
 namespace astarscope::ui {
@@ -16,6 +18,7 @@ public:
 
 private:
     void refresh();
+    void suitColumns(const NamedRuns& compared);
     void setHeadings(const QStringList& headings);
 
     const Session& m_session;

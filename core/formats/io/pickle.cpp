@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -202,9 +203,9 @@ private:
     template <class Number>
     Number next()
     {
-        Number number{};
-        std::memcpy(&number, take(sizeof number).data(), sizeof number);
-        return number;
+        std::array<char, sizeof(Number)> bytes{};
+        std::memcpy(bytes.data(), take(bytes.size()).data(), bytes.size());
+        return std::bit_cast<Number>(bytes);
     }
 
     std::string_view line()

@@ -23,7 +23,7 @@ _FIRST_BATCHES = (1, 2, 3, 4, 8)
 _FIRST_EPOCHS = 3
 
 # Later ones are traced only while all tracing has cost little time, or a small share of the run's.
-_SECONDS_AN_OPERATION = 12e-6
+_SECONDS_AN_OPERATION = 30e-6  # From 12 on small tensors to 40 on large ones.
 _FREE_SECONDS = 1.0
 _SHARE_OF_TIME = 0.03
 
@@ -52,7 +52,7 @@ class Profiler:
         self.refusals: list[Refusal] = []
         """Those that are not on record yet."""
         self._traces_all = budget is not None
-        self._began = time.monotonic()
+        self._began = time.monotonic(), time.process_time()
         self._batches = 0
         self._epochs = 0
         self.traces_epoch = True
@@ -147,7 +147,9 @@ class Profiler:
             site.nodes.clear()
 
     def _is_affordable(self) -> bool:
-        allowed = max(_FREE_SECONDS, _SHARE_OF_TIME * (time.monotonic() - self._began))
+        # The clock also counts a wait for a busy processor, and the processor's time counts every thread.
+        seconds = min(time.monotonic() - self._began[0], time.process_time() - self._began[1])
+        allowed = max(_FREE_SECONDS, _SHARE_OF_TIME * seconds)
         return self.tracer.operations * _SECONDS_AN_OPERATION <= allowed
 
     def _refusal(self, error: BaseException, peak: Peak, stack: list[Line], facts: Record) -> Refusal:

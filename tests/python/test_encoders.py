@@ -194,7 +194,6 @@ def test_a_callable_is_scored_as_eval_scores(command, tmp_path, data):
     ours = evaluate(
         encoder.encode,
         tmp_path / "problems.npz",
-        g_ratio=encoder.g_ratio,
         rows=tmp_path / "ours.csv",
         runs=tmp_path / "runs",
         most_runs=2,

@@ -1,11 +1,13 @@
 """Runs the Python examples of the README and the manual."""
 
 import re
+import subprocess
 
 import pytest
 import torch
 
-from problems import ROOT, Planner, rooms
+from astarscope.torch import load_problems
+from problems import ROOT, Planner, one_hot, rooms
 
 
 def example(page, marker):
@@ -71,3 +73,18 @@ def test_the_splitter():
         **given,
     )
     assert names["loss"] == pytest.approx((names["outputs"].histories - goals).mean().item())
+
+
+def test_models_in_pytorch(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    subprocess.run([program, "eval", ROOT / "maps/terrain", "--problems", "problems.npz"], check=True)
+    (terrain,) = load_problems("problems.npz").maps
+    starts, goals = (one_hot([end], *terrain.passable.shape) for end in terrain.ends[0])
+    pictures = torch.from_numpy(terrain.picture).permute(2, 0, 1)[None] / 255
+
+    page = "docs/pytorch-models.md"
+    names = run(example(page, "load_encoder"), pictures=pictures, starts=starts, goals=goals)
+    assert run(example(page, "evaluate"), planner=names["encoder"].encode)["scores"]["cost_ratio"] < 1.02
+    run(example(page, "BlackBoxPath"), targets=torch.eye(32, 48)[None, None], **names)
+    assert names["encoder"].head.weight.grad.any()

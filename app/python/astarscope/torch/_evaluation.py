@@ -14,6 +14,7 @@ from torch import Tensor
 
 from astarscope import _engine
 from astarscope._choices import Moves
+from astarscope.torch._encoders import Encoder
 from astarscope.torch._evaluation_files import check_rows_file, write_rows, write_run
 from astarscope.torch._passes import Search, run_search
 from astarscope.torch._problem_sets import MapProblems, ProblemSet, check_problems, load_problems
@@ -31,7 +32,7 @@ def evaluate(
     problems: ProblemSet | str | os.PathLike[str],
     *,
     gives: Literal["costs", "heuristic"] = "costs",
-    g_ratio: float = 0.5,
+    g_ratio: float | None = None,
     device: torch.device | str = "cpu",
     name: str = "yours",
     rows: str | os.PathLike[str] | None = None,
@@ -46,7 +47,8 @@ def evaluate(
             mode first.
         problems: The file of `astarscope eval DATA --problems FILE.npz`, or a set of your own.
         gives: Whether those values are the cells' costs, or their estimated distances to the goal.
-        g_ratio: Of the search. Costs that were trained through `BlackBoxPath` need 1.
+        g_ratio: Of the search: by default 0.5, or that of the `Encoder` whose `encode` is the planner. Costs
+            that were trained through `BlackBoxPath` need 1.
         device: Where the planner wants its arguments. The searches run on the CPU.
         name: The planner's, in the rows.
         rows: A CSV file for a row of each problem, with the columns of `eval --rows`.
@@ -54,6 +56,9 @@ def evaluate(
     """
     if gives not in ("costs", "heuristic"):
         raise ValueError(f"gives must be 'costs' or 'heuristic', not {gives!r}")
+    if g_ratio is None:
+        owner = getattr(planner, "__self__", None)
+        g_ratio = owner.g_ratio if isinstance(owner, Encoder) else 0.5
     maps, moves = problems if isinstance(problems, ProblemSet) else load_problems(problems)
     check_problems(maps)
     if rows is not None:

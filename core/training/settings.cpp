@@ -20,9 +20,7 @@ int mostCells(const Dataset& data)
 
 void suitPictures(TrainingSettings& settings, const RecipeChoices& choices, const Dataset& data)
 {
-    const int tile = data.train.front().grid().tile();
-    // A single pixel says too little to judge a cell by.
-    settings.encoder = choices.encoder.value_or(tile > 1 ? EncoderKind::Tiles : EncoderKind::Unet);
+    settings.encoder = choices.encoder.value_or(EncoderKind::Tiles);
     settings.loss = choices.loss.value_or(LossKind::Path);
     settings.input = Input::Colours;
     settings.constant = settings.loss == LossKind::History ? 10 : 0; // The path loss ignores any factor.

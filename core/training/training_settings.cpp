@@ -66,7 +66,7 @@ const SettingTable<TrainingSettings>& trainingSettings()
         table.add(
             {.key = "lambda",
              .label = "Lambda",
-             .help = "How far the path loss pushes each cost, as a share of the mean cost along the target",
+             .help = "How far the path loss pushes each cost, as a share of a missed target cell's mean cost",
              .bounds = {0, 1e6, true},
              .decidesWeights = true},
             &TrainingSettings::lambda);

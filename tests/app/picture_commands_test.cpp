@@ -42,6 +42,15 @@ private slots:
         VERIFY_CONTAINS(m_folder.read("rows.csv").c_str(), "query_seconds,cost,least_cost,chamfer\n");
     }
 
+    void aNetworkThatKnowsWhereTheStartIsLearnsToo()
+    {
+        // It could make the start, which every path shares, so dear that no other cost counts.
+        QCOMPARE(run("generate terrain --size 8x8 --tile 1 --count 500 --out dots").code, 0);
+        QCOMPARE(run("train dots --encoder unet --out dots-run --epochs 8").code, 0);
+        const Finished scores = run("eval dots --model dots-run/last.safetensors --json");
+        VERIFY_AT_MOST(scores["cost_ratio"].toDouble(), 1.12);
+    }
+
     void trueCostsAreOnlyForScoring()
     {
         QString table = m_folder.read("land/problems.csv").c_str();

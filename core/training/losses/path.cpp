@@ -11,6 +11,9 @@ namespace {
 
 using Mask = std::vector<std::uint8_t>;
 
+/// Below it, as when the path misses nothing, a map has no gradient.
+constexpr double smallestUnit = 1e-9;
+
 /// In host memory, and without their goals, as the targets are.
 Mask pathsOf(const SearchSite& site, std::span<const Task> tasks, const Search& search)
 {
@@ -31,17 +34,22 @@ double hammingDistance(const Mask& paths, const Mask& targets)
            static_cast<double>(paths.size());
 }
 
-/// One map's costs, in units of their mean along the target. No path depends on that unit, but without it the
-/// gradient would shrink all costs to 0 for as long as the targets have more cells than the paths.
+/// One map's costs, in units of their mean over the cells of the target that the path misses. No path depends
+/// on that unit, but without it the gradient would shrink all costs to 0 for as long as the targets have more
+/// cells than the paths. Were the shared cells counted too, a network could do the same by a dear start.
 class RelativeCosts {
 public:
-    RelativeCosts(std::span<const float> costs, const std::uint8_t* target, double lambda)
-        : m_costs(costs),
-          m_target(target),
-          m_lambda(lambda),
-          m_targetCells(std::max(std::accumulate(target, target + costs.size(), 0), 1)),
-          m_unit(std::max(costOf(target) / m_targetCells, 1e-9))
+    RelativeCosts(std::span<const float> costs, const std::uint8_t* target, const std::uint8_t* path,
+                  double lambda)
+        : m_costs(costs), m_target(target), m_path(path), m_lambda(lambda)
     {
+        double sum = 0;
+        for (std::size_t cell = 0; cell < costs.size(); ++cell) {
+            m_missed += isMissed(cell) ? 1 : 0;
+            sum += isMissed(cell) ? costs[cell] : 0;
+        }
+        m_missed = std::max(m_missed, 1);
+        m_unit = std::max(sum / m_missed, smallestUnit);
     }
 
     void push(float* pushed) const
@@ -51,16 +59,19 @@ public:
                 std::max(m_costs[cell] / m_unit + (m_target[cell] != 0 ? -m_lambda : m_lambda), 0.0));
     }
 
-    /// By the costs as they came, from the paths before and after the push.
-    void findGradient(const std::uint8_t* before, const std::uint8_t* after, float* gradient) const
+    /// By the costs as they came, from the path after the push.
+    void findGradient(const std::uint8_t* moved, float* gradient) const
     {
-        const double throughUnit = (costOf(after) - costOf(before)) / (m_unit * m_targetCells);
-        for (std::size_t cell = 0; cell < m_costs.size(); ++cell)
-            gradient[cell] = static_cast<float>((after[cell] - before[cell] - m_target[cell] * throughUnit) /
-                                                (m_lambda * m_unit));
+        const double throughUnit = (costOf(moved) - costOf(m_path)) / (m_unit * m_missed);
+        for (std::size_t cell = 0; cell < m_costs.size(); ++cell) {
+            const double change = moved[cell] - m_path[cell] - (isMissed(cell) ? throughUnit : 0);
+            gradient[cell] = m_unit > smallestUnit ? static_cast<float>(change / (m_lambda * m_unit)) : 0;
+        }
     }
 
 private:
+    bool isMissed(std::size_t cell) const { return m_target[cell] > m_path[cell]; }
+
     double costOf(const std::uint8_t* path) const
     {
         return std::inner_product(m_costs.begin(), m_costs.end(), path, 0.0);
@@ -68,9 +79,10 @@ private:
 
     std::span<const float> m_costs;
     const std::uint8_t* m_target;
+    const std::uint8_t* m_path;
     double m_lambda;
-    int m_targetCells;
-    double m_unit;
+    int m_missed = 0;
+    double m_unit = 0;
 };
 
 LossGradient differentiate(const LossChunk& chunk)
@@ -91,14 +103,15 @@ LossGradient differentiate(const LossChunk& chunk)
     const std::size_t cells = placed.problems.size.cells();
     std::vector<float> values(costs.size());
     for (std::size_t first = 0; first < costs.size(); first += cells)
-        maps.emplace_back(std::span(costs).subspan(first, cells), &targets[first], chunk.settings.lambda)
+        maps.emplace_back(std::span(costs).subspan(first, cells), &targets[first], &paths[first],
+                          chunk.settings.lambda)
             .push(&values[first]);
 
     const auto pushed = toDevice(site.device(), site.allocator(), values, Owner::Maps);
     placed.problems.cost = pushed.data();
     const Mask moved = solve(false);
     for (std::size_t first = 0; first < costs.size(); first += cells)
-        maps[first / cells].findGradient(&paths[first], &moved[first], &values[first]);
+        maps[first / cells].findGradient(&moved[first], &values[first]);
 
     LossGradient result{.loss = hammingDistance(paths, targets)};
     result.byOutputs.push_back(toDevice(site.jobDevice(), site.jobAllocator(), values, Owner::Maps));

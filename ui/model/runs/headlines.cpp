@@ -1,5 +1,6 @@
 #include "ui/model/runs/headlines.h"
 
+#include "core/maps/shortest_path.h"
 #include "core/runs/search_values.h"
 #include "core/runs/snapshots/snapshot_runs.h"
 #include "core/runs/training_verdict.h"
@@ -60,8 +61,14 @@ Headline outcomeOfSearch(const Run& run, std::int32_t position, bool isActive)
 
 void addPath(Headline& headline, const SearchReplay& search)
 {
-    const auto moves = std::ssize(search.pathAt(search.steps())) - 1;
+    const std::vector<Point> path = search.pathAt(search.steps());
+    const auto moves = std::ssize(path) - 1;
     headline.figures.push_back(countOf(moves, "move"));
+    // Learned costs have a scale of their own, so only the true ones compare with another planner's.
+    if (const SearchStart& start = search.start(); start.map.picture && !start.map.costs.empty()) {
+        const double cost = pathCost(path, start.map.size, start.map.costs, start.options.moves);
+        return headline.figures.push_back({roughly(cost), "true cost"});
+    }
     const std::optional<double> cost = valuesAt(search, search.start().endpoints.goal, search.steps()).g;
     if (cost && *cost != static_cast<double>(moves))
         headline.figures.push_back({roughly(*cost), "path cost"});

@@ -24,8 +24,8 @@ class BlackBoxPath(nn.Module):
 
     Args:
         lambda_: The default suits costs near 1, and a loss whose derivative by a cell is 1 or -1, as that
-            of a summed Hamming distance is. Divide each map's costs by their mean along its target, or else
-            the gradient can shrink them all to 0.
+            of a summed Hamming distance is. Divide each map's costs by their mean over the target's cells
+            that the path misses, or else the gradient can shrink them all to 0.
         moves, search_on: As for `DifferentiableAstar`.
     """
 

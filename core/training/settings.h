@@ -39,7 +39,7 @@ struct TrainingSettings {
     std::optional<double> clip; ///< The largest norm of a batch's gradient.
     Input input = Input::MapAndEnds;
     double constant = 0; ///< Where a learned factor of the costs starts; 0 for none.
-    double lambda = 0.3; ///< How far the path loss pushes each cost, over the target's mean cost.
+    double lambda = 1;   ///< How far the path loss pushes each cost. With much less, a unet can get stuck.
 
     /// When a share of all the epochs is done.
     double rateAt(double progress) const;

@@ -42,13 +42,13 @@ private slots:
         VERIFY_CONTAINS(m_folder.read("rows.csv").c_str(), "query_seconds,cost,least_cost,chamfer\n");
     }
 
-    void aNetworkThatKnowsWhereTheStartIsLearnsToo()
+    void aUnetLearnsToo()
     {
-        // It could make the start, which every path shares, so dear that no other cost counts.
-        QCOMPARE(run("generate terrain --size 8x8 --tile 1 --count 500 --out dots").code, 0);
-        QCOMPARE(run("train dots --encoder unet --out dots-run --epochs 8").code, 0);
+        // With a lambda of 0.3 this seed gets stuck at paths that are over half as dear again.
+        QCOMPARE(run("generate terrain --size 12x12 --tile 1 --count 2000 --out dots").code, 0);
+        QCOMPARE(run("train dots --encoder unet --out dots-run --epochs 5 --seed 2").code, 0);
         const Finished scores = run("eval dots --model dots-run/last.safetensors --json");
-        VERIFY_AT_MOST(scores["cost_ratio"].toDouble(), 1.12);
+        VERIFY_AT_MOST(scores["cost_ratio"].toDouble(), 1.1);
     }
 
     void trueCostsAreOnlyForScoring()

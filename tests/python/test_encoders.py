@@ -106,11 +106,13 @@ def test_a_guide_gives_the_programs_heuristic(command, tmp_path, read_run):
     maps = torch.from_numpy(walls()).float()[None, None]
     edges, ramps = load_encoder(tmp_path / "guide.safetensors")(maps)
     assert edges.std() > 0.01 < ramps.std()
-    ours = 1.1 * guide_heuristic(edges, ramps, one_hot([(1, 2)], 19, 21), maps, "octile").flatten()
+    (search,) = read_run("search")
+    estimates = guide_heuristic(edges, ramps, one_hot([(1, 2)], 19, 21), maps, "octile").flatten()
+    ours = search["guide_weight"] * estimates
     # The program's coarse search ends at the start, so only the cells along the way have their last values.
     on_the_way = [cell for steps in read_run("steps") for cell in steps["order"]]
     assert len(on_the_way) > 15
-    assert (torch.tensor(read_run("search")[0]["heuristic"]) - ours)[on_the_way].abs().max() < 1e-4
+    assert (torch.tensor(search["heuristic"]) - ours)[on_the_way].abs().max() < 1e-4
 
 
 def test_a_model_comes_back_unchanged(tmp_path):

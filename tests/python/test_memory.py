@@ -31,10 +31,15 @@ def test_a_second_backward_pass_needs_retain_graph():
         loss.backward()
 
 
+def saved_by(histories):
+    """Without the empty place of the heuristic."""
+    return [tensor for tensor in histories.grad_fn.saved_tensors if tensor is not None]
+
+
 def test_a_kept_output_does_not_keep_the_search():
     batch = scattered()
     histories = DifferentiableAstar()(batch.cost.requires_grad_(), *batch[1:]).histories
-    log = [StorageWeakRef(tensor.untyped_storage()) for tensor in histories.grad_fn.saved_tensors[1:]]
+    log = [StorageWeakRef(tensor.untyped_storage()) for tensor in saved_by(histories)[1:]]
     assert [storage.expired() for storage in log] == [False] * 3
     histories.sum().backward()
     assert [storage.expired() for storage in log] == [True] * 3
@@ -43,7 +48,7 @@ def test_a_kept_output_does_not_keep_the_search():
 def test_what_is_saved_does_not_depend_on_the_steps():
     def saved_bytes(batch):
         histories = DifferentiableAstar()(batch.cost.requires_grad_(), *batch[1:]).histories
-        return sum(tensor.nbytes for tensor in histories.grad_fn.saved_tensors)
+        return sum(tensor.nbytes for tensor in saved_by(histories))
 
     batch = rooms(2, 40, 80)
     assert saved_bytes(batch) == saved_bytes(batch._replace(goal=batch.start)) < 10 * batch.cost.numel()

@@ -107,6 +107,8 @@ private slots:
         }
         user.choose("Show", "Gradient by free cells");
         QTRY_COMPARE(inspector.finding()->title, "edges at 32,20, by free cells");
+        user.clickCell({22, 14}); // In the middle of this map, every unit of the last layer is off.
+        QTRY_COMPARE(inspector.finding()->title, "edges at 22,14, by free cells");
         QVERIFY(
             std::ranges::any_of(inspector.finding()->plane.values, [](float value) { return value != 0; }));
         VERIFY_CONTAINS(user.label("workspace"), "gave it all back");

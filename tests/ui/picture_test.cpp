@@ -82,6 +82,7 @@ private slots:
                      Moves::Moore),
             1.02 * cheapestCost(search.map, search.endpoints, search.map.costs, Moves::Moore).value());
         QVERIFY(!search.demonstration.empty());
+        user.press(Qt::Key_End);
         VERIFY_CONTAINS(user.headline(0), "61 true cost");
     }
 

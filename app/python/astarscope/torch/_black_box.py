@@ -29,7 +29,7 @@ class BlackBoxPath(nn.Module):
         moves, search_on: As for `DifferentiableAstar`.
     """
 
-    def __init__(self, lambda_: float = 0.3, *, moves: Moves = "moore", search_on: SearchOn = "auto") -> None:
+    def __init__(self, lambda_: float = 1.0, *, moves: Moves = "moore", search_on: SearchOn = "auto") -> None:
         super().__init__()
         self.lambda_ = lambda_
         self.moves = moves

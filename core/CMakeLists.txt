@@ -15,6 +15,17 @@ target_compile_options(astarscope_engine PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${ex
 # Position-independent code would otherwise inline no public function.
 target_compile_options(astarscope_engine PRIVATE -fno-semantic-interposition)
 
+# Reading these takes a quarter of a file's build. Libraries with the same options share them.
+set(standard_headers
+    <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <sstream>
+    <stop_token> <variant> <vector>
+)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # <string> silences these false alarms by pragmas, which are lost when it is precompiled.
+    set(CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS} -Wno-array-bounds -Wno-stringop-overflow")
+endif()
+target_precompile_headers(astarscope_engine PRIVATE ${standard_headers})
+
 add_cuda_half(astarscope_engine
     LAUNCH device/cuda/cuda_device.cpp device/cuda/cuda_error.cpp search/cuda/cuda_kernels.cpp
     KERNELS device/cuda/probe.cu search/cuda/dense.cu search/cuda/maps.cu search/cuda/sparse.cu
@@ -27,14 +38,17 @@ add_subdirectory(networks)
 add_library(astarscope_maps STATIC)
 add_sources_in(astarscope_maps maps)
 target_link_libraries(astarscope_maps PUBLIC astarscope_engine)
+target_precompile_headers(astarscope_maps PRIVATE ${standard_headers})
 
 add_library(astarscope_diagnostics STATIC)
 add_sources_in(astarscope_diagnostics diagnostics)
 target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps astarscope_networks)
+target_precompile_headers(astarscope_diagnostics REUSE_FROM astarscope_maps)
 
 add_library(astarscope_training STATIC)
 add_sources_in(astarscope_training training)
 target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
+target_precompile_headers(astarscope_training REUSE_FROM astarscope_maps)
 
 # What jobs tell and run files keep: runs/records.h, which has no source file.
 add_library(astarscope_records INTERFACE)
@@ -43,6 +57,7 @@ target_link_libraries(astarscope_records INTERFACE astarscope_maps)
 add_library(astarscope_jobs STATIC)
 add_sources_in(astarscope_jobs jobs)
 target_link_libraries(astarscope_jobs PUBLIC astarscope_records astarscope_training)
+target_precompile_headers(astarscope_jobs REUSE_FROM astarscope_maps)
 
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
@@ -56,6 +71,7 @@ target_link_libraries(astarscope_formats
     PUBLIC astarscope_training
     PRIVATE format_libraries
 )
+target_precompile_headers(astarscope_formats REUSE_FROM astarscope_maps)
 
 add_library(astarscope_runs STATIC)
 add_sources_in(astarscope_runs runs)
@@ -65,5 +81,6 @@ target_link_libraries(astarscope_runs
 )
 
 target_compile_options(astarscope_runs PRIVATE -ffp-contract=off) # It works out f again, to the last bit.
+target_precompile_headers(astarscope_runs PRIVATE ${standard_headers})
 
 include(cmake/Install.cmake)

@@ -80,8 +80,8 @@ std::string report(const Comparison& comparison, const EvalArguments& arguments,
         json.set("device", chosen.device->info().id);
         return json.indented() + '\n';
     }
-    const std::string tables = concat(written(tableOf(comparison), arguments.format), "\n",
-                                      written(differencesOf(comparison), arguments.format));
+    std::string tables = concat(written(tableOf(comparison), arguments.format), "\n",
+                                written(differencesOf(comparison), arguments.format));
     if (arguments.format != TableFormat::Text)
         return tables;
     const std::array<std::string_view, 4> maps{"test map", "validation map", "training map", "map"};

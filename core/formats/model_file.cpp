@@ -23,6 +23,7 @@ constexpr std::string_view digestPrefix = "digest.";
 std::string describe(const Architecture& architecture)
 {
     std::vector<std::string> widths;
+    widths.reserve(architecture.widths.size());
     for (const int width : architecture.widths)
         widths.push_back(std::to_string(width));
     return concat(nameOf(architecture.kind), " inputs=", architecture.inputs, " widths=", joined(widths, ","),

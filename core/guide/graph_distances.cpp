@@ -35,9 +35,10 @@ void GraphDistances::settleAll(const Adjacency& graph, std::span<const float> le
 void GraphDistances::propagate(std::span<float> byDistances, std::span<float> byLengths) const
 {
     // A node is settled after its parent, so going backwards meets it with its whole subtree added up.
-    for (auto node = m_order.rbegin(); node != m_order.rend(); ++node) {
-        if (const Arrival& arrival = m_arrivals[*node]; arrival.parent != noNode) {
-            const float pull = std::exchange(byDistances[*node], 0.0F);
+    for (auto place = std::ssize(m_order) - 1; place >= 0; --place) {
+        const std::int32_t node = m_order[place];
+        if (const Arrival& arrival = m_arrivals[node]; arrival.parent != noNode) {
+            const float pull = std::exchange(byDistances[node], 0.0F);
             byDistances[arrival.parent] += pull;
             byLengths[arrival.edge] += pull;
         }

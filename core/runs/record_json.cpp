@@ -30,7 +30,7 @@ struct FieldWriter {
     void operator()(const std::string& key, const std::vector<float>& costs, schema::UnlessSameAs other)
     {
         if (!costs.empty())
-            costs == other.cost ? object.set(key, std::string("cost")) : object.set(key, costs);
+            costs == other.cost ? object.set(key, "cost") : object.set(key, costs);
     }
 
     void operator()(const std::string& key, const std::shared_ptr<const Picture>& picture)

@@ -60,6 +60,30 @@ std::string digestOf(const Model& model)
 
 constexpr const char* initialKey = "initial model";
 
+std::vector<std::string> changedSettings(const Checkpoint& checkpoint, const TrainingSettings& settings)
+{
+    // A setting that came after the checkpoint was written had its default then.
+    const bool isInWords = checkpoint.settings.empty();
+    SettingValues before =
+        valuesOf(trainingSettings().with(isInWords ? valuesInFlags(checkpoint.recipe) : checkpoint.settings));
+    SettingValues now = valuesOf(settings);
+    std::vector<std::string> differences;
+    for (const Setting& setting : trainingSettings().settings()) {
+        const auto shown = [&](SettingValues& values) {
+            const std::string& value = values[setting.key];
+            const bool isRounded = isInWords && setting.kind == SettingKind::Real; // To six digits.
+            return value.empty() ? "none" : isRounded ? toText(*parseNumber(value)) : value;
+        };
+        if (setting.decidesWeights && shown(before) != shown(now))
+            differences.push_back(concat(setting.key, " was ", shown(before), " and is now ", shown(now)));
+    }
+    if (checkpoint.settings.contains("epochs") && before["epochs"] != now["epochs"])
+        differences.push_back(concat("its cosine schedule spans ", before["epochs"], " epochs, not ",
+                                     now["epochs"],
+                                     " (to go further, start a new training from its model with --init)"));
+    return differences;
+}
+
 } // namespace
 
 Provenance::Provenance(const TrainingSettings& settings, const Dataset& data,
@@ -92,25 +116,7 @@ void Provenance::stamp(Checkpoint& checkpoint) const
 
 void Provenance::check(const Checkpoint& checkpoint) const
 {
-    // A setting that came after the checkpoint was written had its default then.
-    const bool isInWords = checkpoint.settings.empty();
-    SettingValues before =
-        valuesOf(trainingSettings().with(isInWords ? valuesInFlags(checkpoint.recipe) : checkpoint.settings));
-    SettingValues now = valuesOf(m_settings);
-    std::vector<std::string> differences;
-    for (const Setting& setting : trainingSettings().settings()) {
-        const auto shown = [&](SettingValues& values) {
-            const std::string& value = values[setting.key];
-            const bool isRounded = isInWords && setting.kind == SettingKind::Real; // To six digits.
-            return value.empty() ? "none" : isRounded ? toText(*parseNumber(value)) : value;
-        };
-        if (setting.decidesWeights && shown(before) != shown(now))
-            differences.push_back(concat(setting.key, " was ", shown(before), " and is now ", shown(now)));
-    }
-    if (checkpoint.settings.contains("epochs") && before["epochs"] != now["epochs"])
-        differences.push_back(concat("its cosine schedule spans ", before["epochs"], " epochs, not ",
-                                     now["epochs"],
-                                     " (to go further, start a new training from its model with --init)"));
+    std::vector<std::string> differences = changedSettings(checkpoint, m_settings);
     if (m_digests.contains(initialKey) && (!checkpoint.digests.contains(initialKey) ||
                                            checkpoint.digests.at(initialKey) != m_digests.at(initialKey)))
         differences.emplace_back("it did not start from this model");

@@ -73,6 +73,7 @@ public:
     {
         std::vector<Buffer<float>> held;
         std::vector<const float*> byOutputs;
+        byOutputs.reserve(upstream.size());
         for (const std::vector<float>& byOutput : upstream)
             byOutputs.push_back(held.emplace_back(place(byOutput)).data());
         const Buffer<float> byParameters = place(values[0]);

@@ -20,10 +20,10 @@ int runSuites(int argc, char** argv);
 
 /// The message of the Error that `action` throws. Empty if it throws nothing.
 template <class Error, class Action>
-QString messageOf(Action action)
+QString messageOf(Action&& action)
 {
     try {
-        action();
+        std::forward<Action>(action)();
     } catch (const Error& error) {
         return QString::fromUtf8(error.what());
     }

@@ -65,6 +65,20 @@ void checkPlot(const FigureRuns& runs, const std::string& plot)
     throw InputError("the run holds no search, so there is no map to draw");
 }
 
+/// Puts a run among the profiles, the searches or both.
+void add(FigureRuns& chosen, const NamedRun& each, bool takesMainMap)
+{
+    if (each.run->lines()) {
+        chosen.profiles.push_back(each);
+        if (!each.run->search())
+            return;
+    }
+    if (each.run->search() && takesMainMap)
+        chosen.mainMap = chosen.searches.size();
+    if (each.run->start() && !each.run->training())
+        chosen.searches.push_back(each);
+}
+
 } // namespace
 
 std::vector<std::string> plotNames()
@@ -99,16 +113,11 @@ FigureRuns FigureRuns::of(const NamedRuns& runs, std::optional<std::int32_t> epo
                 checkIsTraced(*each.run, *epoch);
             each.run = traced ? traced : searchOf(*each.run, epoch);
         }
-        if (each.run && each.run->lines())
-            chosen.profiles.push_back(each);
-        if (!each.run || (each.run->lines() && !each.run->search()))
+        if (!each.run)
             continue;
-        if (each.run->search() &&
-            (!chosen.mainMap ||
-             each.run->forwardSteps() > chosen.searches[*chosen.mainMap].run->forwardSteps()))
-            chosen.mainMap = chosen.searches.size();
-        if (each.run->start())
-            chosen.searches.push_back(each);
+        add(chosen, each,
+            !chosen.mainMap ||
+                each.run->forwardSteps() > chosen.searches[*chosen.mainMap].run->forwardSteps());
     }
     if (epoch && (chosen.trainings.empty() || (!chosen.mainMap && chosen.profiles.empty())))
         throw InputError(concat("no training here has kept a search of epoch ", *epoch));
@@ -126,15 +135,7 @@ FigureRuns FigureRuns::of(const Session& session)
             chosen.trainings.push_back(each);
             each.run = session.entries()[index].steps();
         }
-        if (each.run->lines()) {
-            chosen.profiles.push_back(each);
-            if (!each.run->search())
-                continue;
-        }
-        if (each.run->search() && (!chosen.mainMap || index == session.focus()))
-            chosen.mainMap = chosen.searches.size();
-        if (each.run->start() && !each.run->training())
-            chosen.searches.push_back(each);
+        add(chosen, each, !chosen.mainMap || index == session.focus());
     }
     return chosen;
 }

@@ -91,19 +91,22 @@ void FileOpener::openFolder(const QString& folder)
             if (m_workbench.mode.get() == Mode::Compare && (hasModel || !isTraining))
                 return hasModel ? addToComparison({model}) : compareOn(path);
             emit opened(path);
-            if (isTraining)
-                return openRuns({runFile});
-            if (maps.isEmpty())
-                m_workbench.mode.set(Mode::Train);
-            else
-                m_workbench.maps.setFolder(path);
-            constexpr int fewestToTrainOn = 3;
-            if (m_workbench.mode.get() == Mode::Train || maps.size() >= fewestToTrainOn)
-                takeAsData(path);
-            if (m_workbench.mode.get() == Mode::Search)
-                open({maps.front()});
+            isTraining ? openRuns({runFile}) : showMaps(path, maps);
         });
     });
+}
+
+void FileOpener::showMaps(const QString& folder, const QStringList& maps)
+{
+    if (maps.isEmpty())
+        m_workbench.mode.set(Mode::Train);
+    else
+        m_workbench.maps.setFolder(folder);
+    constexpr int fewestToTrainOn = 3;
+    if (m_workbench.mode.get() == Mode::Train || maps.size() >= fewestToTrainOn)
+        takeAsData(folder);
+    if (m_workbench.mode.get() == Mode::Search)
+        open({maps.front()});
 }
 
 void FileOpener::takeAsData(const QString& folder)
@@ -218,19 +221,25 @@ void FileOpener::openRuns(const QStringList& paths)
             m_workbench.jobsInFront().follow(paths, [this, paths] { openRuns(paths); });
             for (const QString& path : paths)
                 emit opened(QFileInfo(path).absoluteFilePath());
-            if (!training || training->settings.empty())
-                return;
-            try {
-                m_workbench.settings.set(resuming(*training, trainingFile, m_workbench.settings.get()));
-            } catch (const InputError& error) {
-                emit m_workbench.notices.failed(tr("the training's settings cannot fill the form: ") +
-                                                plainText(error.what()));
-            }
+            if (training)
+                fillForm(*training, trainingFile);
         };
         link.post([=, this] {
             m_workbench.notices.confirm(training ? m_workbench.training.workAtRisk() : QString(), show);
         });
     });
+}
+
+void FileOpener::fillForm(const TrainingStart& training, const QString& runFile)
+{
+    if (training.settings.empty())
+        return;
+    try {
+        m_workbench.settings.set(resuming(training, runFile, m_workbench.settings.get()));
+    } catch (const InputError& error) {
+        emit m_workbench.notices.failed(tr("the training's settings cannot fill the form: ") +
+                                        plainText(error.what()));
+    }
 }
 
 } // namespace astarscope::ui

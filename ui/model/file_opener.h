@@ -4,6 +4,10 @@
 
 #include <array>
 
+namespace astarscope {
+struct TrainingStart;
+}
+
 namespace astarscope::ui {
 
 struct Workbench;
@@ -35,7 +39,9 @@ private:
     void openRows(const QString& path);
     void compareOn(const QString& data);
     void addToComparison(const QStringList& models);
+    void showMaps(const QString& folder, const QStringList& maps);
     void takeAsData(const QString& folder);
+    void fillForm(const TrainingStart& training, const QString& runFile);
 
     Workbench& m_workbench;
     TaskGroup m_tasks;

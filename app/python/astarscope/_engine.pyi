@@ -60,7 +60,7 @@ def backward(
 # The arrays of the coarse layers are those of one map, on the host, with their channels last.
 def grid_distances(lengths: _Array, seeds: _Array, distances: _Array) -> None: ...
 def grid_gradient(lengths: _Array, seeds: _Array, by_lengths: _Array, by_nodes: _Array) -> None:
-    """Adds to `by_lengths`, and turns `by_nodes` from the derivative by the distances into that by the seeds."""
+    """Adds to `by_lengths`. `by_nodes` comes as the derivative by distances, and leaves as that by seeds."""
 
 class GuidedGoal:
     def __init__(

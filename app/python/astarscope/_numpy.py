@@ -56,7 +56,7 @@ class SearchResult:
         ).path_cost
 
     def gradient(self, upstream: ArrayLike) -> NDArray[np.float32]:
-        """Turns a loss's derivative by `history` into that by the costs, which is also that by the heuristic."""
+        """Turns a loss's derivative by `history` into that by the costs, and so by the heuristic."""
         by_history = _float_maps("upstream", upstream, self.history.shape)
         by_cost = np.empty_like(self._cost)
         _engine.backward(

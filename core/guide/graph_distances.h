@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/guide/node_queue.h"
+
 #include <algorithm>
-#include <bit>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
@@ -82,21 +82,15 @@ template <class Estimate, class IsEnough>
 void GraphDistances::settle(const Adjacency& graph, std::span<const float> lengths, Estimate estimate,
                             IsEnough isEnough)
 {
-    // A float that is not negative orders as its bits do, so one integer holds both the key and the node.
-    std::vector<std::uint64_t> open;
+    NodeQueue open;
     const auto offer = [&](std::int32_t node) {
-        const float key = m_distances[node] + estimate(node);
-        open.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(key)} << 32 |
-                       static_cast<std::uint32_t>(node));
-        std::push_heap(open.begin(), open.end(), std::greater());
+        __builtin_prefetch(graph.linksOf(node).data());
+        open.push({m_distances[node] + estimate(node), node});
     };
     std::for_each(m_seeds.begin(), m_seeds.end(), offer);
-    while (!open.empty() && !isEnough(std::bit_cast<float>(static_cast<std::uint32_t>(open.front() >> 32)))) {
-        const auto node = static_cast<std::int32_t>(open.front());
-        std::pop_heap(open.begin(), open.end(), std::greater());
-        open.pop_back();
-        if (m_arrivals[node].isSettled)
-            continue;
+    const auto isOpen = [&](std::int32_t node) { return !isSettled(node); };
+    for (auto first = open.pop(isOpen); first && !isEnough(first->key); first = open.pop(isOpen)) {
+        const std::int32_t node = first->node;
         m_arrivals[node].isSettled = true;
         m_order.push_back(node);
         for (const auto [next, edge] : graph.linksOf(node)) {

@@ -109,6 +109,12 @@ public:
         return best;
     }
 
+    ASTARSCOPE_SHARED void prefetchRampsOf(const Node& node) const
+    {
+        for (int nearby = 0; nearby < nearbyBlocks; ++nearby)
+            __builtin_prefetch(m_ramps + rampOf(node, nearby, 0));
+    }
+
 private:
     ASTARSCOPE_SHARED BlockEstimates straightFrom(float dx, float dy) const
     {
@@ -147,6 +153,8 @@ ASTARSCOPE_VECTORISED void writeEstimates(const BlockGraph& graph, const Estimat
     for (std::int32_t index = 0; index < std::ssize(graph.nodes()); ++index) {
         if (coarse.distances()[index] == unreached)
             continue;
+        if (constexpr int lead = 8; index + lead < std::ssize(graph.nodes()))
+            estimator.prefetchRampsOf(graph.nodes()[index + lead]);
         const Node& node = graph.nodes()[index];
         BlockValues values = estimator.of(node).values;
         for (float& value : values)
@@ -206,6 +214,9 @@ float guideDiagonal(Moves moves)
 GuidedMap::GuidedMap(BlockGraph graph, GuideOutputs<const float> outputs)
     : m_graph(std::move(graph)), m_lengths(m_graph.edges().size()), m_ramps(outputs.ramps)
 {
+    m_centres.reserve(m_graph.nodes().size());
+    for (const Node& node : m_graph.nodes())
+        m_centres.push_back({node.x, node.y});
     const Metric metric(m_graph.moves());
     for (std::size_t edge = 0; edge < m_lengths.size(); ++edge) {
         const Node& from = m_graph.nodes()[m_graph.edges()[edge].from];
@@ -227,7 +238,8 @@ GraphDistances GuidedMap::searchFrom(Point goal, std::optional<Point> start) con
     }
     const Metric metric(m_graph.moves());
     const auto estimate = [&](std::int32_t node) {
-        return coarseWeight * metric.between(*start, m_graph.nodes()[node]);
+        const auto [x, y] = m_centres[node];
+        return coarseWeight * metric(static_cast<float>(start->x) - x, static_cast<float>(start->y) - y);
     };
     const std::int32_t last = m_graph.nodeAt(*start);
     coarse.settle(m_graph.adjacency(), m_lengths, estimate, [&](float key) {

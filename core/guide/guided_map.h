@@ -46,6 +46,7 @@ public:
 private:
     BlockGraph m_graph;
     std::vector<float> m_lengths;
+    std::vector<std::array<float, 2>> m_centres; ///< The nodes' x and y again, packed to stay in the cache.
     const float* m_ramps;
 };
 

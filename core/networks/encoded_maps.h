@@ -3,6 +3,8 @@
 #include "core/guide/guided_map.h"
 #include "core/networks/encoder.h"
 
+#include <functional>
+
 namespace astarscope {
 
 /// Maps of one size that have been through a guide's network, and now serve any goal. The coarse search is

@@ -44,6 +44,17 @@ QPolygonF simplified(const QPolygonF& points)
     return points.size() > 1 ? kept << points.back() : kept;
 }
 
+/// Qt is slow to draw slopes that are many, or that cross the frame again and again.
+bool isSmooth(const QPolygonF& points, const QRectF& frame)
+{
+    constexpr qsizetype mostCorners = 500;
+    constexpr double mostCrossings = 20;
+    double travel = 0;
+    for (qsizetype index = 1; index < points.size(); ++index)
+        travel += std::min(std::abs(points[index].y() - points[index - 1].y()), frame.height());
+    return points.size() <= mostCorners && travel <= mostCrossings * frame.height();
+}
+
 std::optional<QLineF> partWithin(const QLineF& line, const QRectF& frame)
 {
     double from = 0;
@@ -107,14 +118,13 @@ QPolygonF pressedInto(const QPolygonF& points, const QRectF& frame)
 
 std::vector<Curve> shapeForFrame(Curve curve, const QRectF& frame)
 {
-    constexpr qsizetype mostCorners = 500;
     const QRectF room = frame.adjusted(-0.01, -0.01, 0.01, 0.01);
     Curve marks{curve.points, curve.stroke};
     marks.stroke.style = Qt::NoPen;
     marks.points.removeIf([&](QPointF point) { return !room.contains(point); });
 
     if (const QPolygonF few = simplified(curve.isStepped ? withCorners(curve.points) : curve.points);
-        few.size() <= mostCorners || !curve.isStepped) {
+        isSmooth(few, frame) || !curve.isStepped) {
         curve.points = few;
         curve.isStepped = false;
     }

@@ -1,11 +1,12 @@
 """Times the tests' dense search at 400x200 with and without tracing: a step, and a whole training."""
 
-import resource
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -48,10 +49,11 @@ def time_step(run):
 
 
 def time_training(*launcher):
-    """On the clock, and in processor time."""
-    began, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, *launcher, __file__, "train"], check=True)
-    return time.perf_counter() - began, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
+    """On one thread."""
+    began = time.perf_counter()
+    command = [sys.executable, *launcher, __file__, "train"]
+    subprocess.run(command, check=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    return time.perf_counter() - began
 
 
 def main():
@@ -60,10 +62,13 @@ def main():
         pairs = [(time_step(None), time_step(run)) for _ in range(10)][1:]
         plain, traced = map(statistics.median, zip(*pairs, strict=True))
         print(f"A step: {1000 * plain:.2f} ms, and {1000 * traced:.2f} ms traced: {traced / plain:.2f} times")
-        times = time_training(), time_training("-m", "astarscope", "profile", "--run", run, "--device", "cpu")
-        for clock, plain, traced in zip(("on the clock", "in processor time"), *times, strict=True):
-            ratio = traced / plain
-            print(f"{EPOCHS} epochs {clock}: {plain:.1f} s, and {traced:.1f} s profiled: {ratio:.2f} times")
+        # Side by side, so that a busy spell of the machine slows both alike.
+        with ThreadPoolExecutor() as pool:
+            profiled = pool.submit(
+                time_training, "-m", "astarscope", "profile", "--run", run, "--device", "cpu"
+            )
+            plain, traced = time_training(), profiled.result()
+        print(f"{EPOCHS} epochs: {plain:.1f} s, and {traced:.1f} s profiled: {traced / plain:.2f} times")
         print(f"The run file: {run.stat().st_size / 1e6:.2f} MB")
 
 

@@ -45,6 +45,16 @@ def test_the_trial_goes_on_until_a_head_start_no_longer_decides(monkeypatch, sec
     )
 
 
+def test_a_trial_that_runs_out_of_memory_decides_nothing(monkeypatch):
+    def refuse(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(_placement, "run_search", refuse)
+    devices = (torch.device("cpu", 0), torch.device("cpu", 1))
+    options = _engine.Options(0.5, "moore", "off", None)
+    assert _placement.faster_of(devices, read_problems(*scattered()), options) is None
+
+
 @on_each_device
 @pytest.mark.parametrize("moves", ["moore", "octile", "four"])
 def test_every_place_gives_the_same_bits(device, moves):

@@ -1,6 +1,7 @@
 """Decides whether maps that are on a GPU are searched there or on the CPU. The results are the same."""
 
 import logging
+import math
 import time
 from typing import get_args
 
@@ -37,14 +38,20 @@ def place(problems: Problems, options: _engine.Options, wanted: SearchOn) -> Pro
     maps, height, width = problems.cost.shape
     kind = (device, maps.bit_length(), (height * width).bit_length(), problems.requires_grad)
     if kind not in _winners:
-        _winners[kind] = faster_of((device, _CPU), problems, options)
+        winner = faster_of((device, _CPU), problems, options)
+        if winner is None:  # The next batch may find room, and so gets a trial of its own.
+            return problems.to(_CPU)
+        _winners[kind] = winner
     return problems.to(_winners[kind])
 
 
 def faster_of(
     devices: tuple[torch.device, torch.device], problems: Problems, options: _engine.Options
-) -> torch.device:
-    """Tries ever more steps in both places, until the searches end or a trial has taken long enough."""
+) -> torch.device | None:
+    """Tries ever more steps in both places, until the searches end or a trial has taken long enough.
+
+    There is no winner if the first place ran out of memory.
+    """
     _, height, width = problems.cost.shape
     limit = options.max_steps or height * width
 
@@ -59,6 +66,8 @@ def faster_of(
     while not has_ended and max(times) < _ENOUGH_SECONDS:
         steps *= 4
         times, has_ended = trial(steps)
+    if math.isinf(times[0]):
+        return None
     winner = devices[times.index(min(times))]
     logging.getLogger("astarscope").info(
         "Searching on %s: a trial took %.1f ms there, against %.1f ms",
@@ -92,5 +101,5 @@ def _time(problems: Problems, options: _engine.Options, device: torch.device) ->
     except Exception as error:
         if not is_out_of_memory(error):
             raise
-        return float("inf"), 0
+        return math.inf, 0
     return now() - began, max(search.steps)

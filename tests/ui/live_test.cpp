@@ -108,6 +108,24 @@ private slots:
         QCOMPARE(user.session().cursor(), 10);
     }
 
+    void theMainJobRunsOnTheGpu()
+    {
+        standin::reset();
+        WindowDriver user;
+        user.workbench().settings.set({.engines = ui::Engines::Both, .budget = 8 * mebibyte});
+        QVERIFY(openPaused(user, sourcePath("maps/rooms.png")));
+        QVERIFY(stepForward(user, 3));
+        QVERIFY(user.waitForRuns("rooms.png"));
+        user.press(Qt::Key_End);
+        QTRY_VERIFY(user.headline(0).startsWith("Dense | Out of memory"));
+        QTRY_VERIFY(user.headline(1).startsWith("Sparse | Found") && user.headline(1).contains("flat"));
+
+        QVERIFY(user.exportTo((m_folder / "plot.svg").c_str()));
+        QTRY_VERIFY(exists(m_folder / "plot.svg"));
+        for (const char* const label : {"GPU memory", "Dense: out of memory", "Sparse: peak"})
+            QVERIFY2(m_folder.read("plot.svg").find(label) != std::string::npos, label);
+    }
+
     void seekingAheadRunsThatFarAndTheSwitchLetsGo()
     {
         WindowDriver user;

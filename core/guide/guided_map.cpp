@@ -29,9 +29,9 @@ public:
         return (across > down ? across : down) + m_extra * (across < down ? across : down);
     }
 
-    float between(Point cell, const Node& node) const
+    float between(Point cell, float x, float y) const
     {
-        return (*this)(static_cast<float>(cell.x) - node.x, static_cast<float>(cell.y) - node.y);
+        return (*this)(static_cast<float>(cell.x) - x, static_cast<float>(cell.y) - y);
     }
 
 private:
@@ -193,8 +193,8 @@ void forEachRampFrom(Point goal, const BlockGraph& graph, const float* ramps, Vi
     for (int nearby = 0; nearby < nearbyBlocks; ++nearby) {
         if (const std::int32_t node = own.nearby.at(nearby); node != noNode) {
             const std::size_t ramp = rampOf(own, nearby, placeInBlock(goal));
-            visit(node, ramp,
-                  bounded(Metric(graph.moves()).between(goal, graph.nodes()[node]) + ramps[ramp], 0));
+            const Node& end = graph.nodes()[node];
+            visit(node, ramp, bounded(Metric(graph.moves()).between(goal, end.x, end.y) + ramps[ramp], 0));
         }
     }
 }
@@ -239,7 +239,7 @@ GraphDistances GuidedMap::searchFrom(Point goal, std::optional<Point> start) con
     const Metric metric(m_graph.moves());
     const auto estimate = [&](std::int32_t node) {
         const auto [x, y] = m_centres[node];
-        return coarseWeight * metric(static_cast<float>(start->x) - x, static_cast<float>(start->y) - y);
+        return coarseWeight * metric.between(*start, x, y);
     };
     const std::int32_t last = m_graph.nodeAt(*start);
     coarse.settle(m_graph.adjacency(), m_lengths, estimate, [&](float key) {

@@ -3,6 +3,8 @@
 #include "core/guide/block_graph.h"
 #include "core/search/search.h"
 
+#include <array>
+
 namespace astarscope {
 
 /// A guide's search takes its estimates times this, which keeps small errors from widening it. Small maps

@@ -56,7 +56,7 @@ private:
     static constexpr std::size_t bucketCount = 64;
     static constexpr float lastBucket = 1 << 23; ///< Floats still hold every whole number near it.
 
-    /// Such a float orders as its bits do, so one integer holds both the key and the node.
+    /// A float that is not negative orders as its bits do, so one integer holds both the key and the node.
     static std::uint64_t packed(Entry entry)
     {
         return std::uint64_t{std::bit_cast<std::uint32_t>(entry.key)} << 32 |

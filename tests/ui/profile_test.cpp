@@ -120,6 +120,8 @@ private slots:
         QCOMPARE(rowOf(marks, 0), "Event 0|<b>forward</b>");
         seek(driver, 20);
         const auto* const segments = driver.find<ui::SegmentMap>();
+        QTRY_VERIFY(driver.find<QWidget>("At the cursor dock")->height() >
+                    driver.find<QWidget>("Events dock")->height());
         QCOMPARE(segments->describeAt({2, 9.0 + segments->fontMetrics().height()}),
                  "1 MiB of <i>loop.py:2 in segment 0 (10 MiB)");
         QTest::mouseClick(marks->viewport(), Qt::LeftButton, {},

@@ -191,7 +191,8 @@ void ProfileScreen::placePanels()
         area.addDockWidget(Qt::RightDockWidgetArea, panel);
         area.prefer(panel, Qt::Horizontal, 0.25, 280, 460);
     }
-    area.prefer(m_lines, Qt::Vertical, 0.4, 160, 400);
+    for (Panel* panel : {m_lines, m_marks})
+        area.prefer(panel, Qt::Vertical, 0.4, 160, 400);
 }
 
 } // namespace astarscope::ui

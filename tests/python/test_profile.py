@@ -246,6 +246,12 @@ def test_the_windows_example_was_recorded_from_its_script(read_run):
                 )
 
 
+def test_a_process_group_outlives_its_model_until_the_next_begins(profile, capsys, monkeypatch):
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+    assert profile("regroups") is None
+    assert capsys.readouterr().out.splitlines() == ["[True]", "[False, True]"]
+
+
 def test_two_ranks_write_a_file_each(run_path, read_run):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         group = {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(probe.getsockname()[1]), "WORLD_SIZE": "2"}

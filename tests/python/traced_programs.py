@@ -1,6 +1,7 @@
 """Programs to profile, which know nothing of the profiler. Run as a script, it takes the name of one."""
 
 import sys
+import weakref
 from collections import namedtuple
 from itertools import pairwise
 
@@ -161,6 +162,20 @@ def ranks():
         model(torch.ones(1000 * (1 + torch.distributed.get_rank()), 8)).mean().backward()  # A rank's share.
         optimiser.step()
     torch.distributed.destroy_process_group()
+
+
+def regroups():
+    """Prints which of its process groups are left, each time that a model has gone."""
+    groups = []
+    for _ in range(2):
+        torch.distributed.init_process_group(
+            "gloo", store=torch.distributed.HashStore(), rank=0, world_size=1
+        )
+        groups.append(weakref.ref(torch.distributed.group.WORLD))
+        model = nn.parallel.DistributedDataParallel(nn.Linear(8, 1))
+        torch.distributed.destroy_process_group()
+        del model
+        print([group() is not None for group in groups])
 
 
 def leaves(*arguments):

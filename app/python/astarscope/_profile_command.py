@@ -13,6 +13,7 @@ import torch
 from astarscope.torch import Recorder
 from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._tracing.lines import users_frame
+from astarscope.torch._tracing.patches import hold_process_group
 from astarscope.torch._tracing.published import search_sparsely, wrap_searches
 from astarscope.torch._tracing.script_watcher import ScriptWatcher
 
@@ -41,6 +42,7 @@ def profile(recorder: Recorder, command: list[str], *, is_module: bool, sparse: 
     ending: BaseException | None = None
     with ExitStack() as undo:
         watcher = ScriptWatcher(undo, recorder)
+        process_group = hold_process_group(undo)
         swapped = wrap_searches(undo, search_sparsely) if sparse else []
         try:
             _run(command, is_module)
@@ -51,6 +53,7 @@ def profile(recorder: Recorder, command: list[str], *, is_module: bool, sparse: 
     is_clean = isinstance(ending, SystemExit) and ending.code in (None, 0)
     failure = None if is_clean else ending
     recorder.__exit__(None if failure is None else type(failure), failure, None)
+    process_group.clear()
 
     if sparse and not swapped and failure is None:
         warnings.warn(

@@ -37,3 +37,22 @@ def watch_inductor(undo: ExitStack, around: Callable[..., Any]) -> None:
     for name in ("_empty_strided_cpu", "_empty_strided_cuda"):
         if hasattr(torch._C._dynamo.guards, name):
             wrap(undo, torch._C._dynamo.guards, name, around)
+
+
+def hold_process_group(undo: ExitStack) -> list[object]:
+    """Gives a list that holds the latest default group, so that no model is the last to let go of it.
+
+    `DistributedDataParallel` would wait for Gloo's threads with the GIL held, while they wait for the GIL.
+    A program alone escapes that, as `torch.distributed.nn` holds any group that is older than its import.
+    Tracing imports that module first.
+    """
+    held: list[object] = []
+
+    def begin(original: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        held.clear()  # The last group's store may have the port that this one wants.
+        original(*args, **kwargs)
+        held.append(torch.distributed.group.WORLD)
+
+    if torch.distributed.is_available():
+        wrap(undo, torch.distributed, "init_process_group", begin)
+    return held

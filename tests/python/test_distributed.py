@@ -4,11 +4,13 @@ import os
 import socket
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
 import torch
 import torch.distributed as dist
+import torch.distributed.nn  # If PyTorch imported this later, it would hold the process group for good.
 from torch.nn.parallel import DistributedDataParallel
 
 from astarscope.torch import BatchSplitter
@@ -48,11 +50,17 @@ def test_each_rank_of_the_example_records_its_own_file(tmp_path, read_run):
     assert first != second
 
 
-if __name__ == "__main__":
-    dist.init_process_group("gloo")
+def save_gradients(folder):
     model = DistributedDataParallel(Planner())
     model(*(maps.chunk(2)[dist.get_rank()] for maps in MAPS)).backward()
-    torch.save(gradients_of(model.module), Path(sys.argv[1]) / f"{dist.get_rank()}.pt")
+    torch.save(gradients_of(model.module), folder / f"{dist.get_rank()}.pt")
     with pytest.raises(TypeError, match="cannot be split"):
         BatchSplitter(model)
+
+
+if __name__ == "__main__":
+    dist.init_process_group("gloo")
+    group = weakref.ref(dist.group.WORLD)
+    save_gradients(Path(sys.argv[1]))
     dist.destroy_process_group()
+    assert group() is None, "Gloo's threads are still running, and may abort the exit"

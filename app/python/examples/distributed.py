@@ -11,6 +11,7 @@ from pathlib import Path
 
 import torch
 import torch.distributed as dist
+import torch.distributed.nn  # If PyTorch imported this later, it would hold the process group for good.
 from torch import Tensor, nn
 
 from astarscope.torch import DifferentiableAstar, Recorder
@@ -41,15 +42,8 @@ def make_problems(seed: int, count: int = 16, size: int = 32) -> tuple[Tensor, T
     return maps, starts, goals, targets
 
 
-def main(out: Path) -> None:
-    gpus = torch.cuda.device_count()
-    device = torch.device("cuda", int(os.environ["LOCAL_RANK"]) % gpus) if gpus else torch.device("cpu")
-    if gpus:
-        torch.cuda.set_device(device)
-    # NCCL refuses two ranks on one GPU, whereas Gloo lets them share it.
-    dist.init_process_group("nccl" if gpus >= int(os.environ["LOCAL_WORLD_SIZE"]) else "gloo")
+def train(out: Path, device: torch.device) -> None:
     share = slice(dist.get_rank(), None, dist.get_world_size())
-
     planner = nn.parallel.DistributedDataParallel(Planner().to(device))
     optimiser = torch.optim.RMSprop(planner.parameters(), lr=1e-3)
     with Recorder(out / "run.jsonl", device, data="scattered walls", epochs=EPOCHS) as recorder:
@@ -62,6 +56,17 @@ def main(out: Path) -> None:
                 optimiser.step()
                 recorder.step(loss)
             recorder.end_epoch()
+
+
+def main(out: Path) -> None:
+    gpus = torch.cuda.device_count()
+    device = torch.device("cuda", int(os.environ["LOCAL_RANK"]) % gpus) if gpus else torch.device("cpu")
+    if gpus:
+        torch.cuda.set_device(device)
+    # NCCL refuses two ranks on one GPU, whereas Gloo lets them share it.
+    dist.init_process_group("nccl" if gpus >= int(os.environ["LOCAL_WORLD_SIZE"]) else "gloo")
+    train(out, device)
+    # The model has gone, so this ends Gloo's threads. Left until later, they can hang or abort the exit.
     dist.destroy_process_group()
 
 

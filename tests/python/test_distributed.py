@@ -1,5 +1,6 @@
 """Two gloo ranks on loopback. Run as a script, this file is one of the ranks."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -62,5 +63,6 @@ if __name__ == "__main__":
     dist.init_process_group("gloo")
     group = weakref.ref(dist.group.WORLD)
     save_gradients(Path(sys.argv[1]))
+    gc.collect()
     dist.destroy_process_group()
     assert group() is None, "Gloo's threads are still running, and may abort the exit"

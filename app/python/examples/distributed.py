@@ -5,6 +5,7 @@
 For several machines, give torchrun `--nnodes` and `--rdzv-endpoint` in place of `--standalone`.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -66,7 +67,8 @@ def main(out: Path) -> None:
     # NCCL refuses two ranks on one GPU, whereas Gloo lets them share it.
     dist.init_process_group("nccl" if gpus >= int(os.environ["LOCAL_WORLD_SIZE"]) else "gloo")
     train(out, device)
-    # The model has gone, so this ends Gloo's threads. Left until later, they can hang or abort the exit.
+    # Gloo's threads end here only if the model has gone. Left until later, they can hang or abort the exit.
+    gc.collect()
     dist.destroy_process_group()
 
 

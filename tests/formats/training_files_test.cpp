@@ -1,5 +1,6 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/dataset_file.h"
+#include "core/formats/io/csv_table.h"
 #include "core/formats/io/input_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/map_file.h"
@@ -284,6 +285,22 @@ private slots:
         VERIFY_CONTAINS(data.skipped[0].c_str(), "line 6: no path");
         VERIFY_CONTAINS(data.skipped[1].c_str(), "in a wall");
         VERIFY_CONTAINS(data.skipped[2].c_str(), "no goal_x");
+    }
+
+    void readsQuotesAsSpreadsheetsWriteThem()
+    {
+        using Fields = std::map<std::string, std::string>;
+        const std::vector<CsvRow> rows = parseCsvTable(
+            "\"A title\nx,\"my\r\nnote\",y\n1, \"a, \"\"b\"\"\r\n\r\n5,c,6\" ,2\n\n3,a 5\" door,4\n7,\"\",8",
+            "x");
+        QCOMPARE(rows.size(), 3U);
+        QVERIFY((rows[0].fields == Fields{{"x", "1"}, {"my\nnote", "a, \"b\"\n\n5,c,6"}, {"y", "2"}}));
+        QVERIFY((rows[1].fields == Fields{{"x", "3"}, {"my\nnote", "a 5\" door"}, {"y", "4"}}));
+        QVERIFY((rows[2].fields == Fields{{"x", "7"}, {"y", "8"}}));
+        QCOMPARE((std::array{rows[0].line, rows[1].line, rows[2].line}),
+                 (std::array<std::int64_t, 3>{4, 8, 9}));
+        for (const char* text : {"x,y\n1,\"a\n2,b\n", "x,y\n1,\"a\n2,\"b\"\n"})
+            VERIFY_CONTAINS(messageOf<InputError>([&] { parseCsvTable(text, "x"); }), "line 2 opens a quote");
     }
 
     void namesAMissingArray()

@@ -13,7 +13,7 @@ struct CsvRow {
 };
 
 /// The rows under the first line that has a column named `knownColumn`, without the empty ones. Fields may be
-/// quoted, and separated by commas, semicolons or tabs. Throws InputError.
+/// quoted, even over several lines, and separated by commas, semicolons or tabs. Throws InputError.
 std::vector<CsvRow> parseCsvTable(std::string bytes, std::string_view knownColumn);
 
 } // namespace astarscope

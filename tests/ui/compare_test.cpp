@@ -225,6 +225,8 @@ private slots:
         QString sorted = QString::fromStdString(header + rows[3] + rows[1] + rows[2] + rows[0]);
         sorted.replace(',', ';').replace(".5", ",5").replace("\n", "\r\n");
         QVERIFY(tableOf(read("\xef\xbb\xbf" + sorted.toStdString())) == tableOf(clean));
+        QVERIFY(tableOf(read(header + joined(rows, "").insert(1, ".0"))) == tableOf(clean));
+        QCOMPARE(read(header + rowOf(0, "two\nlines", 10, 101) + rows[1]).planners[0].name, "two\nlines");
 
         for (const auto& [text, message] : std::vector<std::pair<std::string, const char*>>{
                  {"", "no rows"},
@@ -234,8 +236,19 @@ private slots:
                  {rows[0] + rowOf(0, "A*", 0, 100), "line 3: its steps"},
                  {rows[0] + rowOf(0, "A*", 9, NAN), "line 3: its length"},
                  {rows[0] + "0,b.png" + rows[1].substr(7), "different maps or ends"},
+                 {rows[0] + "0.000" + rows[1].substr(1), "line 3: its problem"},
                  {rows[0] + rows[1].substr(0, 28), "line 3 has no"}})
             VERIFY_CONTAINS(messageOf<InputError>([&, typed = text] { read(header + typed); }), message);
+    }
+
+    void namesTheColumnThatRowsHaveLost()
+    {
+        for (const char* column : {"planner", "steps", "query_seconds"}) {
+            const std::string text = QString::fromStdString(header).replace(column, "other").toStdString() +
+                                     rowOf(0, "A*", 100, 100);
+            QVERIFY(ui::looksLikeRowsFile(m_folder.write("lacking.csv", text)));
+            VERIFY_CONTAINS(messageOf<InputError>([&] { read(text); }), concat(" ", column).c_str());
+        }
     }
 };
 

@@ -6,6 +6,7 @@
 #include "core/memory/size_rules.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace astarscope::ui {
@@ -47,7 +48,10 @@ double numberIn(const CsvRow& row, const std::string& column, double least = 0)
 
 std::int32_t countIn(const CsvRow& row, const std::string& column, int least = 0)
 {
-    const std::optional<std::int64_t> count = parseInteger(fieldOf(row, column));
+    std::string_view text = fieldOf(row, column);
+    if (text.ends_with(".0")) // As pandas writes one. More zeros might be thousands.
+        text.remove_suffix(2);
+    const std::optional<std::int64_t> count = parseInteger(text);
     if (!count || *count < least || *count > std::numeric_limits<std::int32_t>::max())
         throw InputError(concat("line ", row.line, ": its ", column, ", '", fieldOf(row, column),
                                 "', is not a whole number of at least ", least));
@@ -172,7 +176,10 @@ bool looksLikeRowsFile(const std::filesystem::path& path)
         return false; // Whoever reads it next says why it cannot be.
     }
     std::erase(start, '\0'); // As UTF-16 has.
-    return start.find("planner") != std::string::npos && start.find("steps") != std::string::npos;
+    // Any two, so that a file which has lost a column is told which.
+    const std::array columns{"planner", "steps", "shortest_length", "query_seconds"};
+    return std::ranges::count_if(
+               columns, [&](const char* name) { return start.find(name) != std::string::npos; }) >= 2;
 }
 
 Comparison readRowsFile(const std::filesystem::path& path, const std::stop_token& stop)

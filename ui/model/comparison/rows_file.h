@@ -6,7 +6,7 @@
 
 namespace astarscope::ui {
 
-/// Whether it is a table whose header names planners, and so no grid of cells.
+/// Whether it is a table whose header has columns of rowsOf(), and so no grid of cells.
 bool looksLikeRowsFile(const std::filesystem::path& path);
 
 /// Scores again what rowsOf() wrote, in any order. The examples have names and no cells, and the planners no

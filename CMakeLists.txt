@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(AstarScope VERSION 0.1.0 LANGUAGES CXX)
+project(AstarScope VERSION 0.3.0 LANGUAGES CXX)
 
 option(ASTARSCOPE_ENGINE_ONLY "Build only what needs no library but CUDA: the engine and gpu_check" OFF)
 option(ASTARSCOPE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 # Devices, memory, search and safe writing. Depends on nothing but CUDA.
 add_library(astarscope_engine STATIC)
-add_sources_in(astarscope_engine base device memory search guide settings storage)
+add_sources_in(astarscope_engine base device memory search planners/guide settings storage)
 add_library(AstarScope::engine ALIAS astarscope_engine)
 target_include_directories(astarscope_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(astarscope_engine PUBLIC cxx_std_20)
@@ -45,19 +45,36 @@ add_sources_in(astarscope_diagnostics diagnostics)
 target_link_libraries(astarscope_diagnostics PUBLIC astarscope_maps astarscope_networks)
 target_precompile_headers(astarscope_diagnostics REUSE_FROM astarscope_maps)
 
+# Solving problems with any planner, and scoring the answers. It needs no network, and so serves Python too.
+add_library(astarscope_scoring STATIC)
+add_sources_in(astarscope_scoring planners/solving planners/scores planners/comparison)
+target_link_libraries(astarscope_scoring PUBLIC astarscope_maps $<TARGET_NAME_IF_EXISTS:astarscope_records>)
+target_precompile_headers(astarscope_scoring REUSE_FROM astarscope_maps)
+
+file(GLOB planners CONFIGURE_DEPENDS planners/*.cpp)
+add_library(astarscope_planners STATIC ${planners})
+target_link_libraries(astarscope_planners PUBLIC astarscope_scoring astarscope_networks)
+target_precompile_headers(astarscope_planners REUSE_FROM astarscope_maps)
+
 add_library(astarscope_training STATIC)
 add_sources_in(astarscope_training training)
-target_link_libraries(astarscope_training PUBLIC astarscope_maps astarscope_networks)
+target_link_libraries(astarscope_training PUBLIC astarscope_planners)
 target_precompile_headers(astarscope_training REUSE_FROM astarscope_maps)
 
-# What jobs tell and run files keep: runs/records.h, which has no source file.
-add_library(astarscope_records INTERFACE)
-target_link_libraries(astarscope_records INTERFACE astarscope_maps)
-
+# Jobs only make records, which takes records/records.h and no library.
 add_library(astarscope_jobs STATIC)
 add_sources_in(astarscope_jobs jobs)
-target_link_libraries(astarscope_jobs PUBLIC astarscope_records astarscope_training)
+target_link_libraries(astarscope_jobs PUBLIC astarscope_training)
 target_precompile_headers(astarscope_jobs REUSE_FROM astarscope_maps)
+
+# The check of a GPU must build on a machine that has no libraries at all.
+include(cmake/Json.cmake)
+if(TARGET nlohmann_json)
+    add_subdirectory(records)
+    add_subdirectory(profiler)
+elseif(ASTARSCOPE_PYTHON OR NOT ASTARSCOPE_ENGINE_ONLY)
+    message(FATAL_ERROR "nlohmann/json.hpp was not found")
+endif()
 
 if(ASTARSCOPE_ENGINE_ONLY)
     return()
@@ -68,19 +85,9 @@ include(cmake/FormatLibraries.cmake)
 add_library(astarscope_formats STATIC)
 add_sources_in(astarscope_formats formats)
 target_link_libraries(astarscope_formats
-    PUBLIC astarscope_training
+    PUBLIC astarscope_jobs astarscope_records
     PRIVATE format_libraries
 )
 target_precompile_headers(astarscope_formats REUSE_FROM astarscope_maps)
-
-add_library(astarscope_runs STATIC)
-add_sources_in(astarscope_runs runs)
-target_link_libraries(astarscope_runs
-    PUBLIC astarscope_records
-    PRIVATE astarscope_formats astarscope_jobs nlohmann_json::nlohmann_json simdjson::simdjson
-)
-
-target_compile_options(astarscope_runs PRIVATE -ffp-contract=off) # It works out f again, to the last bit.
-target_precompile_headers(astarscope_runs PRIVATE ${standard_headers})
 
 include(cmake/Install.cmake)

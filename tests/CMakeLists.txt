@@ -1,16 +1,10 @@
-# It needs no library but CUDA. Writing run files takes one header, which `./dev gpu-pack` gathers.
+# It needs no library but CUDA. Writing run files takes nlohmann/json, which `./dev gpu-pack` gathers.
 add_library(gpu_checks OBJECT)
 add_sources_in(gpu_checks gpu_check)
 target_link_libraries(gpu_checks PUBLIC astarscope_diagnostics astarscope_jobs)
-find_path(NLOHMANN_JSON_INCLUDE_DIR nlohmann/json.hpp)
-if(NLOHMANN_JSON_INCLUDE_DIR)
+if(TARGET astarscope_records)
     target_compile_definitions(gpu_checks PRIVATE ASTARSCOPE_WRITES_RUNS)
-    if(ASTARSCOPE_ENGINE_ONLY)
-        target_sources(gpu_checks PRIVATE ../core/runs/json_object.cpp ../core/runs/record_json.cpp)
-        target_include_directories(gpu_checks SYSTEM PRIVATE ${NLOHMANN_JSON_INCLUDE_DIR})
-    else()
-        target_link_libraries(gpu_checks PUBLIC astarscope_runs)
-    endif()
+    target_link_libraries(gpu_checks PUBLIC astarscope_records)
 endif()
 add_executable(gpu_check)
 target_link_libraries(gpu_check PRIVATE gpu_checks)
@@ -41,7 +35,7 @@ endforeach()
 # Never built here: this only tells clang-tidy and editors how to read two projects of their own.
 add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL)
 add_sources_in(built_elsewhere fuzz install)
-target_link_libraries(built_elsewhere PRIVATE astarscope_runs)
+target_link_libraries(built_elsewhere PRIVATE astarscope_profiler)
 
 # Optimising the suites would cost more time than it saves, except for the two that do real work.
 add_compile_options(-O0 -ffp-contract=off)
@@ -54,7 +48,7 @@ set(CMAKE_AUTOMOC ON)
 
 add_library(test_support STATIC support/fixtures.cpp support/suite.cpp)
 target_precompile_headers(test_support PRIVATE <QTemporaryDir> <QTest> <deque> <filesystem> <map> <random> <span> <stop_token>)
-target_link_libraries(test_support PUBLIC astarscope_diagnostics astarscope_formats astarscope_jobs astarscope_runs Qt6::Test)
+target_link_libraries(test_support PUBLIC astarscope_diagnostics astarscope_formats astarscope_profiler Qt6::Test)
 
 # Every source file belongs to one of four groups, so a new suite runs without being listed.
 set(device_sources # They run on whichever device ASTARSCOPE_TEST_DEVICE names.
@@ -119,7 +113,8 @@ foreach(standin IN ITEMS standin standin_asan)
     endif()
 endforeach()
 
-add_executable(ui_tests ${ui_sources} support/ui_main.cpp)
+add_executable(ui_tests ${ui_sources} app/program.cpp support/ui_main.cpp)
+add_dependencies(ui_tests astarscope)
 target_link_libraries(ui_tests PRIVATE astarscope_ui standin test_support)
 target_precompile_headers(ui_tests PRIVATE <QMainWindow> <QTest> <QTreeWidget> <filesystem>)
 add_suites(ui ui_tests cpu ${ui_sources})

@@ -1,10 +1,10 @@
 find_package(GIF 5 REQUIRED)
-find_package(QCustomPlotQt6 REQUIRED)
+include(QCustomPlot.cmake)
 
 # What the window does, without its widgets.
 add_library(astarscope_ui_model STATIC common/notices.h model/inputs/active_model.h model/mode_switch.h)
 add_sources_in(astarscope_ui_model common model)
-target_link_libraries(astarscope_ui_model PUBLIC astarscope_formats astarscope_jobs astarscope_runs Qt6::Gui)
+target_link_libraries(astarscope_ui_model PUBLIC astarscope_formats astarscope_profiler Qt6::Gui)
 target_precompile_headers(astarscope_ui_model PRIVATE <QTimer> <QVariant> <deque> <filesystem> <map> <mutex> <span> <thread>)
 file(GLOB sample_maps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/maps/*.png)
 qt_add_resources(astarscope_ui_model bundled BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES

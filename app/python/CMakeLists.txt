@@ -1,12 +1,25 @@
-# The Python package's extension. It links the engine alone, and so suits any version of PyTorch.
+# The Python package's extensions, one for each folder of binding/. None links PyTorch, so they suit any version of it.
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_engine NB_SUPPRESS_WARNINGS binding/coarse_layers.cpp binding/module.cpp binding/passes.cpp
-    binding/python_allocator.cpp)
-target_link_libraries(_engine PRIVATE astarscope_engine)
-target_compile_definitions(_engine PRIVATE ASTARSCOPE_VERSION="${PROJECT_VERSION}")
-# PyTorch brings a CUDA runtime of its own, which must not meet the symbols of ours.
-target_link_options(_engine PRIVATE LINKER:--exclude-libs,ALL)
+add_custom_target(python_modules)
+file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS binding/*/module.cpp)
+foreach(module IN LISTS modules)
+    cmake_path(GET module PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    nanobind_add_module(_${name} NB_SUPPRESS_WARNINGS)
+    add_sources_in(_${name} ${folder})
+    target_link_libraries(_${name} PRIVATE astarscope_profiler astarscope_scoring)
+    target_compile_definitions(_${name} PRIVATE ASTARSCOPE_VERSION="${PROJECT_VERSION}")
+    # PyTorch brings a CUDA runtime of its own, which must not meet the symbols of ours.
+    target_link_options(_${name} PRIVATE LINKER:--exclude-libs,ALL)
+    install(TARGETS _${name} LIBRARY DESTINATION astarscope COMPONENT python)
+    add_dependencies(python_modules _${name})
+endforeach()
 
-install(TARGETS _engine LIBRARY DESTINATION astarscope COMPONENT python)
+add_library(write_guard MODULE write_guard.cpp)
+target_compile_options(write_guard PRIVATE -fno-exceptions -U_GLIBCXX_ASSERTIONS)
+target_link_libraries(write_guard PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(write_guard PROPERTIES LINKER_LANGUAGE CXX LINK_OPTIONS LINKER:--as-needed)
+install(TARGETS write_guard LIBRARY DESTINATION astarscope COMPONENT python)
+add_dependencies(python_modules write_guard)

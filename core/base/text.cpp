@@ -122,6 +122,31 @@ std::string_view trimmed(std::string_view text)
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string_view withoutByteOrderMark(std::string_view utf8)
+{
+    return utf8.substr(utf8.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+std::string replaceControls(std::string_view utf8, std::string (*spell)(char32_t))
+{
+    std::string text;
+    for (const unsigned char byte : utf8) {
+        const bool endsHighControl = byte >= 0x80 && byte < 0xa0 && text.ends_with('\xc2');
+        if (endsHighControl)
+            text.pop_back();
+        if (endsHighControl || byte < ' ' || byte == 0x7f)
+            text += spell(byte);
+        else
+            text += static_cast<char>(byte);
+    }
+    return text;
+}
+
+std::string withoutControls(std::string_view utf8)
+{
+    return replaceControls(utf8, [](char32_t) { return std::string(" "); });
+}
+
 std::optional<std::int64_t> parseInteger(std::string_view text)
 {
     text = trimmed(text);

@@ -44,6 +44,12 @@ std::string formatDuration(double seconds);  ///< "2 min 5 s"
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
+std::string_view withoutByteOrderMark(std::string_view utf8);
+
+/// Puts `spell(code point)` for each control character, which a file may hold, and a terminal would obey.
+std::string replaceControls(std::string_view utf8, std::string (*spell)(char32_t));
+/// With a space for each.
+std::string withoutControls(std::string_view utf8);
 
 std::optional<std::int64_t> parseInteger(std::string_view text);
 std::optional<double> parseNumber(std::string_view text); ///< "+1.5", "2e-3", and also "nan" and "inf"

@@ -15,7 +15,7 @@ function(add_cuda_half library)
 
     add_library(${library}_cuda OBJECT ${sources_LAUNCH} ${sources_KERNELS})
     target_include_directories(${library}_cuda PRIVATE ${PROJECT_SOURCE_DIR})
-    target_compile_options(${library}_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
+    target_compile_options(${library}_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo;-Wno-deprecated-gpu-targets>")
     target_link_libraries(${library}_cuda PRIVATE CUDA::cudart_static)
     set(check_kernels ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckKernels.cmake)
     set_target_properties(${library}_cuda PROPERTIES

@@ -3,8 +3,9 @@ cmake_minimum_required(VERSION 3.25)
 
 # Lowest first. A file belongs to the longest entry that its path starts with.
 set(layers
-    core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/guide/ core/without_cuda
-    core/maps/ core/networks/ core/diagnostics/ core/training/ core/runs/records.h core/jobs/ core/formats/ core/runs/
+    core/base/ core/settings/ core/storage/ core/device/ core/memory/ core/device/cuda/ core/search/ core/planners/guide/ core/without_cuda
+    core/maps/ core/records/ core/profiler/ core/planners/solving/ core/planners/scores/ core/planners/comparison/
+    core/networks/ core/diagnostics/ core/planners/ core/training/ core/jobs/ core/formats/
     ui/common/ ui/model/settings/ ui/model/inputs/ ui/model/runs/ ui/model/jobs/ ui/model/
     ui/widgets/ ui/settings/ ui/map/ ui/plot/ ui/memory/ ui/runs/ ui/compare/ ui/export/ ui/window/ app/
 )

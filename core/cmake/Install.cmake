@@ -2,7 +2,7 @@
 # that a user of the installed package needs none of their headers, and no CUDA toolkit.
 include(CMakePackageConfigHelpers)
 
-set(parts engine networks maps diagnostics formats runs training jobs)
+set(parts engine networks maps diagnostics formats records profiler scoring planners training jobs)
 list(TRANSFORM parts PREPEND astarscope_)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(astarscope_core SHARED ${objects})
@@ -23,12 +23,19 @@ install(EXPORT AstarScope NAMESPACE AstarScope:: FILE AstarScopeConfig.cmake DES
 write_basic_package_version_file(AstarScopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/AstarScopeConfigVersion.cmake DESTINATION ${package_folder})
 
-file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS *.h)
-foreach(header IN LISTS headers)
-    file(STRINGS ${PROJECT_SOURCE_DIR}/${header} first_line LIMIT_COUNT 1)
-    # Public headers include portable.h, which has nothing for their users.
-    if(first_line STREQUAL "// Public API." OR header STREQUAL core/base/portable.h)
-        cmake_path(GET header PARENT_PATH folder)
-        install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/astarscope/${folder})
-    endif()
-endforeach()
+# The headers that the manual and its example include, and those that they include in turn.
+set(pending
+    core/device/devices.h core/memory/buffer.h core/memory/caching_allocator.h core/search/backward_pass.h
+    core/formats/map_file.h core/jobs/search_job.h core/maps/endpoints.h
+)
+while(pending)
+    list(POP_FRONT pending header)
+    list(APPEND installed ${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/astarscope/${folder})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+    file(STRINGS ${PROJECT_SOURCE_DIR}/${header} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "#include \"([^\"]+)\".*" "\\1")
+    list(APPEND pending ${includes})
+    list(REMOVE_ITEM pending ${installed})
+endwhile()

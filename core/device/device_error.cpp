@@ -25,8 +25,10 @@ Explanation explain(DeviceFault fault)
         return {"no such CUDA device is usable",
                 "Check nvidia-smi and CUDA_VISIBLE_DEVICES, or use the CPU."};
     case DeviceFault::NoKernelImage:
-        return {"this build has no code for the GPU's architecture",
-                "Build again on this machine, or name the architecture in CMAKE_CUDA_ARCHITECTURES."};
+        return {
+            "this build has no code for the GPU's architecture",
+            "Build again on this machine, or name the architecture in CMAKE_CUDA_ARCHITECTURES. A Pascal or "
+            "Volta GPU, such as a GTX 1080 or V100, needs a build with CUDA 12, and no older GPU works."};
     case DeviceFault::LaunchResources:
         return {"a kernel needs more registers or threads than the GPU gives one block",
                 "Memory is not the cause, so a smaller batch will not help. Compare the kernels with the "

@@ -95,7 +95,8 @@ void* mapResidentPages(std::size_t bytes)
     madvise(memory, bytes, MADV_HUGEPAGE);
 
     // Reserved bytes then mean what they do on a GPU: memory that nobody else can have.
-    if (madvise(memory, bytes, MADV_POPULATE_WRITE) != 0) {
+    constexpr int populateWrite = 23; // MADV_POPULATE_WRITE, which the headers of an older Linux lack.
+    if (madvise(memory, bytes, populateWrite) != 0) {
         for (std::size_t offset = 0; offset < bytes; offset += page)
             memory[offset] = 0;
     }

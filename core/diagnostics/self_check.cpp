@@ -83,7 +83,7 @@ std::vector<CheckResult> runSelfCheck(Device& device)
         }
     }
     results.push_back(checkRecoveryFromOom(device));
-    for (const Model& model : {Model::cnn(1, 1), Model::unet(1, {8, 12})})
+    for (const Model& model : {Model({EncoderKind::Cnn, {32}}, 1), Model({EncoderKind::Unet, {8, 12}}, 1)})
         results.push_back(checkTrainingStep(device, model));
     return results;
 }

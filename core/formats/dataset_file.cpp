@@ -4,9 +4,13 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/datasets/example_reader.h"
 #include "core/formats/datasets/published_pictures.h"
-#include "core/formats/io/input_file.h"
-#include "core/formats/io/zip_archive.h"
 #include "core/formats/maps/map_options.h"
+#include "core/formats/model_file.h"
+#include "core/maps/planning_arrays.h"
+#include "core/maps/split.h"
+#include "core/settings/setting.h"
+#include "core/storage/input_file.h"
+#include "core/training/training_settings.h"
 
 #include <algorithm>
 #include <utility>
@@ -16,17 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Ours for each of the archive's moves: N, E, W, S, NE, NW, SE, SW.
-constexpr std::array<std::uint8_t, 8> directionOfMove{1, 4, 3, 6, 2, 0, 7, 5};
-
 const NpyArray& arrayAt(const NpzArrays& arrays, int number)
 {
     const auto found = arrays.find(concat("arr_", number));
     if (found == arrays.end())
         throw InputError(concat("the array arr_", number,
                                 " is missing; a planning-datasets archive has maps, goals and moves for each "
-                                "of three splits. For a plain "
-                                "stack of maps, name it with --array"));
+                                "of three splits. For a plain stack of maps, name it with ",
+                                optionName("array")));
     return found->second;
 }
 
@@ -56,7 +57,7 @@ void readSplit(const NpzArrays& arrays, int first, std::vector<Example>& example
                 example.goal = size.pointAt(cell);
             for (int move = 7; move >= 0 && hasEightMoves; --move) {
                 if (moves[(index * 8 + move) * size.cells() + cell] != 0)
-                    example.bestMoves[cell] = directionOfMove.at(move);
+                    example.bestMoves[cell] = PlanningArrays::directionOfMove.at(move);
             }
         }
         if (example.map.isPassableAt(example.goal))
@@ -68,13 +69,8 @@ void readSplit(const NpzArrays& arrays, int first, std::vector<Example>& example
 
 bool hasUnnamedArrays(const fs::path& path)
 {
-    const std::string bytes = readFile(path, mostMapFileBytes);
-    if (!isZip(bytes))
-        return false;
-    const std::vector<ZipReader::Member> members =
-        namingFile(path, [&] { return ZipReader(bytes).members(); });
-    return std::any_of(members.begin(), members.end(),
-                       [](const ZipReader::Member& member) { return member.name.starts_with("arr_"); });
+    return std::ranges::any_of(arrayNamesIn(path),
+                               [](const std::string& name) { return name.starts_with("arr_"); });
 }
 
 void moveInto(std::vector<Example>& split, std::vector<Example>& examples)
@@ -88,8 +84,8 @@ void moveInto(std::vector<Example>& split, ExamplesByMap&& examples)
         moveInto(split, entry.second);
 }
 
-/// A tenth each for testing and validation.
-void splitInto(Dataset& data, ExamplesByMap&& examples)
+/// As folders were split before release 0.3. The trainings and the models of that time keep this split.
+void splitByName(Dataset& data, ExamplesByMap&& examples)
 {
     std::vector<std::vector<Example>> shuffled;
     for (auto& entry : examples)
@@ -103,6 +99,19 @@ void splitInto(Dataset& data, ExamplesByMap&& examples)
                  shuffled[index]);
 }
 
+/// Splits data that brings no splits of its own.
+void readAndSplit(ExampleReader& reader, const std::function<ExamplesByMap()>& read, bool isByName,
+                  Dataset& data)
+{
+    data.isSplitByName = isByName;
+    if (isByName)
+        return splitByName(data, read());
+    reader.drawGoalsByContent();
+    std::vector<Example> examples;
+    moveInto(examples, read());
+    splitByContent(std::move(examples), data);
+}
+
 /// A name such as `training` may as well be that of an output folder, so then its content decides.
 bool mayBeSplit(const fs::path& subfolder)
 {
@@ -111,8 +120,36 @@ bool mayBeSplit(const fs::path& subfolder)
            !listFolder(subfolder).maps.empty() || isFile(subfolder / "problems.csv");
 }
 
-Dataset readSharedFolder(const fs::path& folder, Moves moves, MapOptions options,
-                         const std::stop_token& stop = {})
+Dataset readMapStack(const fs::path& path, const MapOptions& options, bool isByName)
+{
+    Dataset data;
+    ExampleReader reader(options);
+    readAndSplit(
+        reader, [&] { return reader.readMaps(path); }, isByName, data);
+    reader.report(data);
+    return data;
+}
+
+Dataset readPlanningArchive(const fs::path& path)
+{
+    // Its moves are doubles, so that 4,000 maps of 64x64 inflate to 1.3 GiB.
+    const NpzArrays arrays = readNpz(path, std::uint64_t{2} << 30);
+    Dataset data;
+    // GPPN has three arrays for each split, planning-datasets four, and iAstar five.
+    const int perSplit = std::max(
+        3, static_cast<int>(std::count_if(arrays.begin(), arrays.end(),
+                                          [](const auto& array) { return array.first.starts_with("arr_"); }) /
+                            3));
+    namingFile(path, [&] {
+        readSplit(arrays, 0, data.train, data.skipped);
+        readSplit(arrays, perSplit, data.validation, data.skipped);
+        readSplit(arrays, 2 * perSplit, data.test, data.skipped);
+    });
+    return data;
+}
+
+Dataset readFolder(const fs::path& folder, Moves moves, MapOptions options, bool isByName,
+                   const std::stop_token& stop)
 {
     if (const bool isWarcraft = isWarcraftFolder(folder); isWarcraft || isDroneFolder(folder)) {
         options.tile = 1; // So that any option that would change a picture is refused.
@@ -139,87 +176,73 @@ Dataset readSharedFolder(const fs::path& folder, Moves moves, MapOptions options
     if (hasTrainingFolder)
         reader.passOverAllBut(folder, splits);
     else if (splits.empty())
-        splitInto(data, reader.readFolder(folder, moves));
+        readAndSplit(
+            reader, [&] { return reader.readFolder(folder, moves); }, isByName, data);
     else
         moveInto(data.train, reader.readFolder(folder, moves, splits));
     reader.report(data);
     return data;
 }
 
-Dataset unshared(Dataset data)
-{
-    for (std::vector<Example>* examples : {&data.train, &data.validation, &data.test}) {
-        for (Example& example : *examples) {
-            if (example.sharedMap)
-                example.map = *std::exchange(example.sharedMap, nullptr);
-            for (const std::int32_t cell : std::exchange(example.demonstratedCells, {})) {
-                example.demonstration.resize(example.map.cells.size());
-                example.demonstration[cell] = 1;
-            }
-        }
-    }
-    return data;
-}
-
-} // namespace
-
-Dataset readMapStack(const fs::path& path, const MapOptions& options)
-{
-    Dataset data;
-    ExampleReader reader(options);
-    splitInto(data, reader.readMaps(path));
-    reader.report(data);
-    return data;
-}
-
-Dataset readPlanningArchive(const fs::path& path)
-{
-    // Its moves are doubles, so that 4,000 maps of 64x64 inflate to 1.3 GiB.
-    const NpzArrays arrays = readNpz(path, std::uint64_t{2} << 30);
-    Dataset data;
-    // GPPN has three arrays for each split, planning-datasets four, and iAstar five.
-    const int perSplit = std::max(
-        3, static_cast<int>(std::count_if(arrays.begin(), arrays.end(),
-                                          [](const auto& array) { return array.first.starts_with("arr_"); }) /
-                            3));
-    namingFile(path, [&] {
-        readSplit(arrays, 0, data.train, data.skipped);
-        readSplit(arrays, perSplit, data.validation, data.skipped);
-        readSplit(arrays, 2 * perSplit, data.test, data.skipped);
-    });
-    return data;
-}
-
-Dataset readSharedDataset(const fs::path& path, Moves moves, const MapOptions& options,
-                          const std::stop_token& stop)
+Dataset readWithMoves(const fs::path& path, Moves moves, const MapOptions& options, bool isByName,
+                      const std::stop_token& stop)
 {
     checkMapOptions(options, 1);
     Dataset data;
     if (std::error_code ignored; is_directory(path, ignored))
-        data = readSharedFolder(path, moves, options, stop);
+        data = readFolder(path, moves, options, isByName, stop);
     else if (!options.array.empty() || !hasUnnamedArrays(path))
-        data = readMapStack(path, options);
+        data = readMapStack(path, options, isByName);
     else if (options == MapOptions{.tile = options.tile})
         data = readPlanningArchive(path);
     else
         throw InputError(concat(path.string(),
-                                ": the goals and moves of a planning-datasets archive fit only "
-                                "its maps as they are; to change the maps, name their stack with --array"));
+                                ": the goals and moves of a planning-datasets archive fit only its maps as "
+                                "they are; to change the maps, name their stack with ",
+                                optionName("array")));
     data.name = path.string();
+    data.moves = moves;
     if (data.train.empty() && data.validation.empty() && data.test.empty())
         throw InputError(concat(data.name, " holds no usable map",
                                 data.skipped.empty() ? "" : "; for one, " + data.skipped.front()));
     return data;
 }
 
-Dataset readDataset(const fs::path& path, Moves moves, const MapOptions& options)
+bool hasSolidCorners(const Dataset& data)
 {
-    return unshared(readSharedDataset(path, moves, options));
+    return std::ranges::any_of(
+        std::array{&data.train, &data.validation, &data.test}, [](const std::vector<Example>* split) {
+            return std::ranges::any_of(*split,
+                                       [](const Example& example) { return example.grid().hasSolidCorners; });
+        });
 }
 
-Dataset readMapFolder(const fs::path& folder, Moves moves, const MapOptions& options)
+} // namespace
+
+Dataset readDataset(const fs::path& path, std::optional<Moves> moves, MapOptions options, Models models,
+                    const std::stop_token& stop)
 {
-    return unshared(readSharedFolder(folder, moves, options));
+    options = readingFor(models.empty() ? nullptr : models.front(), options);
+    const bool isByName =
+        std::ranges::any_of(models, [](const Model* model) { return model->trained.isSplitByName; });
+    Dataset data = readWithMoves(path, movesFor(moves, models, false), options, isByName, stop);
+    // Only now are the maps' formats known, and the rows of a problems.csv are checked by the moves.
+    if (const Moves allowed = movesFor(moves, models, hasSolidCorners(data)); allowed != data.moves)
+        return readWithMoves(path, allowed, options, isByName, stop);
+    return data;
+}
+
+Dataset readTrainingData(const fs::path& path, const SettingValues& chosen, MapOptions options,
+                         const Model* initial, const Model* resumed, const std::stop_token& stop)
+{
+    const Model* const model = resumed ? resumed : initial;
+    options = readingFor(model, options);
+    if (!options.tile)
+        options.tile = tileToReadWith(chosen);
+    std::optional<Moves> moves = chosenMoves(chosen);
+    if (resumed && !moves)
+        moves = resumed->moves();
+    return readDataset(path, moves, options, {&model, model ? 1U : 0U}, stop);
 }
 
 } // namespace astarscope

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/formats/images/image_header.h"
 #include "core/formats/images/picture_file.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/maps/map_image.h"
 #include "core/formats/maps/map_options.h"
@@ -11,6 +10,7 @@
 #include "core/formats/maps/numpy_map.h"
 #include "core/formats/maps/ros_map.h"
 #include "core/formats/maps/text_grid.h"
+#include "core/storage/input_file.h"
 #include "core/storage/output_file.h"
 
 #include <algorithm>
@@ -47,6 +47,13 @@ MapReading decodeImage(const fs::path& path, std::string_view bytes, const MapOp
     return reading;
 }
 
+/// A robot has a body, and the benchmarks' lengths count on that too.
+MapReading withSolidCorners(MapReading reading)
+{
+    reading.map.hasSolidCorners = true;
+    return reading;
+}
+
 MapReading decodeTextMap(const fs::path& path, std::string text, const MapOptions& options)
 {
     if (trimmed(text).empty())
@@ -58,10 +65,10 @@ MapReading decodeTextMap(const fs::path& path, std::string text, const MapOption
     if (extensionOf(path) == ".scen")
         throw InputError("this is a MovingAI scenario, not a map; `astarscope scen` solves it");
     if (hasYamlExtension(path) || hasImageKey(text))
-        return readRosMap(parseRosYaml(std::move(text), path.parent_path()), options);
+        return withSolidCorners(readRosMap(parseRosYaml(std::move(text), path.parent_path()), options));
     const bool isNamedAsMovingAi = extensionOf(path) == ".map";
     if (isMovingAiMap(text) || (isNamedAsMovingAi && !hasRowOfNumbers(text)))
-        return parseMovingAiMap(text, options);
+        return withSolidCorners(parseMovingAiMap(text, options));
     if (hasExtensionOf(path, imageExtensions) || hasExtensionOf(path, numpyExtensions) ||
         !(hasExtensionOf(path, gridExtensions) || hasRowOfNumbers(text)))
         failAsForeign();

@@ -1,15 +1,15 @@
-// Public API.
 #pragma once
 
 #include "core/maps/occupancy_map.h"
 #include "core/maps/world_frame.h"
+#include "core/search/search.h"
 
 #include <filesystem>
 #include <optional>
 #include <string>
 
-// Maps in every format that docs/maps.md lists. Each function throws FileError or InputError, with the path
-// and the cause.
+// Maps in every format that docs/reference/map-formats.md lists. Each function throws FileError or
+// InputError, with the path and the cause.
 
 namespace astarscope {
 
@@ -54,6 +54,11 @@ struct MapReading {
     std::int64_t count = 1;          ///< Of the maps in the stack.
     std::vector<std::string> arrays; ///< The members of an .npz that hold maps.
     std::optional<Values> values;    ///< Unset for a ROS YAML or MovingAI map, which has a rule of its own.
+    std::optional<std::uint64_t> fingerprint; ///< Of the map as it is stored, if the options have changed it.
+
+    // Of a picture, if the problems.csv beside it states them.
+    std::optional<Endpoints> ends;
+    std::vector<std::int32_t> demonstration;
 };
 
 /// A map with no free cell is returned like any other, so that it can be shown.

@@ -1,12 +1,15 @@
 #include "core/formats/model_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/models/encoder_finder.h"
 #include "core/formats/models/safetensors.h"
 #include "core/formats/models/torch_checkpoint.h"
+#include "core/planners/search_rules.h"
+#include "core/search/search_settings.h"
+#include "core/storage/input_file.h"
 #include "core/storage/output_file.h"
 
+#include <iterator>
 #include <sstream>
 
 namespace astarscope {
@@ -58,14 +61,73 @@ Architecture parseArchitecture(const std::string& text)
     return architecture;
 }
 
+using Metadata = std::map<std::string, std::string>;
+
+std::string listOf(const std::set<std::uint64_t>& fingerprints)
+{
+    std::ostringstream text;
+    for (const std::uint64_t fingerprint : fingerprints)
+        text << (text.tellp() > 0 ? " " : "") << std::hex << fingerprint;
+    return std::move(text).str();
+}
+
+std::set<std::uint64_t> fingerprintsIn(const std::string& list)
+{
+    std::istringstream text(list);
+    std::set<std::uint64_t> fingerprints{std::istream_iterator<std::uint64_t>(text >> std::hex), {}};
+    if (!text.eof())
+        throw InputError("its list of the maps that it was trained on is damaged");
+    return fingerprints;
+}
+
+Metadata metadataOf(const Model& model)
+{
+    const TrainingRecord& trained = model.trained;
+    Metadata metadata{{architectureKey, describe(model.architecture())},
+                      {"astarscope.split", trained.isSplitByName ? "by-name" : "by-content"},
+                      {"astarscope.training_maps", listOf(trained.trainingMaps)},
+                      {"astarscope.validation_maps", listOf(trained.validationMaps)}};
+    if (trained.moves)
+        metadata["astarscope.moves"] = nameOf(*trained.moves);
+    if (trained.gRatio)
+        metadata["astarscope.g_ratio"] = exactText(*trained.gRatio);
+    return metadata;
+}
+
+TrainingRecord recordIn(Metadata metadata)
+{
+    // A checkpoint from before release 0.3 has only its recipe, which rounds, and perhaps its settings.
+    SettingValues rules = valuesInFlags(metadata["recipe"]);
+    for (const auto& [key, setting] : {std::pair{"setting.moves", "moves"},
+                                       {"setting.g-ratio", "g-ratio"},
+                                       {"astarscope.moves", "moves"},
+                                       {"astarscope.g_ratio", "g-ratio"}}) {
+        if (metadata.contains(key))
+            rules[setting] = metadata[key];
+    }
+    const bool isOurs = metadata.contains(architectureKey) || metadata["content"] == checkpointFormat;
+    return {chosenMoves(rules),
+            rules.contains("g-ratio") ? std::optional(searchSettings().with(rules).gRatio) : std::nullopt,
+            fingerprintsIn(metadata["astarscope.training_maps"]),
+            fingerprintsIn(metadata["astarscope.validation_maps"]),
+            isOurs && metadata["astarscope.split"] != "by-content"};
+}
+
 /// Other programs' files, and those of release 0.1, do not state their architecture.
 Model modelIn(const Safetensors& file)
 {
     const auto stated = file.metadata.find(architectureKey);
-    if (stated == file.metadata.end())
-        return findEncoder(file.tensors);
-    return Model::withTensors(parseArchitecture(stated->second),
-                              stateDictAt(file.tensors, file.metadata.contains("content") ? "encoder." : ""));
+    Model model = stated == file.metadata.end()
+                      ? findEncoder(file.tensors)
+                      : Model::withTensors(
+                            parseArchitecture(stated->second),
+                            stateDictAt(file.tensors, file.metadata.contains("content") ? "encoder." : ""));
+    model.trained = recordIn(file.metadata);
+    // Release 0.1 stated nothing but the format, and wrote the encoder's tensors with no prefix.
+    if (file.metadata == Metadata{{"format", "pt"}} &&
+        (file.tensors.contains("model.0.weight") || file.tensors.contains("down.0.conv0.weight")))
+        model.trained.isSplitByName = true;
+    return model;
 }
 
 Checkpoint checkpointIn(Safetensors file)
@@ -107,7 +169,18 @@ Checkpoint checkpointIn(Safetensors file)
 
 Model readModel(const std::filesystem::path& path)
 {
-    return namingFile(path, [&] { return decodeModel(readFile(path, mostBytes)); });
+    const auto read = [](const std::filesystem::path& file) {
+        return namingFile(file, [&] { return decodeModel(readFile(file, mostBytes)); });
+    };
+    Model model = read(path);
+    // Before release 0.3, only a training's checkpoint said what it was trained for.
+    const std::filesystem::path checkpoint = path.parent_path() / "last.safetensors";
+    if (!model.trained.moves && path.filename() == "best.safetensors" && isFile(checkpoint)) {
+        if (const Model last = read(checkpoint);
+            last.architecture() == model.architecture() && last.trained.isSplitByName)
+            model.trained = last.trained;
+    }
+    return model;
 }
 
 Model decodeModel(std::string_view bytes)
@@ -118,9 +191,9 @@ Model decodeModel(std::string_view bytes)
 
 void writeModel(const std::filesystem::path& path, const Model& model)
 {
-    writeFile(path,
-              encodeSafetensors(
-                  {model.tensors(), {{"format", "pt"}, {architectureKey, describe(model.architecture())}}}));
+    Safetensors file{model.tensors(), metadataOf(model)};
+    file.metadata["format"] = "pt";
+    writeFile(path, encodeSafetensors(file));
 }
 
 Checkpoint readCheckpoint(const std::filesystem::path& path)
@@ -135,12 +208,13 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"best_hmean", {{1}, {checkpoint.bestHmean}}}},
         {{"content", std::string(checkpointFormat)},
          {"version", toText(checkpointVersion)},
-         {architectureKey, describe(checkpoint.model.architecture())},
+
          {"recipe", checkpoint.recipe},
          {"epoch", toText(checkpoint.epoch)},
          {"chunk", toText(checkpoint.chunk)},
          {"best_epoch", toText(checkpoint.bestEpoch)},
          {"optimiser_steps", toText(checkpoint.optimiser.steps)}}};
+    file.metadata.merge(metadataOf(checkpoint.model));
     if (checkpoint.bestError)
         file.tensors["best_error"] = {{1}, {*checkpoint.bestError}};
     for (const auto& [key, value] : checkpoint.settings)
@@ -150,6 +224,13 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
     for (auto& [name, tensor] : checkpoint.model.tensors())
         file.tensors["encoder." + name] = std::move(tensor);
     writeFile(path, encodeSafetensors(file));
+}
+
+MapOptions readingFor(const Model* model, MapOptions options)
+{
+    if (model && model->architecture().takesPictures() && !options.tile)
+        options.tile = model->architecture().tile;
+    return options;
 }
 
 } // namespace astarscope

@@ -1,6 +1,6 @@
-// Public API.
 #pragma once
 
+#include "core/formats/map_file.h"
 #include "core/training/checkpoint.h"
 
 #include <filesystem>
@@ -14,6 +14,9 @@ Model decodeModel(std::string_view bytes);
 
 /// As safetensors, under the names that PyTorch gives the same network. The file is replaced atomically.
 void writeModel(const std::filesystem::path& path, const Model& model);
+
+/// With a model that takes pictures, files are read as such.
+MapOptions readingFor(const Model* model, MapOptions options);
 
 // A checkpoint is a safetensors file too, which readModel() can read.
 Checkpoint readCheckpoint(const std::filesystem::path& path);

@@ -1,6 +1,9 @@
 #include "core/formats/path_csv.h"
 
 #include "core/base/text.h"
+#include "core/formats/io/text_file.h"
+#include "core/formats/map_file.h"
+#include "core/storage/input_file.h"
 #include "core/storage/output_file.h"
 
 namespace astarscope {
@@ -18,6 +21,23 @@ std::string encodePathCsv(std::span<const Point> path, const std::optional<World
         csv += '\n';
     }
     return csv;
+}
+
+bool holdsPath(const std::filesystem::path& file)
+{
+    const std::string text = readFile(file, mostMapFileBytes);
+    Lines lines(text);
+    if (const auto header = lines.next(); header != "x,y" && header != "x,y,x_m,y_m")
+        return false;
+    std::optional<Point> previous;
+    while (const auto line = lines.next()) {
+        const Point cell = parsePoint(line->substr(0, line->find(',', line->find(',') + 1)));
+        if (cell.x < 0 || cell.y < 0 ||
+            (previous && std::max(std::abs(cell.x - previous->x), std::abs(cell.y - previous->y)) != 1))
+            return false;
+        previous = cell;
+    }
+    return true;
 }
 
 void writePathCsv(const std::filesystem::path& file, std::span<const Point> path,

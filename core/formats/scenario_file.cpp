@@ -1,8 +1,9 @@
 #include "core/formats/scenario_file.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
+#include "core/settings/setting.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 #include <cmath>
@@ -145,7 +146,8 @@ fs::path findScenarioMap(const fs::path& scenario, const ScenarioPart& part)
             return place;
     }
     throw InputError(concat(scenario.string(), ": line ", part.rows.front().line, ": the map ", part.mapName,
-                            " is neither beside the scenario nor above it; name it with --map"));
+                            " is neither beside the scenario nor above it; name it with ",
+                            optionName("map")));
 }
 
 MapReading readScenarioMap(const fs::path& map, const ScenarioPart& part)

@@ -1,4 +1,3 @@
-// Public API.
 #pragma once
 
 #include "core/formats/map_file.h"

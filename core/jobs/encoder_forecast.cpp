@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/device/phantom_device.h"
 #include "core/jobs/largest_fit.h"
-#include "core/jobs/learned_costs.h"
-#include "core/networks/encoded_maps.h"
+#include "core/jobs/steered_search.h"
+#include "core/planners/comparison/evaluation.h"
+#include "core/planners/model_input.h"
 #include "core/training/crops.h"
-#include "core/training/evaluation.h"
-#include "core/training/model_input.h"
+#include "core/training/losses/loss_plan.h"
 #include "core/training/trainer.h"
 
 namespace astarscope {
@@ -24,9 +24,9 @@ const Example& largestOf(const std::vector<Example>& examples)
 
 /// A batch, a validation, and the next epoch's first batch. Without `validation`, one batch that may not be
 /// split.
-std::optional<TrainingForecast> rehearse(const Model& model, const TrainingSettings& settings,
-                                         const Example& example, const Example* validation, std::size_t maps,
-                                         Device& real, std::int64_t budget)
+std::optional<Forecast> rehearse(const Model& model, const TrainingSettings& settings, const Example& example,
+                                 const Example* validation, std::size_t maps, Device& real,
+                                 std::int64_t budget)
 try {
     PhantomDevice device(real, std::numeric_limits<std::int32_t>::max());
     CachingAllocator allocator(device, budget);
@@ -37,7 +37,7 @@ try {
     };
     Trainer trainer(site, model, settings, Splitter(maps, onSplit));
     Random random(0);
-    const bool cuts = settings.loss == LossKind::Distance;
+    const bool cuts = planFor(settings.loss).drawTask == drawCrop;
     const std::vector batch(maps, cuts ? drawCrop(example, settings.search.moves, random) : Task{&example});
     const auto runBatch = [&] {
         const std::int64_t before = allocator.stats().allocatedBytes.all.current;
@@ -48,17 +48,20 @@ try {
     };
     const std::int64_t bytesPerBatch = runBatch();
     if (validation) {
-        Evaluation(site, {validation, 1}, settings.search.moves, validationStarts)
-            .score({&trainer.encoder()});
+        Evaluation(site, {validation, 1},
+                   {.moves = settings.search.moves,
+                    .startsPerMap = validationStarts,
+                    .measuring = planFor(settings.loss).validation})
+            .score(plannerOf(trainer.encoder()));
         runBatch();
     }
     const MemoryStats stats = allocator.stats();
-    return TrainingForecast{example.grid().size,
-                            static_cast<std::int64_t>(trainer.chunk()),
-                            0,
-                            stats.reservedBytes.all.peak,
-                            stats.allocatedBytes.all.peak,
-                            bytesPerBatch};
+    return Forecast{.shape = {example.grid().size, settings.search, Loss::L1},
+                    .reservedBytes = stats.reservedBytes.all.peak,
+                    .training = TrainingForecast{.encoder = model.kind(),
+                                                 .chunk = static_cast<std::int64_t>(trainer.chunk()),
+                                                 .peakAllocatedBytes = stats.allocatedBytes.all.peak,
+                                                 .bytesPerBatch = bytesPerBatch}};
 } catch (const OutOfMemory&) {
     return std::nullopt;
 }
@@ -78,14 +81,13 @@ std::int64_t largestBatch(const Model& model, const TrainingSettings& settings, 
 
 } // namespace
 
-std::int64_t encoderReserve(const Model& model, GridSize size, Device& device, std::int64_t budget)
+std::int64_t encoderReserve(const std::shared_ptr<const Model>& model, GridSize size, Device& device,
+                            std::int64_t budget)
 try {
     PhantomDevice phantom(device, 0);
     CachingAllocator allocator(phantom, budget);
-    if (model.kind() == EncoderKind::Guide)
-        runGuide(Encoder(phantom, allocator, model), size, std::vector<std::uint8_t>(size.cells()));
-    else
-        predictCosts(model, {.map = blankMapFor(model.architecture(), size)}, phantom, allocator);
+    SearchStart search{.map = blankMapFor(model->architecture(), size)};
+    steer({.model = model}, search, phantom, allocator);
     return allocator.stats().reservedBytes.all.peak;
 } catch (const OutOfMemory&) {
     if (budget == noLimit)
@@ -98,18 +100,20 @@ Forecast forecast(const SearchJob& job, Device& device, std::int64_t budget)
     JobShape shape = shapeOf(job.search);
     if (!job.model)
         return forecast(shape, budget);
-    const bool isGuide = job.model->kind() == EncoderKind::Guide;
-    (isGuide ? shape.hasHeuristic : shape.hasCost) = true;
-    shape.encoderBytes = encoderReserve(*job.model, shape.size, device, budget);
+    const bool givesHeuristic = plannerTypeOf(job)->gives == PlannerType::Gives::Heuristic;
+    (givesHeuristic ? shape.hasHeuristic : shape.hasCost) = true;
+    shape.encoderBytes = encoderReserve(job.model, shape.size, device, budget);
     Forecast projected = forecast(shape, budget);
+    if (projected.published && !givesHeuristic)
+        projected.published = forecastPublished({shape.size, 1, projected.steps, job.model.get()}, budget);
     TrainingSettings settings{.search = shape.options,
-                              .loss = isGuide ? LossKind::Distance : LossKind::History};
+                              .loss = givesHeuristic ? LossKind::Distance : LossKind::History};
     settings.search.maxSteps = projected.steps;
     projected.largestBatch = largestBatch(*job.model, settings, {.map = job.search.map}, device, budget);
     return projected;
 }
 
-TrainingForecast forecast(const TrainingJob& job, Device& device, std::int64_t budget)
+Forecast forecast(const TrainingJob& job, Device& device, std::int64_t budget)
 {
     const Model model = job.startingModel();
     const Example& example = largestOf(job.data.train);
@@ -118,32 +122,23 @@ TrainingForecast forecast(const TrainingJob& job, Device& device, std::int64_t b
         job.settings.batchSize,
         std::count_if(job.data.train.begin(), job.data.train.end(),
                       [&](const Example& other) { return other.grid().size == example.grid().size; }));
-    std::optional<TrainingForecast> projected =
+    std::optional<Forecast> projected =
         rehearse(model, job.settings, example, validation, maps, device, budget);
     if (!projected) {
         projected = rehearse(model, job.settings, example, nullptr, 1, device, noLimit);
-        projected.value().chunk = 0;
+        projected.value().training.value().chunk = 0;
     }
     projected->largestBatch = largestBatch(model, job.settings, example, device, budget);
+    projected->budget = budget;
+    projected->training.value().batch = maps;
+    // No search expands a wall, or any cell twice.
+    const GridSize size = example.grid().size;
+    const auto passable = static_cast<std::int32_t>(std::ranges::count_if(example.grid().cells, isPassable));
+    projected->steps = std::min(job.settings.searchFor(size).stepLimit(size), passable);
+    if (job.settings.loss == LossKind::History)
+        projected->published =
+            forecastPublished({size, maps, projected->steps, &model, job.settings.optimiser}, budget);
     return *projected;
-}
-
-std::string summarise(const TrainingForecast& forecast, const TrainingJob& job, std::int64_t budget)
-{
-    const std::string subject =
-        concat("Training ", nameOf(job.settings.encoder), " on maps of ", forecast.size);
-    const std::string ifDense =
-        job.settings.search.engine == Engine::Dense ? ", if every search runs to its step limit" : "";
-    if (forecast.chunk == 0)
-        return concat(subject, " does not fit ", formatBytes(budget), ": one map needs ",
-                      formatBytes(forecast.reservedBytes), ifDense, ".");
-    return concat(subject, " reserves ", formatBytes(forecast.reservedBytes), " of ", formatBytes(budget),
-                  ", for ", counted(forecast.chunk, "map"), " at a time", ifDense,
-                  ". The largest batch that fits is ", groupDigits(forecast.largestBatch), ".",
-                  forecast.bytesPerBatch > 0
-                      ? concat(" Each batch leaves ", formatBytes(forecast.bytesPerBatch),
-                               " behind, until memory runs out.")
-                      : "");
 }
 
 } // namespace astarscope

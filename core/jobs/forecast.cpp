@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/jobs/job_maps.h"
 #include "core/jobs/largest_fit.h"
-#include "core/memory/caching_allocator.h"
+#include "core/jobs/memory_growth.h"
 #include "core/search/footprint.h"
 
 #include <algorithm>
@@ -12,82 +12,50 @@
 namespace astarscope {
 namespace {
 
-constexpr std::int64_t publishedBytesPerCell = 16;
+SearchOptions optionsOf(const JobShape& shape)
+{
+    SearchOptions options = shape.options;
+    options.saveForBackward = shape.loss != Loss::None;
+    return options;
+}
 
-/// Grants every request, with an address that nobody will use.
-class PhantomMemory final : public MemorySource {
-public:
-    void* acquire(std::size_t /*bytes*/) override { return this; }
-    void release(void* /*memory*/, std::size_t /*bytes*/) noexcept override {}
-};
+/// `later` are buffers that the search takes once it is under way.
+MemoryGrowth growthOf(const JobShape& shape, std::int64_t maps, const std::vector<std::int64_t>& later = {})
+{
+    const Footprint search = footprintOf(shape.size, maps, optionsOf(shape));
+    std::vector<std::int64_t> fixed = JobMaps::bytesFor(shape, maps);
+    fixed.insert(fixed.end(), search.fixed.begin(), search.fixed.end());
+    fixed.insert(fixed.end(), later.begin(), later.end());
+    return {fixed, search.perStep};
+}
 
-/// How reserved memory grows: the first steps fit into the segments of the set-up, and from then on each
-/// new segment takes the same number of steps.
-class Growth {
-public:
-    Growth(const JobShape& shape, std::int64_t maps)
-    {
-        PhantomMemory memory;
-        CachingAllocator allocator(memory, std::numeric_limits<std::int64_t>::max());
-        const auto reserved = [&] { return allocator.stats().reservedBytes.all.current; };
+std::vector<std::int64_t> buffersOfLongestOpenList(const JobShape& shape)
+{
+    if (shape.options.engine != Engine::Sparse || !(shape.hasCost || shape.hasHeuristic))
+        return {};
+    // Closed cells are connected, and a line of them borders about twice its length in open ones.
+    return laterBuffersOf(shape.size, static_cast<std::int32_t>(std::int64_t{shape.size.cells()} * 3 / 4),
+                          optionsOf(shape));
+}
 
-        SearchOptions options = shape.options;
-        options.saveForBackward = shape.loss != Loss::None;
-        const Footprint search = footprintOf(shape.size, maps, options);
-        JobMaps jobMaps;
-        jobMaps.allocate(allocator, shape, maps);
-        for (const std::int64_t bytes : search.fixed)
-            allocator.allocate(bytes, Owner::SearchState);
-        fixedBytes = allocator.stats().allocatedBytes.all.current;
-        bytesPerStep = search.perStep;
-        m_reservedAtStart = reserved();
-        if (options.engine == Engine::Sparse && (shape.hasCost || shape.hasHeuristic) && maps == 1) {
-            // Closed cells are connected, and a line of them borders about twice its length in open ones.
-            const auto openCells = static_cast<std::int32_t>(std::int64_t{shape.size.cells()} * 3 / 4);
-            for (const std::int64_t bytes : laterBuffersOf(shape.size, openCells, options))
-                allocator.allocate(bytes, Owner::SearchState);
-            reservedForOpenList = reserved() - m_reservedAtStart;
-        }
-        if (bytesPerStep == 0)
-            return;
-
-        const auto stepsUntilNextSegment = [&] {
-            std::int64_t steps = 0;
-            for (const std::int64_t before = reserved(); reserved() == before; ++steps)
-                allocator.allocate(bytesPerStep, Owner::SavedSteps);
-            return steps;
-        };
-        m_stepsAtStart = stepsUntilNextSegment() - 1;
-        m_segmentBytes = reserved() - m_reservedAtStart;
-        m_stepsPerSegment = stepsUntilNextSegment();
-    }
-
-    std::int64_t fixedBytes = 0;
-    std::int64_t bytesPerStep = 0;
-    std::int64_t reservedForOpenList = 0; ///< At worst.
-
-    std::int64_t reservedAfter(std::int64_t steps) const
-    {
-        const std::int64_t later = std::max<std::int64_t>(steps - m_stepsAtStart, 0);
-        return m_reservedAtStart + (later + m_stepsPerSegment - 1) / m_stepsPerSegment * m_segmentBytes;
-    }
-
-    /// The first step that does not fit: 0 for the set-up.
-    std::int64_t firstStepPast(std::int64_t budget) const
-    {
-        if (m_reservedAtStart > budget)
-            return 0;
-        if (bytesPerStep == 0)
-            return std::numeric_limits<std::int64_t>::max();
-        return m_stepsAtStart + (budget - m_reservedAtStart) / m_segmentBytes * m_stepsPerSegment + 1;
-    }
-
-private:
-    std::int64_t m_reservedAtStart = 0;
-    std::int64_t m_stepsAtStart = 0;
-    std::int64_t m_stepsPerSegment = 1;
-    std::int64_t m_segmentBytes = 0;
-};
+std::string summariseTraining(const Forecast& forecast, const TrainingForecast& training,
+                              const std::string& engine)
+{
+    const std::string subject =
+        concat(engine, ", training ", nameOf(training.encoder), " on maps of ", forecast.shape.size, ",");
+    const std::string ifDense =
+        forecast.shape.options.engine == Engine::Dense ? ", if every search runs to its step limit" : "";
+    if (training.chunk == 0)
+        return concat(subject, " does not fit ", formatBytes(forecast.budget), ": one map needs ",
+                      formatBytes(forecast.reservedBytes), ifDense, ".");
+    return concat(subject, " reserves ", formatBytes(forecast.reservedBytes), " of ",
+                  formatBytes(forecast.budget), ", for ", counted(training.chunk, "map"), " at a time",
+                  ifDense, ". The largest batch that fits is ", groupDigits(forecast.largestBatch), ".",
+                  training.bytesPerBatch > 0
+                      ? concat(" Each batch leaves ", formatBytes(training.bytesPerBatch),
+                               " behind, until memory runs out.")
+                      : "");
+}
 
 } // namespace
 
@@ -104,33 +72,39 @@ JobShape shapeOf(const SearchStart& search)
 
 Forecast forecast(const JobShape& shape, std::int64_t budget, std::optional<std::int32_t> steps)
 {
-    const Growth growth(shape, 1);
-    Forecast result{.steps =
+    const MemoryGrowth growth = growthOf(shape, 1);
+    Forecast result{.shape = shape,
+                    .budget = budget,
+                    .steps =
                         steps.value_or(std::min(shape.options.stepLimit(shape.size), shape.size.cells())),
-                    .fixedBytes = growth.fixedBytes,
+                    .fixedBytes = growth.fixedBytes(),
                     .reservedAtStart = growth.reservedAfter(0),
-                    .bytesPerStep = growth.bytesPerStep,
-                    .publishedBytesPerStep = publishedBytesPerCell * shape.size.cells()};
-    result.encoderBytes = shape.encoderBytes;
+                    .bytesPerStep = footprintOf(shape.size, 1, optionsOf(shape)).perStep};
     result.reservedBytes = std::max(growth.reservedAfter(result.steps), shape.encoderBytes);
-    result.mostReservedBytes =
-        std::max(growth.reservedAfter(result.steps) + growth.reservedForOpenList, shape.encoderBytes);
-    if (const std::int64_t step = shape.encoderBytes > budget ? 0 : growth.firstStepPast(budget);
+    result.mostReservedBytes = std::max(
+        growthOf(shape, 1, buffersOfLongestOpenList(shape)).reservedAfter(result.steps), shape.encoderBytes);
+    if (const std::int64_t step = shape.encoderBytes > budget ? 0 : growth.firstBlockPast(budget);
         step <= result.steps)
         result.oomStep = static_cast<std::int32_t>(step);
     result.largestBatch = largestFit([&](std::int64_t maps) {
         return shape.encoderBytes <= budget / maps &&
-               Growth(shape, maps).firstStepPast(budget) > result.steps;
+               growthOf(shape, maps).firstBlockPast(budget) > result.steps;
     });
+    if (shape.loss != Loss::None)
+        result.published = forecastPublished({.size = shape.size, .steps = result.steps}, budget);
     return result;
 }
 
-std::string summarise(const Forecast& forecast, const JobShape& shape, std::int64_t budget)
+std::string summarise(const Forecast& forecast)
 {
+    const JobShape& shape = forecast.shape;
+    const std::int64_t budget = forecast.budget;
     const bool isDense = shape.options.engine == Engine::Dense;
-    const std::string engine = isDense ? "Dense" : "Sparse";
-    if (forecast.encoderBytes > budget)
-        return concat("The encoder does not fit: it needs ", formatBytes(forecast.encoderBytes),
+    const std::string engine = concat("AstarScope's ", nameOf(shape.options.engine), " engine");
+    if (forecast.training)
+        return summariseTraining(forecast, *forecast.training, engine);
+    if (shape.encoderBytes > budget)
+        return concat("AstarScope's encoder does not fit: it needs ", formatBytes(shape.encoderBytes),
                       ", and the budget is ", formatBytes(budget), ".");
     if (forecast.oomStep == 0) {
         return concat(engine, " does not fit: its set-up allocates ", formatBytes(forecast.fixedBytes),
@@ -144,12 +118,32 @@ std::string summarise(const Forecast& forecast, const JobShape& shape, std::int6
     if (forecast.oomStep)
         return concat(keeps, "; ", formatBytes(budget), " runs out near step ",
                       groupDigits(*forecast.oomStep), ".");
-    if (forecast.encoderBytes > 0)
-        return concat(keeps, ", after ", formatBytes(forecast.encoderBytes), " for the encoder.");
+    if (shape.encoderBytes > 0)
+        return concat(keeps, ", after ", formatBytes(shape.encoderBytes), " for the encoder.");
     return concat(keeps, "; ", formatBytes(budget), " fits ", groupDigits(forecast.largestBatch),
                   " such searches",
                   forecast.bytesPerStep > 0 ? concat(" of ", counted(forecast.steps, "step")) : "",
                   ", with no encoder.");
+}
+
+std::string summarisePublished(const Forecast& forecast)
+{
+    if (!forecast.published)
+        return {};
+    const PublishedForecast& published = *forecast.published;
+    const std::string budget = formatBytes(forecast.budget);
+    const std::string verdict = !published.oomStep ? concat("That fits ", budget)
+                                : published.oomStep == 0
+                                    ? concat(budget, " does not hold even its encoder")
+                                    : concat(budget, " runs out near step ", groupDigits(*published.oomStep));
+    return concat(
+        "The published PyTorch code keeps ", formatBytes(published.bytesPerStep), " a step",
+        forecast.training ? concat(" for a batch of ", counted(forecast.training->batch, "map")) : "",
+        ", and reserves ", formatBytes(published.reservedBytes), " for ", counted(published.steps, "step"),
+        ". ", verdict, "; ",
+        published.largestBatch == 0 ? "not even one map fits"
+                                    : concat("its largest batch is ", groupDigits(published.largestBatch)),
+        ".");
 }
 
 } // namespace astarscope

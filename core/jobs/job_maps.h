@@ -9,9 +9,9 @@ namespace astarscope {
 /// end in finding no room for them.
 struct JobMaps {
     /// What it has when it runs out of memory stays, for the report.
-    void allocate(Allocator& allocator, const JobShape& shape, std::size_t maps = 1)
+    void allocate(Allocator& allocator, const JobShape& shape)
     {
-        const std::size_t cells = maps * shape.size.cells();
+        const std::size_t cells = shape.size.cells();
         passable = {allocator, cells, Owner::Maps};
         cost = {allocator, shape.hasCost ? cells : 0, Owner::Maps};
         heuristic = {allocator, shape.hasHeuristic ? cells : 0, Owner::Maps};
@@ -20,6 +20,22 @@ struct JobMaps {
         target = {allocator, shape.loss == Loss::L1 ? cells : 0, Owner::Maps};
         upstream = {allocator, shape.loss != Loss::None ? cells : 0, Owner::Maps};
         gradient = {allocator, upstream.size(), Owner::Maps};
+    }
+
+    /// What allocate() asks for, in its order, if it were for several maps.
+    static std::vector<std::int64_t> bytesFor(const JobShape& shape, std::int64_t maps)
+    {
+        const std::int64_t mask = maps * shape.size.cells();
+        const std::int64_t floats = mask * std::int64_t{sizeof(float)};
+        const std::int64_t derivatives = shape.loss != Loss::None ? floats : 0;
+        return {mask,
+                shape.hasCost ? floats : 0,
+                shape.hasHeuristic ? floats : 0,
+                mask,
+                mask,
+                shape.loss == Loss::L1 ? mask : 0,
+                derivatives,
+                derivatives};
     }
 
     Buffer<std::uint8_t> passable;

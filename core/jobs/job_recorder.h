@@ -2,7 +2,7 @@
 
 #include "core/base/stopwatch.h"
 #include "core/memory/caching_allocator.h"
-#include "core/runs/records.h"
+#include "core/records/records.h"
 
 namespace astarscope {
 

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/jobs/remedies.h"
 #include "core/memory/size_rules.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 
@@ -36,14 +37,17 @@ std::string inWords(const std::vector<Remedy>& remedies, const OomReport& report
     const auto word = [&](const Remedy& remedy) -> std::string {
         switch (remedy.kind) {
         case RemedyKind::UseSparse:
-            return concat("use the sparse engine (--engine sparse)", sparseFits ? "" : " and " + makeRoom,
-                          ": it gives the same result", need.empty() ? " and saves no steps" : " in " + need);
+            return concat("use the sparse engine (", optionName("engine", "sparse"), ")",
+                          sparseFits ? "" : " and " + makeRoom, ": it gives the same result",
+                          need.empty() ? " and saves no steps" : " in " + need);
         case RemedyKind::StopEarlier:
-            return concat("stop by step ", remedy.changes.at("max-steps"), " (--max-steps)");
+            return concat("stop by step ", remedy.changes.at("max-steps"), " (", optionName("max-steps"),
+                          ")");
         case RemedyKind::DropGraphs:
-            return "drop --retain-graph, which keeps every batch's activations and saved steps";
+            return concat("drop ", optionName("retain-graph"),
+                          ", which keeps every batch's activations and saved steps");
         case RemedyKind::UseNarrowEncoder:
-            return "use --encoder unet, whose layers are far narrower";
+            return concat("use ", optionName("encoder", "unet"), ", whose layers are far narrower");
         case RemedyKind::MoreMemory:
             break;
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/memory/caching_allocator.h"
-#include "core/runs/records.h"
+#include "core/records/records.h"
 #include "core/settings/setting.h"
 
 // Refusals as events, with their remedies worded for the command line and the run file.

@@ -5,16 +5,16 @@
 #include "core/jobs/encoder_forecast.h"
 #include "core/jobs/job_maps.h"
 #include "core/jobs/job_recorder.h"
-#include "core/jobs/learned_costs.h"
-#include "core/jobs/learned_heuristic.h"
 #include "core/jobs/oom_advice.h"
+#include "core/jobs/steered_search.h"
 #include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
 #include "core/memory/buffer.h"
+#include "core/planners/guide/guided_map.h"
+#include "core/planners/model_input.h"
 #include "core/search/backward_pass.h"
 #include "core/search/validation.h"
-#include "core/training/model_input.h"
 
 #include <algorithm>
 #include <cmath>
@@ -59,6 +59,7 @@ public:
             throw;
         }
         end(m_result.outcome, {});
+        m_result.search = std::move(m_setup);
         return std::move(m_result);
     }
 
@@ -72,27 +73,15 @@ private:
         return options;
     }
 
-    void reserveEncoder()
+    void steerByPlanner()
     {
-        m_setup.encoderBytes = encoderReserve(*m_job.model, m_setup.map.size, m_device, m_allocator.budget());
-    }
-
-    void findCosts()
-    {
-        reserveEncoder();
-        m_result.learnedCost = predictCosts(*m_job.model, m_setup, m_device, m_allocator);
-        checkCosts(m_result.learnedCost, m_setup.map.size);
-        m_setup.cost = m_result.learnedCost;
-    }
-
-    void findHeuristic()
-    {
-        m_setup.guideWeight = guideWeight(m_setup.map.size);
-        if (!m_job.guideCache || !m_job.guideCache->find(m_job.model, m_setup))
-            reserveEncoder();
-        applyGuide(m_job.model, m_setup, m_device, m_allocator, m_job.guideCache.get());
-        m_result.learnedHeuristic = m_setup.heuristic;
-        m_result.coarseNodes = std::ssize(m_setup.coarseCells);
+        if (m_job.model && !(m_job.cache && m_job.cache->find(m_job)))
+            m_setup.encoderBytes =
+                encoderReserve(m_job.model, m_setup.map.size, m_device, m_allocator.budget());
+        steer(m_job, m_setup, m_device, m_allocator);
+        checkCosts(m_setup.cost, m_setup.map.size);
+        m_allocator.emptyCache();
+        m_allocator.markStep(Phase::Setup, 0);
     }
 
     /// The search's record holds its costs, so it waits for the encoder, however that ends.
@@ -104,11 +93,8 @@ private:
             m_recorder.flush();
         };
         try {
-            if (m_job.model) {
-                m_job.model->kind() == EncoderKind::Guide ? findHeuristic() : findCosts();
-                m_allocator.emptyCache();
-                m_allocator.markStep(Phase::Setup, 0);
-            }
+            if (plannerTypeOf(m_job))
+                steerByPlanner();
         } catch (const Error&) {
             announce();
             throw;
@@ -323,7 +309,7 @@ void checkSearchJob(const SearchJob& job)
     }
     if (job.model)
         checkInput(job.model->architecture(), search.map, search.mapName);
-    if (job.model && job.model->kind() == EncoderKind::Guide && !search.cost.empty())
+    if (job.model && plannerTypeOf(job)->gives == PlannerType::Gives::Heuristic && !search.cost.empty())
         throw InputError("a guide knows only walls, and cannot plan on a map whose cells have costs");
     if (search.loss == Loss::Upstream)
         checkOnePerCell(job.upstream, search.map.size, "upstream gradient");

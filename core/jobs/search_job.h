@@ -1,16 +1,16 @@
-// Public API.
 #pragma once
 
 #include "core/memory/caching_allocator.h"
-#include "core/runs/records.h"
+#include "core/records/records.h"
 
 #include <optional>
 #include <stop_token>
 
 namespace astarscope {
 
-class GuideCache;
+class SteeringCache;
 class Model;
+struct PlannerType;
 
 /// One search on one map, with a backward pass if it has a loss.
 struct SearchJob {
@@ -22,10 +22,11 @@ struct SearchJob {
     /// the job on its device just as its records show it.
     std::function<std::int32_t(std::int32_t reached)> pace;
 
-    /// If set, the job first finds its costs with this, or its heuristic if this is a guide. It does so
-    /// within its budget, and then empties the cache.
+    /// If set, the job first finds its costs or its heuristic with this. It does so within its budget, and
+    /// then empties the allocator's cache.
     std::shared_ptr<const Model> model;
-    std::shared_ptr<GuideCache> guideCache; ///< May spare a guide its network.
+    std::shared_ptr<SteeringCache> cache; ///< May spare the model its network.
+    const PlannerType* planner = nullptr; ///< Likewise, for one that has no model.
 };
 
 struct SearchResult {
@@ -47,9 +48,7 @@ struct SearchResult {
     /// target path, the sink, and copying the results back.
     double seconds = 0;
 
-    std::vector<float> learnedCost;      ///< From the job's model.
-    std::vector<float> learnedHeuristic; ///< From its guide.
-    std::int64_t coarseNodes = 0;        ///< That the guide settled.
+    SearchStart search; ///< As it was run, with the costs or the heuristic that its planner gave it.
 };
 
 /// Throws the InputError that running the job would, without doing any work.

@@ -4,12 +4,13 @@
 #include "core/base/text.h"
 #include "core/device/cpu_device.h"
 #include "core/device/device_error.h"
-#include "core/jobs/detail_keeper.h"
 #include "core/jobs/job_recorder.h"
 #include "core/jobs/oom_advice.h"
-#include "core/training/evaluation.h"
+#include "core/jobs/search_keeper.h"
+#include "core/planners/comparison/evaluation.h"
+#include "core/planners/model_input.h"
+#include "core/planners/planner_type.h"
 #include "core/training/losses/loss_plan.h"
-#include "core/training/model_input.h"
 #include "core/training/provenance.h"
 #include "core/training/training_settings.h"
 
@@ -85,7 +86,7 @@ public:
             event.remedy = dynamic_cast<const HostOutOfMemory*>(&error)
                                ? "To fit, free some host memory, or search on the GPU (--search-on gpu)."
                                : adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
-            m_sink(m_details.surround(event));
+            m_sink(m_searchKeeper.surround(event));
             m_result.oom = event;
         } catch (const std::exception& error) {
             end(dynamic_cast<const DeviceError*>(&error) ? Outcome::DeviceFailure : Outcome::Failed,
@@ -131,14 +132,14 @@ private:
                                ? " Batch norm then sees each chunk's statistics, which changes the result."
                                : "");
                 event.splitInto = static_cast<std::int32_t>(next);
-                m_sink(m_details.surround(event));
+                m_sink(m_searchKeeper.surround(event));
             };
         };
         const Model model = m_job.startingModel();
         const bool hasBatchNorm = !model.statistics.empty();
         m_trainer.emplace(m_site, model, m_settings,
                           Splitter(resumed ? resumed->chunk : m_settings.batchSize, listener(hasBatchNorm)),
-                          &m_details);
+                          &m_searchKeeper);
         if (resumed) {
             m_trainer->optimiser().restore(resumed->optimiser);
             m_result = {.epochs = resumed->epoch,
@@ -146,8 +147,9 @@ private:
                         .bestHmean = resumed->bestHmean,
                         .bestError = resumed->bestError};
         }
-        Evaluation validation(m_site, m_job.data.validation, m_settings.search.moves, validationStarts,
-                              listener(false), !scoresRows());
+        Evaluation validation(m_site, m_job.data.validation,
+                              {m_settings.search.moves, validationStarts, listener(false), !scoresRows(),
+                               planFor(m_settings.loss).validation});
         while (m_result.epochs < m_settings.epochs) {
             try {
                 if (!runEpoch(m_result.epochs + 1, validation))
@@ -189,11 +191,11 @@ private:
         }
 
         m_allocator.markBatch(number, 0);
-        const std::optional<Scores> scores =
-            validation.score({&m_trainer->encoder(), m_settings.search.gRatio, m_settings.loss}, m_stop);
-        if (scores)
-            finishEpoch(epoch, *scores);
-        return scores.has_value();
+        const std::optional<Scores> validated =
+            validation.score(plannerOf(m_trainer->encoder(), m_settings.search.gRatio), m_stop);
+        if (validated)
+            finishEpoch(epoch, *validated);
+        return validated.has_value();
     }
 
     void runBatch(std::span<const Task> tasks, BatchEnd& batch)
@@ -214,21 +216,18 @@ private:
         notePeak();
     }
 
-    void finishEpoch(EpochEnd epoch, const Scores& scores)
+    void finishEpoch(EpochEnd epoch, const Scores& validated)
     {
         if (m_settings.emptyCache)
             m_allocator.emptyCache();
         const MemoryStats stats = m_allocator.stats();
-        epoch.validationLoss = scores.loss;
-        if (scores.knowsBestPaths())
-            epoch.opt = scores.opt.mean;
-        if (scores.costRatio)
-            epoch.costRatio = scores.costRatio->mean;
-        if (scores.chamfer) {
-            epoch.chamfer = scores.chamfer->mean;
-        } else {
-            epoch.exp = scores.exp.mean;
-            epoch.hmean = scores.hmean.mean;
+        epoch.validationLoss = validated.meanOf(scores::loss);
+        epoch.opt = validated.meanOf(scores::opt);
+        epoch.costRatio = validated.meanOf(scores::costRatio);
+        epoch.chamfer = validated.meanOf(scores::chamfer);
+        if (!epoch.chamfer) { // On pictures the paths matter, and not the steps.
+            epoch.exp = validated.meanOf(scores::exp);
+            epoch.hmean = validated.meanOf(scores::hmean);
         }
         notePeak();
         epoch.peakAllocated = std::exchange(m_epochPeak, 0);
@@ -251,11 +250,11 @@ private:
         // A picture's true costs are only for scoring, and a guide's Hmean swings with a few goals.
         const std::optional<float> error =
             m_settings.loss == LossKind::Distance ? epoch.validationLoss : epoch.chamfer;
-        if (error ? error <= m_result.bestError.value_or(*error)
-                  : static_cast<float>(scores.hmean.mean) >= m_result.bestHmean) {
+        const auto hmean = static_cast<float>(validated.meanOf(scores::hmean).value_or(0));
+        if (error ? error <= m_result.bestError.value_or(*error) : hmean >= m_result.bestHmean) {
             m_result.bestError = error;
             m_result.bestEpoch = epoch.epoch;
-            m_result.bestHmean = static_cast<float>(scores.hmean.mean);
+            m_result.bestHmean = hmean;
         }
         m_provenance.stamp(checkpoint);
         if (m_job.resumeFrom) // The initial model need not be named again.
@@ -265,7 +264,7 @@ private:
         checkpoint.bestEpoch = m_result.bestEpoch;
         checkpoint.bestHmean = m_result.bestHmean;
         checkpoint.bestError = m_result.bestError;
-        std::vector<Record> records = m_details.takeHardest();
+        std::vector<Record> records = m_searchKeeper.takeHardest();
         records.emplace_back(epoch);
         m_sink(std::move(records));
         if (m_job.save)
@@ -308,7 +307,7 @@ private:
     Provenance m_provenance{m_settings, m_job.data, m_job.initial};
     ThreadPool m_threads{usableCores()};
     SearchSite m_site{m_device, m_allocator};
-    DetailKeeper m_details{m_device, m_allocator, m_settings};
+    SearchKeeper m_searchKeeper{m_device, m_allocator, m_settings};
     std::optional<Trainer> m_trainer;
     std::int64_t m_epochPeak = 0;
     TrainingResult m_result;
@@ -320,8 +319,11 @@ Model TrainingJob::startingModel() const
 {
     if (resumeFrom)
         return resumeFrom->model;
-    if (initial)
-        return Model::withTensors(architectureOf(*this), initial->tensors());
+    if (initial) {
+        Model model = Model::withTensors(architectureOf(*this), initial->tensors());
+        model.trained = initial->trained;
+        return model;
+    }
     Model model(architectureOf(*this), settings.seed);
     if (settings.constant > 0)
         model.parameters.back() = static_cast<float>(settings.constant);
@@ -340,7 +342,7 @@ void checkTrainingJob(const TrainingJob& job)
     if (job.data.train.empty() || job.data.validation.empty())
         throw InputError(concat(job.data.name, " has no usable maps ",
                                 job.data.train.empty() ? "to train on" : "for validation",
-                                "; a folder without subfolders needs at least three"));
+                                "; a folder without subfolders needs at least three different maps"));
     if (job.initial && job.initial->kind() != job.settings.encoder)
         throw InputError(concat("the model to start from is a ", nameOf(job.initial->kind()), ", not a ",
                                 nameOf(job.settings.encoder)));

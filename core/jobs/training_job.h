@@ -1,8 +1,7 @@
-// Public API.
 #pragma once
 
 #include "core/memory/caching_allocator.h"
-#include "core/runs/records.h"
+#include "core/records/records.h"
 #include "core/training/checkpoint.h"
 #include "core/training/settings.h"
 

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/search/validation.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 #include <queue>
@@ -45,10 +46,11 @@ void requireFreeCell(const OccupancyMap& map)
 {
     if (std::any_of(map.cells.begin(), map.cells.end(), isPassable))
         return;
-    throw InputError(concat("no cell of the map is free. ",
-                            map.count(Cell::Occupied) == 0
-                                ? "All are unknown: try --unknown free, or --threshold"
-                                : "If its walls and free space are the other way round, use --invert"));
+    throw InputError(concat(
+        "no cell of the map is free. ",
+        map.count(Cell::Occupied) == 0
+            ? concat("All are unknown: try ", optionName("unknown", "free"), ", or ", optionName("threshold"))
+            : concat("If its walls and free space are the other way round, use ", optionName("invert"))));
 }
 
 Endpoints defaultEndpoints(const OccupancyMap& map)

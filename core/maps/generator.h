@@ -1,4 +1,3 @@
-// Public API.
 #pragma once
 
 #include "core/maps/occupancy_map.h"

@@ -1,4 +1,3 @@
-// Public API.
 #pragma once
 
 #include "core/base/enum_names.h"
@@ -30,6 +29,9 @@ struct OccupancyMap {
     std::vector<float> costs;
     /// If set, this is all that a planner is shown of the map.
     std::shared_ptr<const Picture> picture;
+
+    /// Whether its format forbids passing between two walls that touch at a corner.
+    bool hasSolidCorners = false;
 
     OccupancyMap() = default;
     OccupancyMap(GridSize gridSize, Cell everywhere) : size(gridSize), cells(gridSize.cells(), everywhere) {}

@@ -76,29 +76,31 @@ DistanceField::DistanceField(const OccupancyMap& map, Point goal, Moves moves, d
     }
 }
 
+int DistanceField::directionFrom(Point cell) const
+{
+    int best = 0;
+    double least = std::numeric_limits<double>::infinity();
+    // Straight moves come first and win ties, which keeps the path from zigzagging.
+    for (const int direction : {1, 3, 4, 6, 0, 2, 5, 7}) {
+        if (!canMove(m_map, cell, direction, m_moves))
+            continue;
+        const double total = m_distances[m_map.size.indexOf(neighbourOf(cell, direction))] +
+                             (isDiagonal(direction) ? m_diagonal : 1);
+        if (total < least) {
+            least = total;
+            best = direction;
+        }
+    }
+    return best;
+}
+
 std::vector<Point> DistanceField::pathFrom(Point start) const
 {
     if (std::isinf(m_distances[m_map.size.indexOf(start)]))
         return {};
     std::vector<Point> path{start};
-    while (path.back() != m_goal) {
-        const Point here = path.back();
-        Point best;
-        double least = std::numeric_limits<double>::infinity();
-        // Straight moves come first and win ties, which keeps the path from zigzagging.
-        for (const int direction : {1, 3, 4, 6, 0, 2, 5, 7}) {
-            if (!canMove(m_map, here, direction, m_moves))
-                continue;
-            const Point next = neighbourOf(here, direction);
-            if (const double total =
-                    m_distances[m_map.size.indexOf(next)] + (isDiagonal(direction) ? m_diagonal : 1);
-                total < least) {
-                least = total;
-                best = next;
-            }
-        }
-        path.push_back(best);
-    }
+    while (path.back() != m_goal)
+        path.push_back(neighbourOf(path.back(), directionFrom(path.back())));
     return path;
 }
 

@@ -22,6 +22,9 @@ public:
     /// Infinite where there is no path.
     std::span<const double> distances() const { return m_distances; }
 
+    /// The direction in which a shortest path leaves a cell that has one, other than the goal.
+    int directionFrom(Point cell) const;
+
     /// With both ends, or empty if there is none.
     std::vector<Point> pathFrom(Point start) const;
 

@@ -12,8 +12,7 @@ namespace {
 using Block = BlockPool::Block;
 
 constexpr auto fitsBetter = [](const Block* a, const Block* b) {
-    return std::tie(a->bytes, a->segment->number, a->offset) <
-           std::tie(b->bytes, b->segment->number, b->offset);
+    return std::tie(a->bytes, a->segment->rank, a->offset) < std::tie(b->bytes, b->segment->rank, b->offset);
 };
 
 void link(Block* left, Block* right)
@@ -26,16 +25,18 @@ void link(Block* left, Block* right)
 
 } // namespace
 
-void BlockPool::addSegment(char* memory, std::int64_t bytes, std::int32_t number)
+Block* BlockPool::addSegment(char* memory, std::int64_t bytes, std::int32_t number, std::int64_t rank)
 {
     Block* const block = newBlock({.bytes = bytes});
     block->segment = &m_segments.emplace_back(Segment{.memory = memory,
                                                       .bytes = bytes,
                                                       .number = number,
+                                                      .rank = rank,
                                                       .pool = m_pool,
                                                       .freeBytes = bytes,
                                                       .freeBlocks = 1});
     m_free.insert(placeOf(block), block);
+    return block;
 }
 
 std::vector<BlockPool::Segment> BlockPool::removeUnusedSegments()

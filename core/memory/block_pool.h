@@ -15,6 +15,7 @@ public:
         char* memory = nullptr;
         std::int64_t bytes = 0;
         std::int32_t number = 0;
+        std::int64_t rank = 0;
         Pool pool = Pool::Small;
         std::int64_t freeBytes = 0;
         std::int64_t freeBlocks = 0;
@@ -38,13 +39,14 @@ public:
 
     explicit BlockPool(Pool pool) : m_pool(pool) {}
 
-    void addSegment(char* memory, std::int64_t bytes, std::int32_t number);
+    /// Gives its one free block.
+    Block* addSegment(char* memory, std::int64_t bytes, std::int32_t number, std::int64_t rank);
 
     /// Forgets the segments that hold no block in use, and returns them.
     std::vector<Segment> removeUnusedSegments();
 
-    /// The smallest free block of at least `bytes`, or null. Ties go to the oldest segment and then the
-    /// lowest offset, so that a job's layout does not depend on the addresses it was given.
+    /// The smallest free block of at least `bytes`, or null. Ties go to the segment of the lowest rank, and
+    /// then the lowest offset.
     Block* bestFit(std::int64_t bytes);
 
     /// Hands out the front of a free block.

@@ -58,7 +58,10 @@ void describeBlock(MemoryChange& change, const Block& block)
 /// Everything behind the lock.
 class CachingAllocator::State {
 public:
-    State(MemorySource& source, std::int64_t budget) : m_source(source), m_budget(budget) {}
+    State(MemorySource& source, std::int64_t budget, TieBreak tieBreak)
+        : m_source(source), m_budget(budget), m_tieBreak(tieBreak)
+    {
+    }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
@@ -73,21 +76,31 @@ public:
     Block* allocate(std::int64_t requested, Owner owner)
     {
         const std::int64_t bytes = blockSizeFor(requested);
-        BlockPool& pool = blocksOf(poolFor(bytes));
-        Block* block = pool.bestFit(bytes);
-        if (!block) {
-            growOrThrow(requested, owner);
-            block = pool.bestFit(bytes);
+        Block* const block = blocksOf(poolFor(bytes)).bestFit(bytes);
+        return take(block ? block : growOrThrow(requested, owner), requested, owner);
+    }
+
+    std::vector<Allocation> adoptSegment(Pool pool, std::int64_t bytes, const std::vector<Extent>& inUse)
+    {
+        Block* const rest = tryGrow(pool, bytes);
+        if (!rest)
+            throw OutOfMemory("there is no room for a segment that is in use");
+        const auto takeUpTo = [&](std::int64_t end) {
+            return rest->isFree && end > rest->offset
+                       ? take(rest, std::min(end - rest->offset, rest->bytes), Owner::Workspace)
+                       : nullptr;
+        };
+        std::vector<Allocation> allocations;
+        std::vector<Block*> gaps;
+        for (const Extent& extent : inUse) {
+            if (Block* const gap = takeUpTo(extent.offset))
+                gaps.push_back(gap);
+            Block* const block = takeUpTo(extent.offset + extent.bytes);
+            allocations.push_back({block ? block->memory() : nullptr, block});
         }
-        MemoryChange change = newChange(MemoryAction::Allocate);
-        tallySplit(change, *block->segment, -1);
-        block = pool.take(block, bytes);
-        tallySplit(change, *block->segment, +1);
-        block->owner = owner;
-        block->requested = requested;
-        describeBlock(change, *block);
-        record(change);
-        return block;
+        for (Block* const gap : gaps)
+            deallocate(gap);
+        return allocations;
     }
 
     void deallocate(Block* block)
@@ -171,26 +184,44 @@ private:
         return stats.reservedBytes.all.current + segmentBytes <= m_budget;
     }
 
-    bool tryGrow(Pool pool, std::int64_t segmentBytes)
+    Block* take(Block* freeBlock, std::int64_t requested, Owner owner)
+    {
+        const Segment& segment = *freeBlock->segment;
+        MemoryChange change = newChange(MemoryAction::Allocate);
+        tallySplit(change, segment, -1);
+        Block* const block = blocksOf(segment.pool).take(freeBlock, blockSizeFor(requested));
+        tallySplit(change, segment, +1);
+        block->owner = owner;
+        block->requested = requested;
+        describeBlock(change, *block);
+        record(change);
+        return block;
+    }
+
+    /// Gives the new segment's one free block, or null.
+    Block* tryGrow(Pool pool, std::int64_t segmentBytes)
     {
         void* const memory = budgetAllows(segmentBytes) ? m_source.acquire(segmentBytes) : nullptr;
         if (!memory)
-            return false;
-        blocksOf(pool).addSegment(static_cast<char*>(memory), segmentBytes, m_nextSegment);
+            return nullptr;
+        const std::int64_t rank =
+            m_tieBreak == TieBreak::Address ? reinterpret_cast<std::intptr_t>(memory) : m_nextSegment;
+        Block* const block =
+            blocksOf(pool).addSegment(static_cast<char*>(memory), segmentBytes, m_nextSegment, rank);
         record(segmentChange(MemoryAction::AcquireSegment, pool, m_nextSegment++, segmentBytes));
-        return true;
+        return block;
     }
 
-    void growOrThrow(std::int64_t requested, Owner owner)
+    Block* growOrThrow(std::int64_t requested, Owner owner)
     {
         const std::int64_t bytes = blockSizeFor(requested);
         const std::int64_t segmentBytes = segmentSizeFor(bytes);
-        if (tryGrow(poolFor(bytes), segmentBytes))
-            return;
+        if (Block* const block = tryGrow(poolFor(bytes), segmentBytes))
+            return block;
         emptyCache();
         recordEvent(MemoryAction::Retry, segmentBytes);
-        if (tryGrow(poolFor(bytes), segmentBytes))
-            return;
+        if (Block* const block = tryGrow(poolFor(bytes), segmentBytes))
+            return block;
         recordEvent(MemoryAction::Refuse, segmentBytes);
         throw OutOfMemory(OomReport{
             .stamp = stamp,
@@ -221,12 +252,13 @@ private:
 
     MemorySource& m_source;
     std::int64_t m_budget;
+    TieBreak m_tieBreak;
     std::array<BlockPool, 2> m_pools{BlockPool(Pool::Small), BlockPool(Pool::Large)};
     std::int32_t m_nextSegment = 0;
 };
 
-CachingAllocator::CachingAllocator(MemorySource& source, std::int64_t budget)
-    : m_state(std::make_unique<State>(source, budget))
+CachingAllocator::CachingAllocator(MemorySource& source, std::int64_t budget, TieBreak tieBreak)
+    : m_state(std::make_unique<State>(source, budget, tieBreak))
 {
 }
 
@@ -277,6 +309,13 @@ Stamp CachingAllocator::stamp() const
 {
     const std::scoped_lock lock(m_state->mutex);
     return m_state->stamp;
+}
+
+std::vector<Allocation> CachingAllocator::adoptSegment(Pool pool, std::int64_t bytes,
+                                                       const std::vector<Extent>& inUse)
+{
+    const std::scoped_lock lock(m_state->mutex);
+    return m_state->adoptSegment(pool, bytes, inUse);
 }
 
 void CachingAllocator::emptyCache()

@@ -1,4 +1,3 @@
-// Public API.
 #pragma once
 
 #include "core/device/device.h"
@@ -13,8 +12,17 @@ namespace astarscope {
 /// Make one for each job. Every function may be called from any thread.
 class CachingAllocator : public Allocator {
 public:
+    /// Which of two free blocks of one size is taken. PyTorch went by address until 2026. By age, a job's
+    /// layout does not depend on the addresses that it is given.
+    enum class TieBreak : std::uint8_t { SegmentAge, Address };
+
+    struct Extent {
+        std::int64_t offset = 0;
+        std::int64_t bytes = 0;
+    };
+
     /// `source` must outlive the allocator, and the allocator its buffers.
-    CachingAllocator(MemorySource& source, std::int64_t budget);
+    CachingAllocator(MemorySource& source, std::int64_t budget, TieBreak tieBreak = TieBreak::SegmentAge);
     ~CachingAllocator() override;
 
     Allocation allocate(std::size_t bytes, Owner owner) override;
@@ -25,6 +33,10 @@ public:
     std::int64_t budget() const;
     MemoryStats stats() const;
     Stamp stamp() const;
+
+    /// Acquires a segment in which some blocks, listed by offset, are in use, so that a recording can be
+    /// replayed from its middle. Gives their allocations. Throws OutOfMemory.
+    std::vector<Allocation> adoptSegment(Pool pool, std::int64_t bytes, const std::vector<Extent>& inUse);
 
     /// Gives every wholly free segment back to the device.
     void emptyCache();

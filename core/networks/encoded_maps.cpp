@@ -1,22 +1,13 @@
 #include "core/networks/encoded_maps.h"
 
-#include "core/base/text.h"
 #include "core/device/phantom_device.h"
 
 namespace astarscope {
-namespace {
-
-bool isPhantom(const Device& device)
-{
-    return dynamic_cast<const PhantomDevice*>(&device) != nullptr;
-}
-
-} // namespace
 
 EncodedMaps::EncodedMaps(Device& device, const EncoderPass& pass, GridSize size,
                          std::span<const std::uint8_t> passable, Moves moves, bool copies)
 {
-    if (isPhantom(device))
+    if (dynamic_cast<const PhantomDevice*>(&device))
         return;
     const std::size_t count = passable.size() / size.cells();
     const std::size_t blocks = blocksOf(size).cells();
@@ -34,26 +25,6 @@ EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std:
 {
     const auto walls = toDevice(guide.device(), guide.allocator(), passable, Owner::Maps);
     return guide.forward({size, {Endpoints()}, walls.data()}, EncoderMode::Inference);
-}
-
-void fillOnHost(Device& device, const Buffer<float>& buffer, const std::function<void(float*)>& write)
-{
-    if (isPhantom(device))
-        return;
-    if (device.info().kind == DeviceKind::Cpu)
-        return write(buffer.data());
-    std::vector<float> values(buffer.size());
-    write(values.data());
-    device.upload(buffer.data(), values.data(), buffer.bytes());
-}
-
-std::optional<std::string> warningOnMoves(const Model& model, Moves moves)
-{
-    const std::optional<Moves> trained = model.architecture().moves;
-    if (!trained || trained == moves)
-        return std::nullopt;
-    return concat("this guide was trained for ", nameOf(*trained), " moves; with ", nameOf(moves),
-                  " moves it still finds every path, but may take more steps and longer ways");
 }
 
 } // namespace astarscope

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/guide/guided_map.h"
 #include "core/networks/encoder.h"
+#include "core/planners/guide/guided_map.h"
 
 #include <functional>
 
@@ -26,12 +26,5 @@ private:
 
 /// A guide's pass over one map in host memory.
 EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std::uint8_t>& passable);
-
-/// Has `write` fill a buffer through host memory, which on a CPU is the buffer's own. A phantom device skips
-/// it.
-void fillOnHost(Device& device, const Buffer<float>& buffer, const std::function<void(float*)>& write);
-
-/// Says so if the model is a guide that was trained for other moves.
-std::optional<std::string> warningOnMoves(const Model& model, Moves moves);
 
 } // namespace astarscope

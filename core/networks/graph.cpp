@@ -37,7 +37,7 @@ std::int64_t Graph::addSlot(Slot slot)
 
 int Graph::addLayer(int input, const LayerPlan& plan)
 {
-    Layer layer{plan.name, plan.feed, plan.skip, values.at(input).channels, plan.channels, plan.norm};
+    Layer layer{plan.name, values.at(input).channels, plan.channels, plan.norm};
     const std::int64_t channels = plan.channels;
     const int fanIn = plan.startsAtZero ? 0 : plan.side * plan.side * layer.inChannels;
     layer.weight =

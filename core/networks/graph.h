@@ -84,8 +84,6 @@ struct LayerPlan {
     std::string normName;
     bool hasBias = true;
     bool startsAtZero = false; ///< Its weights and its bias do.
-    Feed feed = Feed::Previous;
-    int skip = -1;
 };
 
 /// Each value but the first, which is the input, is made by a node from earlier ones.

@@ -2,8 +2,8 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/guide/blocks.h"
 #include "core/memory/workspace.h"
+#include "core/planners/guide/blocks.h"
 #include "core/search/validation.h"
 
 namespace astarscope {

@@ -92,13 +92,6 @@ std::optional<Architecture> architectureOf(const NamedTensors& tensors)
     return std::nullopt;
 }
 
-Model Model::fromTensors(const NamedTensors& tensors)
-{
-    if (const std::optional<Architecture> architecture = architectureOf(tensors))
-        return withTensors(*architecture, tensors);
-    throw InputError(std::string(unknownTensors));
-}
-
 Model Model::withTensors(Architecture architecture, const NamedTensors& tensors)
 {
     Model model(std::move(architecture));

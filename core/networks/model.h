@@ -1,4 +1,3 @@
-// Public API.
 #pragma once
 
 #include "core/search/options.h"
@@ -6,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,20 +32,12 @@ constexpr int channelsOf(Input input)
     return static_cast<int>(input) + 1;
 }
 
-/// What a layer convolves.
-enum class Feed : std::uint8_t {
-    Previous, ///< The layer before it, or the problem for the first.
-    Pooled,   ///< That, pooled over 2x2 cells.
-    Merged,   ///< That at twice the size, followed by the channels of the `skip` layer.
-};
-
 enum class Norm : std::uint8_t { None, Batch, Group };
 
 /// Describes a convolution with the normalisation and the activation that follow it.
 struct Layer {
     std::string name; ///< Of its convolution, as in a state dict.
-    Feed feed = Feed::Previous;
-    int skip = -1;
+
     int inChannels = 0;
     int outChannels = 0;
     Norm norm = Norm::None;
@@ -83,6 +75,8 @@ struct Architecture {
         return inputs <= channelsOf(Input::ColoursAndEnds) ? std::optional(static_cast<Input>(inputs - 1))
                                                            : std::nullopt;
     }
+    bool seesEnds() const { return input() == Input::MapAndEnds || input() == Input::ColoursAndEnds; }
+
     /// In grey, if its input is `m` or `m+`.
     bool takesPictures() const { return inputs >= channelsOf(Input::Colours) || tile > 1; }
 
@@ -91,6 +85,16 @@ struct Architecture {
         return a.kind == b.kind && a.widths == b.widths && a.inputs == b.inputs && a.isScaled == b.isScaled &&
                a.moves == b.moves && a.tile == b.tile && a.isExact == b.isExact;
     }
+};
+
+/// What a model's file says of its training. A file of another program says nothing.
+struct TrainingRecord {
+    std::optional<Moves> moves;
+    std::optional<double> gRatio;
+    std::set<std::uint64_t>
+        trainingMaps; ///< Their fingerprints, with those of any model that it started from.
+    std::set<std::uint64_t> validationMaps;
+    bool isSplitByName = false; ///< As folders were before release 0.3, whose models list no maps.
 };
 
 struct Graph;
@@ -102,18 +106,15 @@ public:
     /// The seed draws the weights. Throws InputError for an architecture that cannot be built.
     Model(Architecture architecture, std::uint64_t seed);
 
-    /// The published encoder has depth 4; a lower one drops the widest layers.
-    static Model cnn(std::uint64_t seed, int depth = 4);
-
-    /// For maps of any size. It normalises each map by itself, so splitting a batch changes nothing.
-    static Model unet(std::uint64_t seed, const std::vector<int>& channels = {8, 12, 16, 32, 48, 64});
-
-    /// Works out the architecture from the names and shapes. Throws InputError if they fit none.
-    static Model fromTensors(const NamedTensors& tensors);
+    /// Throws InputError unless they are just those that the architecture has.
     static Model withTensors(Architecture architecture, const NamedTensors& tensors);
     NamedTensors tensors() const;
     /// The same architecture, with the weights that training with this seed starts from.
     Model untrained(std::uint64_t seed) const;
+
+    /// Those of the search that it was trained for.
+    std::optional<Moves> moves() const { return trained.moves ? trained.moves : m_architecture.moves; }
+    double gRatio() const { return trained.gRatio.value_or(m_architecture.isExact ? 1 : 0.5); }
 
     EncoderKind kind() const { return m_architecture.kind; }
     const Architecture& architecture() const { return m_architecture; }
@@ -122,6 +123,7 @@ public:
 
     std::vector<float> parameters;
     std::vector<float> statistics;
+    TrainingRecord trained;
 
 private:
     explicit Model(Architecture architecture); ///< With no weights yet.

@@ -13,11 +13,13 @@ const SettingTable<SearchOptions>& searchSettings()
                    .label = "Moves",
                    .help = "Moore has eight at equal cost, octile longer diagonals that cut no corners, and "
                            "four no diagonals",
+                   .automatic = "the model's; octile on ROS and MovingAI maps; otherwise moore",
                    .decidesWeights = true},
                   &SearchOptions::moves);
         table.add({.key = "g-ratio",
                    .label = "g-ratio",
                    .help = "The weight of the cost so far: 0 is best-first, 0.5 is A*, and 1 is Dijkstra",
+                   .automatic = "the model's, or 0.5",
                    .bounds = {0, 1},
                    .decidesWeights = true},
                   &SearchOptions::gRatio);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <charconv>
 #include <sstream>
 
@@ -25,7 +26,24 @@ std::string describe(const Bounds& bounds)
     return concat("above ", bounds.lowest, bounds.highest < 1e18 ? " and at most " + highest : "");
 }
 
+std::string asFlag(std::string_view key, std::string_view value)
+{
+    return concat("--", key, value.empty() ? "" : " ", value);
+}
+
+std::atomic optionWording = &asFlag;
+
 } // namespace
+
+std::string optionName(std::string_view key, std::string_view value)
+{
+    return optionWording.load()(key, value);
+}
+
+void nameOptionsBy(std::string (*wording)(std::string_view key, std::string_view value))
+{
+    optionWording = wording;
+}
 
 void Setting::check(std::string_view value) const
 {
@@ -55,7 +73,7 @@ std::string flagsOf(std::span<const Setting> settings, const SettingValues& valu
         const auto found = values.find(setting.key);
         const bool isSwitch = setting.kind == SettingKind::Switch;
         if (found != values.end() && (!isSwitch || found->second == "true"))
-            flags.push_back(concat("--", setting.key, isSwitch ? "" : " " + found->second));
+            flags.push_back(asFlag(setting.key, isSwitch ? "" : found->second));
     }
     return joined(flags, " ");
 }

@@ -44,6 +44,11 @@ struct Setting {
     void check(std::string_view value) const;
 };
 
+/// Names an option in a message as the user would give it: "--values grey", unless the front end has put its
+/// own wording in the place of that.
+std::string optionName(std::string_view key, std::string_view value = {});
+void nameOptionsBy(std::string (*wording)(std::string_view key, std::string_view value));
+
 /// With as many digits as it takes to read back the same.
 std::string exactText(double value);
 

@@ -1,6 +1,7 @@
 #include "core/storage/output_file.h"
 
 #include "core/base/text.h"
+#include "core/settings/setting.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -138,14 +139,18 @@ bool isBeingWritten(const fs::path& path)
     return isLocked;
 }
 
-void checkOnlyItsKindIsReplaced(const fs::path& path, std::string_view extension)
+void checkReplaceable(const fs::path& path, std::string_view kind, const std::function<bool()>& isOwn)
 {
     std::error_code ignored;
-    if (is_regular_file(path, ignored) && !is_empty(path, ignored) &&
-        !path.string().starts_with("/dev/std") && !path.string().starts_with("/dev/fd/") &&
-        !lowerCase(path.string()).ends_with(extension))
-        throw InputError(
-            concat(path.string(), " exists and is not a ", extension, " file, so it will not be replaced"));
+    if (!is_regular_file(path, ignored) || is_empty(path, ignored) || isOpenAs(STDOUT_FILENO, path))
+        return;
+    try {
+        if (isOwn())
+            return;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): what cannot be read is not known to be ours.
+    }
+    throw ForeignFile(concat(path.string(), " holds something other than ", kind,
+                             ", and will not be replaced without ", optionName("force")));
 }
 
 void createFolder(const fs::path& path)

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace astarscope {
@@ -12,6 +13,12 @@ public:
     WriteError(const std::filesystem::path& path, int errorNumber);
 
     int number; ///< As in errno. EWOULDBLOCK stands for another writer.
+};
+
+/// A file is in the way that the writer could not have written itself.
+class ForeignFile : public InputError {
+public:
+    using InputError::InputError;
 };
 
 /// A file being written. It is a draft, NAME.part, until it replaces what was at its path.
@@ -49,8 +56,10 @@ private:
 /// Whether a living OutputFile has published this file, and not yet closed it.
 bool isBeingWritten(const std::filesystem::path& path);
 
-/// Throws InputError if a file is at the path and has another extension, as after a slip of the hand.
-void checkOnlyItsKindIsReplaced(const std::filesystem::path& path, std::string_view extension);
+/// Throws ForeignFile unless the path is free, or holds an empty file, or one that `isOwn` knows by its
+/// content. `kind` is what such a file would hold, such as "a figure".
+void checkReplaceable(const std::filesystem::path& path, std::string_view kind,
+                      const std::function<bool()>& isOwn);
 
 /// With any parents that it lacks.
 void createFolder(const std::filesystem::path& path);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/tasks.h"
+#include "core/planners/solving/tasks.h"
 
 namespace astarscope {
 

@@ -20,6 +20,21 @@ std::string describeSizes(const Dataset& data)
     return concat(sizes.size(), " sizes, from ", sizes.begin()->second, " to ", sizes.rbegin()->second);
 }
 
+std::vector<Example> largestOf(const std::vector<Example>& examples)
+{
+    if (examples.empty())
+        return {};
+    const Example& largest =
+        *std::ranges::max_element(examples, {}, [](const Example& each) { return each.grid().size.cells(); });
+    const Example copy{.name = largest.name,
+                       .goal = largest.goal,
+                       .start = largest.start,
+                       .sharedMap = std::make_shared<const OccupancyMap>(largest.grid())};
+    return {static_cast<std::size_t>(std::ranges::count(
+                examples, largest.grid().size, [](const Example& each) { return each.grid().size; })),
+            copy};
+}
+
 /// Each note begins with its file, whose folder goes without saying.
 std::vector<std::string> withoutFolder(std::vector<std::string> notes, std::string folder)
 {
@@ -41,19 +56,23 @@ std::string DataOverview::summary() const
                   counted(samples.front().map.tile(), "pixel"), " across a cell");
 }
 
-DataOverview overviewOf(const Dataset& data, Moves moves)
+DataOverview overviewOf(const Dataset& data)
 {
     DataOverview overview{.train = std::ssize(data.train),
                           .validation = std::ssize(data.validation),
                           .test = std::ssize(data.test),
                           .sizes = describeSizes(data),
+                          .largestMaps = {.name = data.name,
+                                          .train = largestOf(data.train),
+                                          .validation = largestOf(data.validation),
+                                          .moves = data.moves},
                           .skipped = withoutFolder(data.skipped, data.name),
                           .warnings = withoutFolder(data.warnings, data.name)};
     const std::size_t count = std::min<std::size_t>(6, data.train.size());
     Random random(0);
     for (std::size_t index = 0; index < count; ++index) {
         const Example& example = data.train[index * data.train.size() / count];
-        Task task = drawTrainingTask(example, moves, random);
+        Task task = drawTrainingTask(example, data.moves, random);
         overview.samples.push_back({example.name, example.grid(), task.ends, std::move(task.target)});
     }
     return overview;

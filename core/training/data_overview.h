@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/tasks.h"
+#include "core/planners/solving/tasks.h"
 
 namespace astarscope {
 
@@ -18,6 +18,8 @@ struct DataOverview {
     std::int64_t test = 0;
     std::string sizes; ///< "400x200", or "3 sizes, from 32x32 to 400x200".
     std::vector<Sample> samples;
+    /// All that a forecast needs of the data: the largest map, as often as there are maps of its size.
+    Dataset largestMaps;
     std::vector<std::string> skipped;
     std::vector<std::string> warnings;
 
@@ -26,6 +28,6 @@ struct DataOverview {
 };
 
 /// The samples are spread over the training maps, and are the same each time.
-DataOverview overviewOf(const Dataset& data, Moves moves);
+DataOverview overviewOf(const Dataset& data);
 
 } // namespace astarscope

@@ -1,31 +1,15 @@
 #include "core/training/provenance.h"
 
+#include "core/base/digest.h"
 #include "core/base/errors.h"
-#include "core/training/tasks.h"
+#include "core/maps/split.h"
+#include "core/planners/solving/tasks.h"
 #include "core/training/training_settings.h"
 
 #include <bit>
 
 namespace astarscope {
 namespace {
-
-/// FNV-1a, which gives the same on every machine and in every release, as std::hash does not.
-class Digest {
-public:
-    template <class T>
-    void add(std::span<const T> values)
-    {
-        addNumber(values.size());
-        for (const T value : values)
-            addNumber(static_cast<std::uint64_t>(value));
-    }
-
-    void addNumber(std::uint64_t number) { m_state = (m_state ^ number) * 0x100'0000'01b3; }
-    std::uint64_t value() const { return m_state; }
-
-private:
-    std::uint64_t m_state = 0xcbf2'9ce4'8422'2325;
-};
 
 /// Of the maps, and of the problems on them. Names do not count, so files may be moved.
 std::pair<std::string, std::string> digestsOf(const std::vector<Example>& examples)
@@ -44,7 +28,7 @@ std::pair<std::string, std::string> digestsOf(const std::vector<Example>& exampl
         maps.addNumber(entry->second.value());
         const Point start = example.start.value_or(Point{-1, -1});
         problems.add<std::int32_t>(std::array{example.goal.x, example.goal.y, start.x, start.y});
-        problems.add<std::int32_t>(demonstrationOf(example));
+        problems.add<std::int32_t>(example.demonstration);
         problems.add<std::uint8_t>(example.bestMoves);
     }
     return {toText(maps.value()), toText(problems.value())};
@@ -88,8 +72,15 @@ std::vector<std::string> changedSettings(const Checkpoint& checkpoint, const Tra
 
 Provenance::Provenance(const TrainingSettings& settings, const Dataset& data,
                        const std::optional<Model>& initial)
-    : m_settings(settings)
+    : m_settings(settings),
+      m_record{.moves = settings.search.moves,
+               .gRatio = settings.search.gRatio,
+               .isSplitByName = data.isSplitByName}
 {
+    for (const std::uint64_t map : fingerprintsOf(data.train))
+        m_record.trainingMaps.insert(map);
+    for (const std::uint64_t map : fingerprintsOf(data.validation))
+        m_record.validationMaps.insert(map);
     if (initial)
         m_digests[initialKey] = digestOf(*initial);
     std::int64_t freeCells = 0;
@@ -102,6 +93,9 @@ Provenance::Provenance(const TrainingSettings& settings, const Dataset& data,
 
 void Provenance::stamp(Checkpoint& checkpoint) const
 {
+    TrainingRecord earlier = std::exchange(checkpoint.model.trained, m_record);
+    checkpoint.model.trained.trainingMaps.merge(earlier.trainingMaps);
+    checkpoint.model.trained.validationMaps.merge(earlier.validationMaps);
     checkpoint.recipe = concat(m_settings.recipe(), " on ", m_counts);
     checkpoint.digests = m_digests;
     checkpoint.settings = valuesOf(m_settings);

@@ -20,6 +20,7 @@ private:
     TrainingSettings m_settings;
     std::string m_counts; ///< All that a checkpoint of version 1 knows of its data.
     std::map<std::string, std::string> m_digests;
+    TrainingRecord m_record;
 };
 
 } // namespace astarscope

@@ -1,9 +1,8 @@
-// Public API.
 #pragma once
 
+#include "core/maps/dataset.h"
 #include "core/networks/optimiser.h"
 #include "core/search/options.h"
-#include "core/training/dataset.h"
 
 namespace astarscope {
 
@@ -53,20 +52,5 @@ struct TrainingSettings {
     /// All that decides the weights after a given number of epochs, in words.
     std::string recipe() const;
 };
-
-/// The settings whose defaults depend on the data, or decide other defaults.
-struct RecipeChoices {
-    std::optional<EncoderKind> encoder;
-    std::optional<int> batchSize;
-    std::optional<OptimiserKind> optimiser;
-    std::optional<double> rate;
-    std::optional<Horizon> horizon;
-    std::optional<LossKind> loss;
-
-    friend bool operator==(const RecipeChoices&, const RecipeChoices&) = default;
-};
-
-/// `settings` with those as chosen, or else as suits the data.
-TrainingSettings withRecipe(TrainingSettings settings, const RecipeChoices& choices, const Dataset& data);
 
 } // namespace astarscope

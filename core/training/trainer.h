@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/networks/optimiser.h"
+#include "core/planners/solving/splitter.h"
+#include "core/planners/solving/tasks.h"
 #include "core/search/backward_pass.h"
 #include "core/training/settings.h"
-#include "core/training/splitter.h"
-#include "core/training/tasks.h"
 
 namespace astarscope {
 

@@ -4,6 +4,56 @@
 #include "core/search/search_settings.h"
 
 namespace astarscope {
+namespace {
+
+int mostCells(const Dataset& data)
+{
+    int cells = 1;
+    for (const Example& example : data.train)
+        cells = std::max(cells, example.grid().size.cells());
+    return cells;
+}
+
+void suitMaps(TrainingSettings& settings, int cells, bool areSmall)
+{
+    constexpr int cellsInABatch = 4 * 400 * 200;
+    settings.batchSize = std::clamp(cellsInABatch / cells, 1, 100);
+    if (areSmall)
+        return;
+    // A cnn sees 11 cells across, and takes some 4 KiB a cell to train.
+    settings.encoder = EncoderKind::Unet;
+    // Large maps come in small batches, whose noise needs gentler steps. Their searches also end far short
+    // of the step limit, so that the idle steps up to it would drown the real ones.
+    settings.optimiser = OptimiserKind::Adam;
+    settings.rate = 0.0003;
+    settings.search.horizon = Horizon::Off;
+}
+
+void suitPictures(TrainingSettings& settings, int cells)
+{
+    constexpr int cellsInABatch = 2 * 400 * 200;
+    settings.batchSize = std::clamp(cellsInABatch / cells, 1, 16);
+    settings.encoder = EncoderKind::Tiles;
+    settings.loss = LossKind::Path;
+    settings.input = Input::Colours;
+    settings.optimiser = OptimiserKind::Adam;
+    settings.rate = 0.003;
+    settings.schedule = Schedule::Cosine;
+}
+
+void suitGuide(TrainingSettings& settings, bool areSmall)
+{
+    settings.batchSize = areSmall ? 8 : 4; // Of parts of maps.
+    settings.loss = LossKind::Distance;
+    settings.input = Input::Map;
+    settings.constant = 0;
+    settings.optimiser = OptimiserKind::Adam;
+    settings.rate = 0.003;
+    settings.schedule = Schedule::Cosine;
+    settings.clip = 1;
+}
+
+} // namespace
 
 const SettingTable<TrainingSettings>& trainingSettings()
 {
@@ -91,7 +141,9 @@ const SettingTable<TrainingSettings>& trainingSettings()
                    .decidesWeights = true},
                   &TrainingSettings::seed);
         table.addAll(searchSettings(), &TrainingSettings::search,
-                     {{"horizon", "limit for maps up to 64x64, else off"}, {"max-steps", "by Tmax"}});
+                     {{"g-ratio", "0.5; 1 for the path loss"},
+                      {"horizon", "limit for maps up to 64x64, else off"},
+                      {"max-steps", "by Tmax"}});
         table.add({.key = "tmax",
                    .label = "Tmax",
                    .help = "Sets the step limit to Tmax * W * max(H, W)",
@@ -111,25 +163,34 @@ const SettingTable<TrainingSettings>& trainingSettings()
 TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
                              const std::optional<Model>& initial)
 {
-    RecipeChoices choices;
-    if (chosen.contains("encoder"))
-        choices.encoder = trainingSettings().with(chosen).encoder;
-    else if (initial)
-        choices.encoder = initial->kind();
-    if (chosen.contains("loss"))
-        choices.loss = trainingSettings().with(chosen).loss;
-    TrainingSettings usual = withRecipe({}, choices, data);
     if (initial && chosen.contains("const"))
         throw InputError("the model to start from brings its own const, or none");
+    const int cells = mostCells(data);
+    const bool areSmall = cells <= 64 * 64;
+    const bool arePictures = !data.train.empty() && data.train.front().grid().picture;
+    TrainingSettings usual;
+    usual.search.moves = data.moves;
+    suitMaps(usual, cells, areSmall);
+    if (arePictures)
+        suitPictures(usual, cells);
+    if (initial)
+        usual.encoder = initial->kind();
+
+    // The encoder and the loss decide further defaults.
+    const TrainingSettings wanted = trainingSettings().with(chosen, usual);
+    if (wanted.loss == LossKind::Path)
+        usual.search.gRatio = 1;
+    if (arePictures && wanted.loss == LossKind::History) // The path loss ignores any factor.
+        usual.constant = 10;
+    if (wanted.encoder == EncoderKind::Guide)
+        suitGuide(usual, areSmall);
     if (initial)
         usual.input = initial->architecture().input().value_or(usual.input);
     return trainingSettings().with(chosen, usual);
 }
 
-std::optional<int> tileToReadWith(const SettingValues& chosen, const std::optional<Model>& initial)
+std::optional<int> tileToReadWith(const SettingValues& chosen)
 {
-    if (initial && initial->architecture().takesPictures())
-        return initial->architecture().tile;
     return trainingSettings().with(chosen).input >= Input::Colours ? std::optional(1) : std::nullopt;
 }
 

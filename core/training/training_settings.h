@@ -12,7 +12,7 @@ TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
                              const std::optional<Model>& initial = {});
 
 /// For MapOptions::tile, if the training is to be on pictures.
-std::optional<int> tileToReadWith(const SettingValues& chosen, const std::optional<Model>& initial = {});
+std::optional<int> tileToReadWith(const SettingValues& chosen);
 
 /// Those that take effect: a step limit leaves tmax out, and another loss than path lambda.
 SettingValues valuesOf(const TrainingSettings& settings);

@@ -1,5 +1,5 @@
 #include "core/formats/arrays/npz.h"
-#include "core/formats/io/input_file.h"
+#include "core/storage/input_file.h"
 #include "tests/app/program.h"
 #include "tests/support/snapshot_samples.h"
 #include "tests/support/suite.h"
@@ -209,14 +209,15 @@ private slots:
         m_folder.write("nan.npy", NpyArray({2, 4}, std::vector<float>{1, 1, 1, 1, 1, NAN, 1, 1}).content());
         m_folder.write("kept.jsonl", "precious");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("search walled.pgm --start 2,0 --run kept.jsonl") << "start 2,0 is in a wall";
-        QTest::newRow("search walled.pgm --goal 4,0 --run kept.jsonl") << "goal 4,0 is off the map";
-        QTest::newRow("search walled.pgm --cost nan.npy --run kept.jsonl") << "cost at 1,1 is NaN";
+        QTest::newRow("search walled.pgm --start 2,0 --run kept.jsonl --force") << "start 2,0 is in a wall";
+        QTest::newRow("search walled.pgm --goal 4,0 --run kept.jsonl --force") << "goal 4,0 is off the map";
+        QTest::newRow("search walled.pgm --cost nan.npy --run kept.jsonl --force") << "cost at 1,1 is NaN";
         QTest::newRow("search rooms.png --cost nan.npy") << "needs (200, 400)";
-        QTest::newRow("search walled.pgm --run kept.jsonl --out absent/a.npz") << "cannot write absent/a.npz";
+        QTest::newRow("search walled.pgm --run kept.jsonl --force --out absent/a.npz")
+            << "cannot write absent/a.npz";
         QTest::newRow("search walled.pgm --run ./walled.pgm") << "would replace";
-        QTest::newRow("search walled.pgm --run rooms.png") << "not a .jsonl file";
-        QTest::newRow("search walled.pgm --run link.png") << "not a .jsonl file";
+        QTest::newRow("search walled.pgm --run rooms.png") << "will not be replaced";
+        QTest::newRow("search walled.pgm --run link.png") << "will not be replaced";
         QTest::newRow("search absent.png") << "absent.png: No such file";
         QTest::newRow("search walled.pgm --budget lots") << "like 512MiB";
         QTest::newRow("search walled.pgm --engine quick") << "sparse,dense";

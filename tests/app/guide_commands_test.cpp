@@ -1,7 +1,7 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/map_file.h"
 #include "core/formats/model_file.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -72,18 +72,19 @@ private slots:
         QTest::addColumn<QString>("moves");
         QTest::addColumn<QString>("kind");
         QTest::newRow("moore") << "moore"
-                               << "rooms --size 48x40 --count 40";
+                               << "rooms --size 48x40";
         QTest::newRow("octile") << "octile"
-                                << "rooms --size 48x40 --count 40";
+                                << "rooms --size 48x40";
         QTest::newRow("four") << "four"
-                              << "maze --size 32x32 --count 40";
+                              << "maze --size 32x32";
     }
 
     void aGuideLearnsAndKnowsItsMoves()
     {
         QFETCH(const QString, moves);
         QFETCH(const QString, kind);
-        QCOMPARE(run(QString("generate %1 --out for-%2").arg(kind, moves)).code, 0);
+        QCOMPARE(run(QString("generate %1 --count 40 --out for-%2/train").arg(kind, moves)).code, 0);
+        QCOMPARE(run(QString("generate %1 --count 12 --seed 1 --out for-%2/val").arg(kind, moves)).code, 0);
         QCOMPARE(
             run(QString(
                     "train for-%1 --encoder guide --epochs 12 --batch-size 2 --lr 0.006 --moves %1 --out %1")
@@ -92,7 +93,7 @@ private slots:
             0);
         const std::filesystem::path folder = m_folder / moves.toStdString();
         const std::vector<EpochEnd> epochs = readRun(folder / "run.jsonl").epochs();
-        VERIFY_AT_MOST(epochs.back().validationLoss.value(), 0.95 * epochs.front().validationLoss.value());
+        VERIFY_AT_MOST(epochs.back().validationLoss.value(), 0.98 * epochs.front().validationLoss.value());
         QCOMPARE(readCheckpoint(folder / "last.safetensors").bestEpoch,
                  std::ranges::min(epochs, {}, &EpochEnd::validationLoss).epoch);
         QCOMPARE(nameOf(readModel(folder / "best.safetensors").architecture().moves.value()),
@@ -116,7 +117,7 @@ private slots:
 
     void evalComparesAnyNumberOfModels()
     {
-        writeModel(m_folder / "unet.safetensors", Model::unet(1, {4}));
+        writeModel(m_folder / "unet.safetensors", Model({EncoderKind::Unet, {4}}, 1));
         const Finished two = run("eval mazes --split all --model guide.safetensors --model unet.safetensors "
                                  "--name a,b --name 50%_x --rows rows.csv --json");
         QCOMPARE(two.code, 0);

@@ -102,8 +102,9 @@ private slots:
     void trainsAndScoresWithTheOptions()
     {
         create_directory(m_folder / "data");
-        for (const char* name : {"data/a.csv", "data/b.csv", "data/c.csv"})
-            m_folder.write(name, "0,0\n0,0\n");
+        m_folder.write("data/a.csv", "0,0\n0,0\n");
+        m_folder.write("data/b.csv", "0,0,0\n0,0,0\n");
+        m_folder.write("data/c.csv", "0,0\n0,0\n0,0\n");
         QCOMPARE(run("train data --out run --epochs 1 --invert --resize 8x8").code, 0);
         QCOMPARE(run("eval data --model run/best.safetensors --invert --resize 8x8 --json")["maps"], 1);
         VERIFY_CONTAINS(run("eval data --model run/best.safetensors").err, "--invert");

@@ -1,6 +1,6 @@
 #include "core/formats/model_file.h"
 #include "core/maps/terrain.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -22,10 +22,11 @@ private slots:
         QCOMPARE(run("generate terrain --size 6x6 --tile 2 --count 10 --out coarse").code, 0);
         QCOMPARE(run("generate traps --size 16x16 --count 5 --out traps").code, 0);
         create_directory(m_folder / "graded");
-        for (const char* name : {"graded/a.csv", "graded/b.csv", "graded/c.csv"})
-            m_folder.write(name, "0,50,0\n0,0,0\n100,-1,0\n");
+        m_folder.write("graded/a.csv", "0,50,0\n0,0,0\n100,-1,0\n");
+        m_folder.write("graded/b.csv", "0,50,0\n0,0,0\n0,-1,100\n");
+        m_folder.write("graded/c.csv", "0,50,0\n0,0,0\n100,-1,100\n");
         writeModel(m_folder / "guide.safetensors", Model({EncoderKind::Guide}, 1));
-        writeModel(m_folder / "unet.safetensors", Model::unet(1, {4}));
+        writeModel(m_folder / "unet.safetensors", Model({EncoderKind::Unet, {4}}, 1));
         QCOMPARE(run("train land --out learned --epochs 10").code, 0);
     }
 
@@ -70,7 +71,7 @@ private slots:
         const Run training = readRun(m_folder / "learned/run.jsonl");
         QVERIFY(training.epochs().back().chamfer < training.epochs().front().chamfer);
         QCOMPARE(training.epochs().back().allocated, training.epochs().front().allocated);
-        const SearchStart& search = training.details().back()->search()->start();
+        const SearchStart& search = training.keptSearches().back()->search()->start();
         QVERIFY(search.map == paintTerrain({10, 8}, 4, std::stoi(search.mapName.substr(8))));
         QVERIFY(search.cost.size() == 80 && search.cost != search.map.costs);
         QCOMPARE(search.demonstration.back(), 79);
@@ -82,7 +83,7 @@ private slots:
         const Finished tight = run("train wide --out tight --epochs 1 --budget 32MiB --json");
         QCOMPARE(tight["status"], "done");
         QVERIFY(tight["num_ooms"].toInt() > 0);
-        QVERIFY(readRun(m_folder / "tight/run.jsonl").details().front()->oom());
+        QVERIFY(readRun(m_folder / "tight/run.jsonl").keptSearches().front()->oom());
     }
 
     void everyEncoderTrainsOnPictures_data()

@@ -1,5 +1,5 @@
-// Prints the table in docs/benchmarks.md. The first argument picks the groups whose names contain it, and
-// any others are maps to open in the window.
+// Prints the table in docs/reference/benchmarks.md. The first argument picks the groups whose names contain
+// it, and any others are maps to open in the window.
 
 #include "tests/benchmarks/benchmarks.h"
 

@@ -4,7 +4,8 @@
 #include "core/maps/generator.h"
 #include "core/memory/caching_allocator.h"
 #include "core/memory/size_rules.h"
-#include "core/training/solver.h"
+#include "core/planners/planner_type.h"
+#include "core/planners/solving/solver.h"
 #include "tests/benchmarks/benchmarks.h"
 
 namespace astarscope::bench {
@@ -35,11 +36,11 @@ std::vector<Row> compareQueries(GridSize size, int starts)
                 return sum / static_cast<double>(tasks.size());
             });
         };
-        rows.push_back({"  " + std::string(nameOf(kind)), secondsOf({&guide}, &Answer::querySeconds),
+        rows.push_back({"  " + std::string(nameOf(kind)), secondsOf(plannerOf(guide), &Answer::querySeconds),
                         secondsOf({}, &Answer::querySeconds), "plain A*"});
         rows.front().ours += rows.back().ours / kinds.size();
         rows.front().baseline += rows.back().baseline / kinds.size();
-        encoding.ours += secondsOf({&guide}, &Answer::networkSeconds) / kinds.size();
+        encoding.ours += secondsOf(plannerOf(guide), &Answer::networkSeconds) / kinds.size();
     }
     rows.push_back(encoding);
     return rows;

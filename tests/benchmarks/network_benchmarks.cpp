@@ -6,6 +6,7 @@
 #include "core/memory/workspace.h"
 #include "core/networks/encoder.h"
 #include "core/networks/kernels.h"
+#include "core/training/training_settings.h"
 #include "tests/benchmarks/baselines.h"
 #include "tests/benchmarks/benchmarks.h"
 
@@ -88,7 +89,8 @@ std::vector<Row> compareTraining(const Model& model, MapKind kind, GridSize size
         const OccupancyMap map = generateMap(kind, size, index);
         (index < maps ? data.train : data.validation).push_back({"", map, defaultEndpoints(map).goal});
     }
-    const TrainingJob job{data, withRecipe({.epochs = 1}, {.encoder = model.kind()}, data)};
+    const TrainingJob job{data,
+                          settingsFor({{"epochs", "1"}, {"encoder", concat(nameOf(model.kind()))}}, data)};
     const int batchSize = job.settings.batchSize;
     const auto [ours, torch] = costsOfPass(model, sampleBatch(kind, size, batchSize, 0, 1));
     return {{concat("forward and backward, ", batchSize, " maps"), ours.seconds, torch.seconds, "PyTorch"},
@@ -104,11 +106,11 @@ std::vector<Benchmark> networkBenchmarks()
     return {
         {"Encoder cnn, mazes of 32x32",
          [] {
-             return compareTraining(Model::cnn(1), MapKind::Maze, {32, 32}, 800);
+             return compareTraining(Model({EncoderKind::Cnn}, 1), MapKind::Maze, {32, 32}, 800);
          }},
         {"Encoder unet, traps of 400x200",
          [] {
-             return compareTraining(Model::unet(1), MapKind::Traps, {400, 200}, 240);
+             return compareTraining(Model({EncoderKind::Unet}, 1), MapKind::Traps, {400, 200}, 240);
          }},
         {"Convolution and both its gradients", compareConvolutions},
     };

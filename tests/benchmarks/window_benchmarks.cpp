@@ -3,7 +3,7 @@
 #include "core/formats/map_file.h"
 #include "core/maps/generator.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/run_writer.h"
+#include "core/records/run_writer.h"
 #include "core/storage/output_file.h"
 #include "tests/benchmarks/benchmarks.h"
 #include "tests/benchmarks/process.h"

@@ -1,8 +1,8 @@
 #include "core/device/device_error.h"
 #include "core/diagnostics/doctor.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/run_reader.h"
-#include "core/runs/run_writer.h"
+#include "core/records/run_reader.h"
+#include "core/records/run_writer.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -55,6 +55,12 @@ private slots:
             QCOMPARE(chosen.device->info().id, "cpu");
             QCOMPARE(chosen.reason, describe(fault));
         }
+    }
+
+    void saysWhichToolkitAnOldGpuNeeds()
+    {
+        standin::reset({.computeCapability = 70, .hasKernelImage = false});
+        VERIFY_CONTAINS(messageOf<DeviceError>([] { chooseDevice("cuda"); }), "needs a build with CUDA 12");
     }
 
     void opensGpusByNumberAndLeavesACallersOwnCurrent()

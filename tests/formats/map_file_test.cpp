@@ -139,7 +139,7 @@ private slots:
         VERIFY_CONTAINS(data.skipped.at(0).c_str(), "a.npy[1]: no cell");
 
         folder.write("problems.csv", "map,index,start_x,start_y,goal_x,goal_y\na.npy,3,1,0,2,0\n");
-        QCOMPARE(drawn(allOf(readDataset(folder / "", Moves::Moore)).at(0).map), "#..");
+        QCOMPARE(drawn(allOf(readDataset(folder / "", Moves::Moore)).at(0).grid()), "#..");
         VERIFY_CONTAINS(messageOf<InputError>([&] {
                             readDataset(folder / "", Moves::Moore, {.resize = GridSize{6, 2}});
                         }),

@@ -199,7 +199,8 @@ private slots:
             QCOMPARE(cellsOf("a.csv", grid), ".#./#..");
             VERIFY_CONTAINS(warningsOf(readSample("a.csv", grid)), "left out");
         }
-        VERIFY_CONTAINS(warningsOf(readSample("a.csv", "0,1,2\n1,0,1\n")), "header=False");
+        VERIFY_CONTAINS(warningsOf(readSample("a.csv", "0,1,2\n1,0,1\n")), "the header that pandas writes");
+        QCOMPARE(cellsOf("a.csv", "0,1,2\n1,0,1\n"), ".#.");
     }
 
     void namesTheLineOfABadGrid()

@@ -5,7 +5,7 @@
 #include "core/formats/images/picture_file.h"
 #include "core/maps/demonstration.h"
 #include "core/maps/terrain.h"
-#include "core/training/tasks.h"
+#include "core/planners/solving/tasks.h"
 #include "tests/formats/map_samples.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -38,12 +38,12 @@ struct OneRow : Sandbox {
     {
         write("train/" + target, content);
         write("train/problems.csv", "picture,start_x,start_y,goal_x,goal_y,target\na.png,0,0,3,2," + target);
-        return readSharedDataset(*this / "", moves, options);
+        return readDataset(*this / "", moves, options);
     }
 
     Cells cellsOf(const std::string& target, std::string_view content, Moves moves = Moves::Moore) const
     {
-        return demonstrationOf(read(target, content, {.tile = 2}, moves).train.at(0));
+        return read(target, content, {.tile = 2}, moves).train.at(0).demonstration;
     }
 
     QString errorOf(const std::string& target, std::string_view content, int tile = 2) const
@@ -160,7 +160,7 @@ private slots:
         QCOMPARE(folder.cellsOf("path.csv", "1,0,0,0\n0,1,0,0\n0,0,1,1\n"), path);
 
         const Dataset gaps = folder.read("path.csv", "x,y\n0,0\n2,2\n3,2\n");
-        QCOMPARE(demonstrationOf(gaps.train.at(0)), path);
+        QCOMPARE(gaps.train.at(0).demonstration, path);
         VERIFY_CONTAINS(notesOf(gaps.warnings), "closed by straight lines");
         QCOMPARE(folder.cellsOf("path.csv", "x,y\n0,0\n3,2\n", Moves::Four).size(), 6U);
     }
@@ -204,7 +204,7 @@ private slots:
         QCOMPARE(example.grid().tile(), 3);
         QCOMPARE(example.grid().picture->rgb.back(), 6 * 6 * 3 - 1);
         QCOMPARE(example.grid().costs, (std::vector{0.8F, 1.2F, 9.2F, 5.3F}));
-        QCOMPARE(demonstrationOf(example), (Cells{0, 3}));
+        QCOMPARE(example.demonstration, (Cells{0, 3}));
         VERIFY_CONTAINS(notesOf(data.skipped), "val_maps.npy[1]: the demonstration does not hold its start");
 
         folder.write("val_shortest_paths.npy", NpyArray({2, 4, 4}, Bytes(32)).content());
@@ -227,7 +227,7 @@ private slots:
                  (std::array<std::size_t, 3>{3, 1, 2}));
         QCOMPARE(data.test.front().name, "gates/video0/0.npz");
         QCOMPARE(data.test.front().grid().picture->rgb.front(), 9);
-        QCOMPARE(demonstrationOf(data.test.front()), (Cells{0, 1, 3}));
+        QCOMPARE(data.test.front().demonstration, (Cells{0, 1, 3}));
         VERIFY_CONTAINS(notesOf(data.skipped), "start_image marks 2 cells");
     }
 

@@ -1,7 +1,7 @@
 #include "core/device/devices.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/scenario_file.h"
 #include "core/jobs/shortest_lengths.h"
+#include "core/storage/input_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

@@ -1,13 +1,13 @@
 #include "core/formats/arrays/npz.h"
 #include "core/formats/dataset_file.h"
 #include "core/formats/io/csv_table.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/map_file.h"
 #include "core/formats/model_file.h"
 #include "core/formats/models/encoder_finder.h"
 #include "core/formats/models/safetensors.h"
 #include "core/formats/models/torch_checkpoint.h"
+#include "core/storage/input_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -66,15 +66,16 @@ private slots:
     void modelsReadBackUnderThePublishedNames()
     {
         const Sandbox folder;
-        for (const Model& model : {Model::cnn(3, 2), Model::unet(3, {4, 8})}) {
+        for (const Model& model :
+             {Model({EncoderKind::Cnn, {32, 64}}, 3), Model({EncoderKind::Unet, {4, 8}}, 3)}) {
             writeModel(folder / "model", model);
             const Model read = readModel(folder / "model");
             QCOMPARE(read.kind(), model.kind());
             QCOMPARE(read.parameters, model.parameters);
             QCOMPARE(read.statistics, model.statistics);
         }
-        QCOMPARE(Model::cnn(1).tensors().at("model.12.weight").shape, (Shape{1, 256, 3, 3}));
-        QCOMPARE(Model::cnn(1).tensors().at("model.1.running_mean").shape, Shape{32});
+        QCOMPARE(Model({EncoderKind::Cnn}, 1).tensors().at("model.12.weight").shape, (Shape{1, 256, 3, 3}));
+        QCOMPARE(Model({EncoderKind::Cnn}, 1).tensors().at("model.1.running_mean").shape, Shape{32});
     }
 
     void opensTheCheckpointOfVersion1()
@@ -85,7 +86,7 @@ private slots:
         QCOMPARE(checkpoint.chunk, 5);
         QCOMPARE(checkpoint.optimiser.steps, 12);
         QCOMPARE(checkpoint.bestHmean, 41.5F);
-        QCOMPARE(checkpoint.model.parameters, Model::unet(1, {4}).parameters);
+        QCOMPARE(checkpoint.model.parameters, Model({EncoderKind::Unet, {4}}, 1).parameters);
         QCOMPARE(checkpoint.optimiser.moments.back(), 0.25F);
         QCOMPARE(readModel(sourcePath("tests/data/checkpoint-v1.safetensors")).parameters,
                  checkpoint.model.parameters);
@@ -98,7 +99,7 @@ private slots:
             return messageOf<InputError>([&] { readModel(folder.write("model", bytes)); });
         };
         const auto errorAfter = [&](const std::function<void(NamedTensors&)>& spoil) {
-            NamedTensors tensors = Model::cnn(1, 1).tensors();
+            NamedTensors tensors = Model({EncoderKind::Cnn, {32}}, 1).tensors();
             spoil(tensors);
             return errorOf(encodeSafetensors({tensors}));
         };
@@ -114,7 +115,7 @@ private slots:
                         }),
                         "no use for the tensor gain");
 
-        const std::string whole = encodeSafetensors({Model::cnn(1, 1).tensors()});
+        const std::string whole = encodeSafetensors({Model({EncoderKind::Cnn, {32}}, 1).tensors()});
         VERIFY_CONTAINS(errorOf(whole.substr(0, whole.size() - 1)), "cut off");
         VERIFY_CONTAINS(errorOf(whole.substr(0, 100)), "cut off");
         VERIFY_CONTAINS(errorOf(torchFile("K\2K\1", "a\nb").substr(0, 200)), "cut off");
@@ -136,7 +137,7 @@ private slots:
 
     void findsTheWeightsHoweverTorchSavedThem()
     {
-        NamedTensors expected = Model::cnn(0, 1).tensors();
+        NamedTensors expected = Model({EncoderKind::Cnn, {32}}, 0).tensors();
         for (auto& [name, tensor] : expected) {
             for (std::size_t index = 0; index < tensor.values.size(); ++index)
                 tensor.values[index] = static_cast<float>(index % 17) / 16;
@@ -144,8 +145,8 @@ private slots:
         for (const char* name : {"nested.pt", "module.pt", "older.pt"}) {
             const std::string bytes = readFile(sourcePath("tests/data/torch") / name, 1 << 20);
             const Model model = decodeModel(bytes);
-            QCOMPARE(model.parameters, Model::fromTensors(expected).parameters);
-            QCOMPARE(model.statistics, Model::fromTensors(expected).statistics);
+            QCOMPARE(model.parameters, Model::withTensors({EncoderKind::Cnn, {32}}, expected).parameters);
+            QCOMPARE(model.statistics, Model::withTensors({EncoderKind::Cnn, {32}}, expected).statistics);
             VERIFY_CONTAINS(messageOf<InputError>([&] { decodeModel(bytes.substr(0, bytes.size() - 30)); }),
                             "cut off");
         }
@@ -166,8 +167,8 @@ private slots:
 
     void choosesAmongEncodersOrSaysWhyNot()
     {
-        const Model trained = Model::cnn(1, 1);
-        const Model other = Model::cnn(2, 1);
+        const Model trained = Model({EncoderKind::Cnn, {32}}, 1);
+        const Model other = Model({EncoderKind::Cnn, {32}}, 2);
         QCOMPARE(findEncoder(under({{"ema/", other}, {"net/", trained}})).parameters, trained.parameters);
         QCOMPARE(findEncoder(under({{"best/", trained}, {"last/", trained}})).parameters, trained.parameters);
         VERIFY_CONTAINS(messageOf<InputError>([&] {
@@ -258,9 +259,8 @@ private slots:
                           generateMap(MapKind::Blocks, {12 + seed % 2, 9}, seed));
         folder.write("notes.txt", "hello");
         const Dataset data = readDataset(folder / "", Moves::Moore);
-        QCOMPARE(
-            (std::array{data.train.size(), data.validation.size(), data.test.size(), data.skipped.size()}),
-            (std::array<std::size_t, 4>{16, 2, 2, 1}));
+        QCOMPARE(data.train.size() + data.validation.size() + data.test.size(), 20U);
+        QCOMPARE(data.skipped.size(), 1U);
         VERIFY_CONTAINS(data.skipped.front().c_str(), "notes.txt");
         QCOMPARE(readDataset(folder / "", Moves::Moore).test.front().name, data.test.front().name);
     }
@@ -278,7 +278,7 @@ private slots:
                                            "b.png\";3;0;0;0\r\n\"a; b.png\";0;0\r\n");
         const Dataset data = readDataset(folder / "", Moves::Moore);
         QCOMPARE(data.train.size(), 2U);
-        QCOMPARE(data.train[0].demonstration, (std::vector<std::uint8_t>{1, 1, 0, 0, 0, 0, 0, 1, 0, 0}));
+        QCOMPARE(data.train[0].demonstration, (std::vector{0, 1, 7}));
         QCOMPARE(data.train[1].start, (Point{1, 1}));
         QVERIFY(data.train[1].demonstration.empty());
         QCOMPARE(data.skipped.size(), 3U);

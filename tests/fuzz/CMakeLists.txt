@@ -4,6 +4,7 @@ project(AstarScopeFuzzers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/core/cmake/Json.cmake)
 include(${root}/core/cmake/FormatLibraries.cmake)
 
 set(sanitizers address,undefined,float-cast-overflow)
@@ -12,7 +13,8 @@ add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-r
 add_link_options(-fsanitize=fuzzer,${sanitizers})
 
 file(GLOB_RECURSE parser_sources CONFIGURE_DEPENDS ${root}/core/base/*.cpp ${root}/core/formats/*.cpp
-    ${root}/core/maps/*.cpp ${root}/core/runs/*.cpp ${root}/core/storage/*.cpp ${root}/core/settings/*.cpp
+    ${root}/core/maps/*.cpp ${root}/core/records/*.cpp ${root}/core/profiler/*.cpp
+    ${root}/core/storage/*.cpp ${root}/core/settings/*.cpp
     ${root}/core/networks/encoders/*.cpp ${root}/core/networks/graph*.cpp)
 add_library(parsers STATIC
     ${parser_sources}
@@ -26,7 +28,7 @@ add_library(parsers STATIC
     harness.cpp
 )
 target_include_directories(parsers PUBLIC ${root})
-target_link_libraries(parsers PRIVATE format_libraries simdjson::simdjson)
+target_link_libraries(parsers PRIVATE format_libraries)
 
 foreach(kind IN ITEMS maps models runs snapshots)
     add_executable(fuzz_${kind} ${kind}.cpp mutator.cpp)

@@ -1,6 +1,6 @@
-#include "core/runs/profiles/explanation.h"
-#include "core/runs/profiles/stretches.h"
-#include "core/runs/run_reader.h"
+#include "core/profiler/explanation.h"
+#include "core/profiler/sources/traced_periods.h"
+#include "core/records/run_reader.h"
 #include "tests/fuzz/harness.h"
 
 namespace astarscope::fuzz {
@@ -21,7 +21,7 @@ void lookInto(const Run& run)
     explain(run);
     for (const bool isOfAll : {false, true})
         linesOf(std::array{&run}, {isOfAll});
-    for (const auto& detail : run.details())
+    for (const auto& detail : run.keptSearches())
         lookInto(*detail);
 }
 

@@ -1,7 +1,7 @@
-#include "core/runs/profiles/explanation.h"
-#include "core/runs/profiles/line_timeline.h"
-#include "core/runs/snapshots/snapshot_reader.h"
-#include "core/runs/snapshots/snapshot_runs.h"
+#include "core/profiler/explanation.h"
+#include "core/profiler/line_timeline.h"
+#include "core/profiler/sources/snapshot/snapshot_reader.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "tests/fuzz/harness.h"
 
 namespace astarscope::fuzz {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diagnostics/self_check.h"
-#include "core/runs/records.h"
+#include "core/records/records.h"
 
 #include <filesystem>
 

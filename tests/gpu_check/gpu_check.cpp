@@ -6,7 +6,7 @@
 #include "tests/gpu_check/checks.h"
 
 #ifdef ASTARSCOPE_WRITES_RUNS
-#include "core/runs/record_json.h"
+#include "core/records/record_json.h"
 #endif
 
 #include <fstream>

@@ -6,6 +6,7 @@
 #include "core/diagnostics/training_step.h"
 #include "core/jobs/training_job.h"
 #include "core/maps/endpoints.h"
+#include "core/training/training_settings.h"
 #include "tests/gpu_check/checks.h"
 
 #include <algorithm>
@@ -100,7 +101,7 @@ Trained trainOn(Device& device, TrainingJob job, const RecordSink& recorder)
 /// Its loss is smooth, so a whole training stays close to the CPU's.
 void checkGuide(Bench& bench, const Dataset& data)
 {
-    const TrainingJob job{data, withRecipe({.epochs = 1}, {.encoder = EncoderKind::Guide}, data)};
+    const TrainingJob job{data, settingsFor({{"epochs", "1"}, {"encoder", "guide"}}, data)};
     const EpochEnd actual = trainOn(bench.gpu, job, {}).epochs.back();
     const EpochEnd expected = trainOn(*openCpu(), job, {}).epochs.back();
     const double loss = expected.validationLoss.value();
@@ -147,8 +148,9 @@ void checkEncoders(Bench& bench)
             checkEncoder(bench, model, sampleBatch(MapKind::Traps, size, bench.sized(maps, 1), 0, 1));
         });
     };
-    const Model cnn = Model::cnn(1, bench.sized(4, 1));
-    check(bench.sized(Model::unet(1), Model::unet(1, {8, 12})), bench.usualSize(), 4);
+    const Model cnn({EncoderKind::Cnn, bench.sized(std::vector<int>(), std::vector{32})}, 1);
+    check(bench.sized(Model({EncoderKind::Unet}, 1), Model({EncoderKind::Unet, {8, 12}}, 1)),
+          bench.usualSize(), 4);
     check(cnn, bench.sized<GridSize>({32, 32}, {8, 8}), 100);
     check(cnn, bench.usualSize(), 1);
     check({{.kind = EncoderKind::Tiles, .inputs = 3, .isScaled = true, .tile = 2}, 1},
@@ -170,7 +172,7 @@ void checkTraining(Bench& bench)
             .push_back({toText(index), map, defaultEndpoints(map).goal});
     }
     bench.attempt("training a guide", [&] { checkGuide(bench, data); });
-    TrainingJob job{data, withRecipe({.epochs = bench.sized(2, 1)}, {.encoder = EncoderKind::Unet}, data)};
+    TrainingJob job{data, settingsFor({{"epochs", toText(bench.sized(2, 1))}, {"encoder", "unet"}}, data)};
 
     std::optional<Trained> first;
     for (const SearchPlace place : enumValues<SearchPlace>()) {

@@ -16,7 +16,7 @@ export PYTHONUNBUFFERED=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
 
 # The parts share this time, so that one that hangs cannot take the others' results with it.
-deadline=$((SECONDS + 465))
+deadline=$((SECONDS + 585))
 [[ -z $mode ]] || deadline=$((SECONDS + 1800))
 failed=()
 left_out=()
@@ -44,7 +44,7 @@ leave_out() {
 
 # One build makes the check and, where it can, the Python package.
 configure() {
-    local options=(-DCMAKE_BUILD_TYPE=Release -DASTARSCOPE_ENGINE_ONLY=ON -DASTARSCOPE_CUDA=ON -DCMAKE_INCLUDE_PATH="$pack/include")
+    local options=(-DCMAKE_BUILD_TYPE=Release -DASTARSCOPE_ENGINE_ONLY=ON -DASTARSCOPE_CUDA=ON -DCMAKE_INCLUDE_PATH="$pack/python")
     if [[ -z $why_no_python ]] && cmake -S "$root" -B "$build" "${options[@]}" -DASTARSCOPE_PYTHON=ON \
         -DPython_EXECUTABLE="$("$python" -c 'import sys; print(sys.executable)')" \
         -Dnanobind_DIR="$("$python" -m nanobind --cmake_dir)" >"$folder/configure.log" 2>&1; then
@@ -92,13 +92,15 @@ check_python() {
         leave_out "the Python package" "$why_no_python"
         return
     fi
-    build _engine || return
+    build python_modules || return
     rm -rf "$build/site" && mkdir "$build/site" && cp -r "$root/app/python/astarscope" "$build/site"
     cmake --install "$build" --component python --prefix "$build/site" >/dev/null
     export PYTHONPATH=$build/site:$root/tests/python:$PYTHONPATH
     [[ -n $mode ]] || part "PyTorch's GPU" 30 "$python" -c 'import torch; print(torch.cuda.get_device_name())'
     part "the Python package's tests" 90 "$python" -m pytest -q \
         "$root"/tests/python/test_{gpu,astar,numpy,splitter,distributed}.py
+    part "the profiler, the splitter and the tape under CUDA" 150 "$python" -m pytest -q \
+        "$root"/tests/python/test_{cuda_*,fit,tape}.py
     part "dense PyTorch and cuDNN" 60 "$python" "$root/tests/gpu_check/pytorch_times.py"
 }
 
@@ -111,8 +113,8 @@ main() {
     why_no_python=
     if ! timeout 60 "$python" -c 'import torch' 2>/dev/null; then
         why_no_python="$python has no PyTorch"
-    elif ! "$python" -c 'import nanobind, pytest' 2>/dev/null; then
-        why_no_python="it needs nanobind and pytest, which ./dev gpu-pack gathers"
+    elif ! "$python" -c 'import nanobind, pytest, safetensors' 2>/dev/null; then
+        why_no_python="it needs nanobind, pytest and safetensors, which ./dev gpu-pack gathers"
     fi
     # Where the toolkit has no cuBLAS, PyTorch's own copy will do.
     if ! compgen -G "$(dirname "$(command -v nvcc)")/../lib64/libcublas.so.*" >/dev/null; then

@@ -6,9 +6,6 @@ find_package(AstarScope 0.1 REQUIRED)
 add_executable(outside outside.cpp)
 target_link_libraries(outside PRIVATE AstarScope::core)
 
-add_executable(released_0_1 released_0_1.cpp)
-target_link_libraries(released_0_1 PRIVATE AstarScope::core)
-
 # No public header may need one that is not installed.
 get_target_property(folder AstarScope::core INTERFACE_INCLUDE_DIRECTORIES)
 file(GLOB_RECURSE headers RELATIVE ${folder} ${folder}/*.h)

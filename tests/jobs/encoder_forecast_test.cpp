@@ -1,8 +1,9 @@
 #include "core/formats/dataset_file.h"
 #include "core/formats/model_file.h"
+#include "core/jobs/published_forecast.h"
 #include "core/maps/endpoints.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -22,8 +23,8 @@ private slots:
     void initTestCase()
     {
         QCOMPARE(run("generate rooms --size 120x80 --count 7 --out data").code, 0);
-        writeModel(m_folder / "cnn.safetensors", Model::cnn(1));
-        writeModel(m_folder / "unet.safetensors", Model::unet(1));
+        writeModel(m_folder / "cnn.safetensors", Model({EncoderKind::Cnn}, 1));
+        writeModel(m_folder / "unet.safetensors", Model({EncoderKind::Unet}, 1));
     }
 
     void aSearchCountsItsEncoder_data()
@@ -65,6 +66,36 @@ private slots:
         const Finished guided = run("search large/rooms_0000.png --model guide.safetensors --backward");
         const double reserved = guided["memory_stats"]["reserved_bytes.all.peak"].toDouble();
         VERIFY_AT_MOST(std::abs(guided["forecast"]["reserved_bytes"].toDouble() - reserved), 0.1 * reserved);
+    }
+
+    /// The peaks are those that PyTorch 2.13's profiler saw on a CPU, for one pass of
+    /// omron-sinicx/neural-astar.
+    void thePublishedCodeIsForecast_data()
+    {
+        QTest::addColumn<int>("maps");
+        QTest::addColumn<int>("side");
+        QTest::addColumn<int>("steps");
+        QTest::addColumn<int>("encoderDepth");
+        QTest::addColumn<int>("traced");
+        QTest::newRow("a short search") << 4 << 64 << 10 << 0 << 4'392'132;
+        QTest::newRow("a long search") << 1 << 128 << 200 << 0 << 54'335'032;
+        QTest::newRow("the encoder's backward pass is the peak") << 8 << 32 << 10 << 4 << 50'774'624;
+        QTest::newRow("the steps are the peak") << 8 << 32 << 256 << 4 << 67'485'136;
+        QTest::newRow("a shallow encoder") << 4 << 64 << 400 << 2 << 119'570'032;
+    }
+
+    void thePublishedCodeIsForecast()
+    {
+        QFETCH(const int, maps);
+        QFETCH(const int, side);
+        QFETCH(const int, steps);
+        QFETCH(const int, encoderDepth);
+        QFETCH(const int, traced);
+        const Model encoder({EncoderKind::Cnn, encoderDepth == 2 ? std::vector{32, 64} : std::vector<int>()},
+                            0);
+        const PublishedForecast published = forecastPublished(
+            {{side, side}, maps, steps, encoderDepth > 0 ? &encoder : nullptr}, 1024 * mebibyte);
+        VERIFY_AT_MOST(std::abs(static_cast<double>(published.peakAllocatedBytes - traced)), 0.05 * traced);
     }
 
     void aTrainingIsForecast_data()
@@ -116,11 +147,10 @@ private slots:
                 table += "open.png," + std::to_string(row) + ",0,29,19\n";
             m_folder.write(std::string(split) + "/problems.csv", table);
         }
-        const Dataset shared = readSharedDataset(m_folder / "rows", Moves::Moore);
+        const Dataset shared = readDataset(m_folder / "rows", Moves::Moore);
         QCOMPARE(shared.test.size(), 20);
         QCOMPARE(&shared.test.front().grid(), &shared.test.back().grid());
         QVERIFY(shared.test.front().map.cells.empty());
-        QCOMPARE(readDataset(m_folder / "rows", Moves::Moore).test.back().map, shared.test.back().grid());
         QCOMPARE(run("eval rows --model unet.safetensors")["maps"], 1);
     }
 };

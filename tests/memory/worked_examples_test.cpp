@@ -1,5 +1,5 @@
 #include "core/memory/size_rules.h"
-#include "core/runs/memory_timeline.h"
+#include "core/records/memory_timeline.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

@@ -51,11 +51,15 @@ private slots:
 
     void wideLayersUseCublasOnlyWhereItWorks()
     {
-        for (const standin::Profile& profile : std::vector<standin::Profile>{
-                 {}, {.computeCapability = 90}, {.hasCublas = false}, {.cublasStarts = false}}) {
+        for (const standin::Profile& profile : std::vector<standin::Profile>{{},
+                                                                             {.computeCapability = 90},
+                                                                             {.hasCublas = false},
+                                                                             {.cublasStarts = false},
+                                                                             {.hasRoomForCublas = false}}) {
             standin::reset(profile);
             check({{2, 2, 3, 64}, 128});
-            QCOMPARE(standin::activity().matrixProducts, profile.hasCublas && profile.cublasStarts ? 3 : 0);
+            const bool works = profile.hasCublas && profile.cublasStarts && profile.hasRoomForCublas;
+            QCOMPARE(standin::activity().matrixProducts, works ? 3 : 0);
         }
     }
 };

@@ -95,8 +95,9 @@ class EncoderTest : public QObject {
 private slots:
     void aStepAgreesWithPlainConvolutions()
     {
-        for (const Model& model : {Model::cnn(1, 2), Model::unet(1, {4, 8, 12}), Model(smallTiles, 1),
-                                   Model(smallCnnDown, 1), Model(smallVggUnet, 1)}) {
+        for (const Model& model :
+             {Model({EncoderKind::Cnn, {32, 64}}, 1), Model({EncoderKind::Unet, {4, 8, 12}}, 1),
+              Model(smallTiles, 1), Model(smallCnnDown, 1), Model(smallVggUnet, 1)}) {
             const CheckResult result = checkTrainingStep(*openTestDevice(), jittered(model));
             QVERIFY2(result.passed, result.detail.c_str());
         }
@@ -128,7 +129,7 @@ private slots:
     void lookingInsideUsesWorkspaceAndGivesItAllBack()
     {
         Bench bench(sampleBatch(MapKind::Blocks, {9, 6}, 1, 0, 1));
-        const Model model = jittered(Model::unet(1, {4, 8}));
+        const Model model = jittered(Model({EncoderKind::Unet, {4, 8}}, 1));
         CachingAllocator allocator(*bench.device, 64 * mebibyte);
         const Encoder encoder(*bench.device, allocator, model);
         const OwnerBytes before = allocator.stats().byOwner;
@@ -167,9 +168,9 @@ private slots:
             QSKIP("Other devices are compared with the CPU");
         Bench bench;
         for (const auto& [untouched, mode] :
-             {std::pair{Model::cnn(1, 2), EncoderMode::Training},
-              std::pair{Model::cnn(1, 2), EncoderMode::Differentiable},
-              std::pair{Model::unet(1, {8, 8, 12}), EncoderMode::Training},
+             {std::pair{Model({EncoderKind::Cnn, {32, 64}}, 1), EncoderMode::Training},
+              std::pair{Model({EncoderKind::Cnn, {32, 64}}, 1), EncoderMode::Differentiable},
+              std::pair{Model({EncoderKind::Unet, {8, 8, 12}}, 1), EncoderMode::Training},
               std::pair{Model(smallTiles, 1), EncoderMode::Training},
               std::pair{Model(smallCnnDown, 1), EncoderMode::Training},
               std::pair{Model(smallVggUnet, 1), EncoderMode::Differentiable}}) {
@@ -202,7 +203,7 @@ private slots:
             QSKIP("Other devices are compared with the CPU");
         // An input is 0 or 1, but scaling a channel's first weights is the same as scaling that channel.
         Bench bench;
-        const Model model = jittered(Model::unet(2, {8, 8}));
+        const Model model = jittered(Model({EncoderKind::Unet, {8, 8}}, 2));
         const std::vector<float> byInput = bench.gradientsOf(model, EncoderMode::Differentiable).second;
         std::array<double, 2> expected{};
         for (std::size_t cell = 0; cell < bench.batch.passable.size(); ++cell)
@@ -226,7 +227,7 @@ private slots:
 
     void aUnetTakesAnySizeAndTreatsEachMapAlone()
     {
-        const Model model = jittered(Model::unet(1, {4, 4, 8, 8}));
+        const Model model = jittered(Model({EncoderKind::Unet, {4, 4, 8, 8}}, 1));
         for (const GridSize size : {GridSize{1, 1}, GridSize{2, 9}, GridSize{13, 6}}) {
             const std::vector<float> alone =
                 Bench(sampleBatch(MapKind::Blocks, size, 1, 0, 1)).costsOf(model, EncoderMode::Inference);
@@ -240,7 +241,7 @@ private slots:
     {
         Bench bench(sampleBatch(MapKind::Blocks, {16, 16}, 1, 0, 1));
         CachingAllocator allocator(*bench.device, 64 * mebibyte);
-        const Encoder encoder(*bench.device, allocator, Model::unet(1, {8, 8}));
+        const Encoder encoder(*bench.device, allocator, Model({EncoderKind::Unet, {8, 8}}, 1));
         const auto held = [&] { return allocator.stats().byOwner[Owner::Activations]; };
         const std::int64_t forInference = (encoder.forward(bench.problems, EncoderMode::Inference),
                                            allocator.stats().allocatedBytes.all.peak);
@@ -263,7 +264,7 @@ private slots:
         for (const auto& [kind, change] :
              {std::pair{OptimiserKind::RmsProp, rmsProp}, std::pair{OptimiserKind::Adam, adam}}) {
             Bench bench;
-            const Model model = Model::unet(1, {4});
+            const Model model = Model({EncoderKind::Unet, {4}}, 1);
             Encoder encoder(*bench.device, bench.allocator, model);
             const auto ones = toDevice(*bench.device, bench.allocator,
                                        std::vector(model.parameters.size(), 1.0F), Owner::Parameters);

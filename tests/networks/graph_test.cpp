@@ -2,7 +2,7 @@
 #include "core/device/devices.h"
 #include "core/formats/model_file.h"
 #include "core/formats/models/safetensors.h"
-#include "core/jobs/learned_costs.h"
+#include "core/jobs/search_job.h"
 #include "core/networks/graph_pass.h"
 #include "core/networks/layers/all_layers.h"
 #include "tests/support/fixtures.h"
@@ -135,6 +135,14 @@ void checkByFiniteDifferences(const std::shared_ptr<const Graph>& graph)
     }
 }
 
+std::vector<float> costsOf(const Model& model, const SearchStart& search)
+{
+    const std::unique_ptr<Device> cpu = openCpu();
+    CachingAllocator allocator(*cpu, 1 << 30);
+    return runSearchJob({.search = search, .model = std::make_shared<Model>(model)}, *cpu, allocator)
+        .search.cost;
+}
+
 } // namespace
 
 class GraphTest : public QObject {
@@ -171,32 +179,31 @@ private slots:
                             encoder.forward(pictures(), {7, 5}, EncoderMode::Inference);
                         }),
                         "grids of 7x5 with 3 channels");
-        VERIFY_CONTAINS(
-            messageOf<InputError>([&] { predictCosts(model, searchFromText({"S.G"}), *cpu, 1 << 30); }),
-            "takes colour pictures");
+        VERIFY_CONTAINS(messageOf<InputError>([&] { costsOf(model, searchFromText({"S.G"})); }),
+                        "takes colour pictures");
     }
 
     void thePublishedConstScalesTheCosts()
     {
-        const Model plain = Model::cnn(1, 1);
+        const Model plain = Model({EncoderKind::Cnn, {32}}, 1);
         NamedTensors tensors = plain.tensors();
         tensors["const"] = {{1}, {10}};
         const SearchStart search = searchFromText({"S.#.", "...G"});
-        std::vector<float> expected = predictCosts(plain, search, *openCpu(), 1 << 30);
+        std::vector<float> expected = costsOf(plain, search);
         std::transform(expected.begin(), expected.end(), expected.begin(),
                        [](float cost) { return 10 * cost; });
-        QCOMPARE(predictCosts(decodeModel(encodeSafetensors({tensors})), search, *openCpu(), 1 << 30),
-                 expected);
+        QCOMPARE(costsOf(decodeModel(encodeSafetensors({tensors})), search), expected);
     }
 
     void otherProgramsModelsLoadAsBefore()
     {
         Safetensors file{.metadata = {{"architecture", "neural-astar"}}};
         for (const auto& [prefix, seed] : {std::pair{"a_teacher.", 1}, std::pair{"encoder.", 2}}) {
-            for (const auto& [name, tensor] : Model::cnn(seed, 1).tensors())
+            for (const auto& [name, tensor] : Model({EncoderKind::Cnn, {32}}, seed).tensors())
                 file.tensors[prefix + name] = tensor;
         }
-        QCOMPARE(decodeModel(encodeSafetensors(file)).parameters, Model::cnn(2, 1).parameters);
+        QCOMPARE(decodeModel(encodeSafetensors(file)).parameters,
+                 Model({EncoderKind::Cnn, {32}}, 2).parameters);
     }
 
     void aModelFileCarriesItsArchitecture()

@@ -7,7 +7,17 @@ from pathlib import Path
 import pytest
 import torch
 
-from problems import ROOT
+import profiling
+from astarscope.torch._oom import OutOfMemoryError
+from problems import FULL, ROOT
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    """The same code runs on the CPU too, so that a mistake in it does not wait for a GPU to show."""
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    return request.param
 
 
 @pytest.fixture
@@ -38,8 +48,16 @@ def program():
 
 
 @pytest.fixture
-def explain(program, run_path):
-    return lambda: json.loads(subprocess.check_output([program, "explain", run_path, "--json"]))
+def explain(run_path):
+    return lambda: profiling.explain(run_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_home(tmp_path_factory):
+    """A traced run leaves links to its sources there."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture
@@ -62,7 +80,7 @@ def limit_scratch(monkeypatch):
     def limit(most_bytes):
         def limited(*shape, **options):
             if options.get("dtype") == torch.uint8 and shape[0] > most_bytes:
-                raise torch.OutOfMemoryError(f"Tried to allocate {shape[0]} bytes.")
+                raise OutOfMemoryError(f"{FULL} Tried to allocate {shape[0]} bytes.")
             return empty(*shape, **options)
 
         monkeypatch.setattr(torch, "empty", limited)

@@ -1,4 +1,4 @@
-"""docs/method.md in plain PyTorch: whole maps at every step, and autograd through a softmax."""
+"""docs/reference/method.md in plain PyTorch: whole maps at every step, and autograd through a softmax."""
 
 import math
 

@@ -10,6 +10,8 @@ from astarscope.torch import DifferentiableAstar
 
 ROOT = Path(__file__).resolve().parents[2]
 
+FULL = "CUDA out of memory."  # PyTorch 1.12 has no type for an OOM, only these words.
+
 
 class Batch(NamedTuple):
     """The arguments of DifferentiableAstar."""

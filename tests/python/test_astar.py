@@ -12,6 +12,8 @@ from astarscope.torch._problems import search_device
 from dense_reference import dense_astar
 from problems import Batch, Planner, from_text, one_hot, relative_error, scattered, seeded_upstream, solve
 
+pytestmark = pytest.mark.every_pytorch
+
 
 @pytest.mark.parametrize("horizon", ["batch", "limit", "off"])
 @pytest.mark.parametrize(
@@ -136,6 +138,7 @@ def test_autocast():
     assert torch.equal(gradient, solve(batch._replace(cost=cost.float()), planner.astar)[1].bfloat16())
 
 
+@pytest.mark.skipif(not hasattr(torch, "compile"), reason="this PyTorch has no compiler")
 def test_a_compiled_planner_calls_the_search_as_it_is():
     planner, maps = Planner(), scattered()[1:]
     weight = planner.encoder[0].weight

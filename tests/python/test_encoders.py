@@ -21,6 +21,8 @@ from astarscope.torch import (
 )
 from problems import ROOT, one_hot
 
+pytestmark = pytest.mark.every_pytorch
+
 MAP = ROOT / "maps/maze-32x32.png"
 TERRAIN = ROOT / "maps/terrain"
 
@@ -204,7 +206,7 @@ def test_a_callable_is_scored_as_eval_scores(command, tmp_path, data):
     for key, value in ours.items():
         if not key.endswith(("_low", "_high", "seconds", "time_ratio")):
             assert value == pytest.approx(theirs[key]), key
-    assert ours["steps_ratio_low"] == pytest.approx(theirs["steps_ratio_low"], rel=0.1)
+    assert ours["steps_ratio_low"] == pytest.approx(theirs["steps_ratio_low"])
     for mine, its in (("yours", model.stem), ("A*", "A*")):
         assert rows_in(tmp_path / "ours.csv", mine) == rows_in(tmp_path / "theirs.csv", its) != []
 
@@ -237,3 +239,40 @@ def test_what_cannot_be_scored_is_explained(tmp_path):
     table = shutil.copy(TERRAIN / "problems.csv", tmp_path)
     with pytest.raises(FileExistsError, match="will not be replaced"):
         evaluate(None, ProblemSet([line]), rows=table)
+    evaluate(lambda maps, *_: maps, ProblemSet([line]), rows=table, force=True)
+
+
+def test_scoring_leaves_a_network_as_it_was():
+    encoder = new_encoder("cnn", widths=[4])
+    encoder.model[1].eval()  # A frozen layer in a network that is being trained.
+    before = {name: tensor.clone() for name, tensor in encoder.state_dict().items()}
+    modes = [module.training for module in encoder.modules()]
+    problems = ProblemSet(
+        [MapProblems("open", np.ones((9, 9)), np.array([[[0, 0], [8, 5]], [[4, 4], [0, 8]]]))]
+    )
+
+    def failing(*arguments):
+        encoder.encode(*arguments)
+        assert not any(module.training for module in encoder.modules())
+        raise KeyError
+
+    for planner in (encoder.encode, lambda *arguments: encoder.encode(*arguments)):
+        evaluate(planner, problems)
+    with pytest.raises(KeyError):
+        evaluate(failing, problems)
+    assert [module.training for module in encoder.modules()] == modes
+    assert all(torch.equal(tensor, before[name]) for name, tensor in encoder.state_dict().items())
+
+
+def test_a_model_keeps_its_rules_and_replaces_only_a_model(command, tmp_path):
+    command("generate", "blocks", "--size", "12x12", "--count", "5", "--out", "maps")
+    command("train", "maps", "--epochs", "1", "--moves", "four", "--g-ratio", "0.3", "--out", "run")
+    encoder = load_encoder(tmp_path / "run/best.safetensors")
+    assert encoder.g_ratio == 0.3
+    for _ in range(2):
+        save_encoder(encoder, tmp_path / "copy")
+    assert json.loads(command("eval", "maps", "--model", "copy", "--json"))["moves"] == "four"
+
+    with pytest.raises(FileExistsError, match="force=True"):
+        save_encoder(encoder, tmp_path / "run/last.safetensors")
+    save_encoder(encoder, tmp_path / "run/last.safetensors", force=True)

@@ -8,12 +8,11 @@ import torch
 
 from astarscope import _engine
 from astarscope.torch import BatchSplitter, DifferentiableAstar, Recorder, _placement
+from astarscope.torch._oom import OutOfMemoryError
 from astarscope.torch._problems import read_problems
-from problems import Batch, Planner, rooms, scattered, seeded_upstream, solve
+from problems import FULL, Batch, Planner, rooms, scattered, seeded_upstream, solve
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-# The same code runs on the CPU too, so that a mistake in it does not wait for a GPU to show.
-on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
 pytestmark = pytest.mark.filterwarnings("error:Maps on .* are copied to the CPU")
 
 
@@ -47,7 +46,7 @@ def test_the_trial_goes_on_until_a_head_start_no_longer_decides(monkeypatch, sec
 
 def test_a_trial_that_runs_out_of_memory_decides_nothing(monkeypatch):
     def refuse(*_):
-        raise torch.OutOfMemoryError
+        raise OutOfMemoryError(FULL)
 
     monkeypatch.setattr(_placement, "run_search", refuse)
     devices = (torch.device("cpu", 0), torch.device("cpu", 1))
@@ -55,7 +54,6 @@ def test_a_trial_that_runs_out_of_memory_decides_nothing(monkeypatch):
     assert _placement.faster_of(devices, read_problems(*scattered()), options) is None
 
 
-@on_each_device
 @pytest.mark.parametrize("moves", ["moore", "octile", "four"])
 def test_every_place_gives_the_same_bits(device, moves):
     batch = scattered(8, 40, 60)
@@ -70,7 +68,6 @@ def test_every_place_gives_the_same_bits(device, moves):
         assert torch.equal(gradient.cpu(), expected_gradient)
 
 
-@on_each_device
 def test_a_split_training_is_recorded_in_its_devices_memory(device, run_path):
     planner = Planner().to(device)
     with Recorder(run_path, device) as recorder:
@@ -83,7 +80,6 @@ def test_a_split_training_is_recorded_in_its_devices_memory(device, run_path):
     assert planner.encoder[0].weight.grad.abs().sum() > 0
 
 
-@on_each_device
 def test_traced_bytes_are_those_that_the_device_counts(device, run_path):
     def requested():
         stats = torch.cuda.memory_stats() if device == "cuda" else {}
@@ -99,7 +95,8 @@ def test_traced_bytes_are_those_that_the_device_counts(device, run_path):
         counted = [figure - before for figure in requested()]
         recorder.step()
     batch = json.loads(run_path.read_text().splitlines()[2])
-    traced = [sum(line[key] for line in batch["profile"]["lines"]) for key in ("kept_bytes", "bytes")]
+    made_inside = [line for line in batch["profile"]["lines"] if line["file"]]
+    traced = [sum(line[key] for line in made_inside) for key in ("kept_bytes", "bytes")]
     assert traced == [40 * weight.nbytes, 41 * weight.nbytes]
     assert device == "cpu" or traced == counted  # PyTorch keeps no statistics for the CPU.
     assert batch["profile"]["steps"] == 40

@@ -79,11 +79,27 @@ def test_only_a_living_recorder_holds_its_file(run_path: Path) -> None:
     assert epochs_in(run_path) == [1]
 
 
-def test_sigterm_stops_as_ctrl_c_does(run_path: Path) -> None:
-    with pytest.raises(SystemExit, match="143"), Recorder(run_path, "cpu"):
+def test_sigterm_is_recorded_and_still_ends_the_program(run_path: Path) -> None:
+    program = f"""
+import signal
+from astarscope.torch import Recorder
+with Recorder({str(run_path)!r}, "cpu"):
+    try:
         signal.raise_signal(signal.SIGTERM)
+    except BaseException:
+        pass
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGTERM
     assert json.loads(run_path.read_text().splitlines()[-1])["outcome"] == "cancelled"
-    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+def test_another_programs_log_is_replaced_only_by_force(run_path: Path) -> None:
+    run_path.write_text('{"type": "epoch", "epoch": 1}\n')
+    with pytest.raises(ValueError, match="is not a run file"):
+        record(run_path, 1, 1)
+    with Recorder(run_path, "cpu", force=True):
+        pass
+    assert epochs_in(run_path) == []
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import lightning.pytorch
 import pytest
 import pytorch_lightning
@@ -35,10 +37,14 @@ def fit(request, run_path):
         def configure_optimizers(self):
             return torch.optim.RMSprop(self.parameters(), 1e-3)
 
-    def run(failing_epoch=None, checkpoint=None, trace=False, **options):
-        quiet = {"logger": False, "enable_progress_bar": False, "enable_checkpointing": False}
+    def run(failing_epoch=None, checkpoint=None, trace=False, saving=None, **options):
+        quiet = {"logger": False, "enable_progress_bar": False, "enable_checkpointing": bool(saving)}
+        savers = [package.callbacks.ModelCheckpoint(run_path.parent, "saved", **saving)] if saving else []
         trainer = package.Trainer(
-            accelerator="cpu", callbacks=[RecorderCallback(run_path, trace=trace)], **quiet, **options
+            accelerator="cpu",
+            callbacks=[RecorderCallback(run_path, trace=trace), *savers],
+            **quiet,
+            **options,
         )
         maps = DataLoader(TensorDataset(*scattered(8)[1:]), batch_size=4)
         trainer.fit(Module(failing_epoch), maps, maps, ckpt_path=checkpoint)
@@ -77,3 +83,38 @@ def test_a_resumed_run_keeps_its_epochs(fit, read_run, tmp_path):
     fit(max_epochs=2).save_checkpoint(tmp_path / "last.ckpt")
     fit(max_epochs=3, checkpoint=tmp_path / "last.ckpt")
     assert [epoch["epoch"] for epoch in read_run("epoch")] == [1, 2, 3]
+
+
+def test_a_resumption_from_a_validations_end_keeps_that_epoch(fit, read_run, tmp_path):
+    fit(max_epochs=2, check_val_every_n_epoch=2, saving={"save_on_train_epoch_end": False})
+    epochs, batches = read_run("epoch"), read_run("batch")
+    fit(max_epochs=4, check_val_every_n_epoch=2, checkpoint=tmp_path / "saved.ckpt")
+    assert [(epoch["loss"], epoch.get("hmean")) for epoch in read_run("epoch")[:2]] == [
+        (epochs[0]["loss"], None),
+        (epochs[1]["loss"], 50),
+    ]
+    assert (read_run("batch")[:4], len(read_run("epoch"))) == (batches, 4)
+
+
+def test_a_resumption_from_mid_epoch_keeps_that_epochs_first_batches(fit, read_run, tmp_path):
+    fit(max_epochs=2, saving={"every_n_train_steps": 3})
+    batches = read_run("batch")
+    fit(max_epochs=3, checkpoint=tmp_path / "saved.ckpt")
+    after = read_run("batch")
+    assert after[:3] == batches[:3]
+    assert [(batch["epoch"], batch["batch"]) for batch in after[2:]] == [(2, 1), (2, 2), (3, 1), (3, 2)]
+    assert read_run("epoch")[1]["loss"] == (after[2]["loss"] + after[3]["loss"]) / 2
+
+
+@pytest.mark.parametrize(
+    ("outputs", "loss"), [([], None), ([{"loss": torch.tensor(1.0)}, {"loss": torch.tensor(2.0)}], 3)]
+)
+def test_the_lists_of_outputs_that_lightning_1_gives(run_path, read_run, outputs, loss):
+    trainer = SimpleNamespace(
+        num_training_batches=1, max_epochs=1, current_epoch=0, accumulate_grad_batches=1
+    )
+    callback, module = RecorderCallback(run_path), SimpleNamespace(device="cpu")
+    callback.on_train_batch_start(trainer, module, None, 0)
+    callback.on_train_batch_end(trainer, module, outputs, None, 0)
+    callback.on_train_end(trainer, module)
+    assert read_run("batch")[0].get("loss") == loss

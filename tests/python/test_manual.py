@@ -1,90 +1,103 @@
-"""Runs the Python examples of the README and the manual."""
+"""Runs every command and Python example of the README and the task pages, and follows every link."""
 
+import os
 import re
+import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-import torch
 
-from astarscope.torch import load_problems
-from problems import ROOT, Planner, one_hot, rooms
+import astarscope
+from astarscope.torch import evaluate, load_encoder
+from problems import ROOT
 
-
-def example(page, marker):
-    (code,) = (
-        block
-        for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-        if marker in block
-    )
-    return code
-
-
-def run(code, **names):
-    exec(code, names)
-    return names
+TASK_PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ALL_PAGES = [
+    *TASK_PAGES,
+    ROOT / "CHANGELOG.md",
+    ROOT / "maps/README.md",
+    *sorted(ROOT.glob("docs/reference/*.md")),
+]
 
 
-def test_the_readme():
-    names = run(example("README.md", "DifferentiableAstar"))
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def check_flat_memory(names):
     assert names["paths"][..., 0, 399].all()
     assert names["costs"].grad.any()
 
 
-def test_numpy():
-    names = run(example("docs/python.md", "astarscope.search"))
+def check_python(names):
     assert names["result"].status == "found"
     assert names["gradient"].any()
+    for layer in (names["network"], names["model"]):
+        assert layer.weight.grad.isfinite().all()
+        assert layer.weight.grad.any()
+    assert [epoch["epoch"] for epoch in astarscope.load("run.jsonl").epochs] == [1, 2, 3]
 
 
-def test_a_learned_heuristic():
-    network, (_, starts, goals, maps) = torch.nn.Conv2d(1, 4, 4, stride=4), rooms(2, 40, 40)
-    given = {"network": network, "maps": maps, "starts": starts, "goals": goals, "torch": torch}
-    output = run(example("docs/python.md", "shortest_distances"), **given)["output"]
-    torch.nn.functional.l1_loss(output.histories, output.paths.float()).backward()
-    assert network.weight.grad.isfinite().all()
-    assert network.weight.grad.any()
+def check_profiling(names):
+    assert names["run"].verdict == "retention"
+    assert names["run"].fix["source"] == 'history["error"].append(error)'
 
 
-def test_the_recorder(tmp_path, monkeypatch, read_run):
+def check_models(names):
+    assert names["costs"].grad.any()
+
+
+CHECKS_OF_RESULTS = {
+    "pytorch-models.md": check_models,
+    "flat-memory.md": check_flat_memory,
+    "python.md": check_python,
+    "profiling.md": check_profiling,
+}
+
+
+@pytest.mark.parametrize("page", TASK_PAGES, ids=name_of)
+def test_its_examples_run(page, program, tmp_path, monkeypatch):
+    """`console` blocks are those that install, open the window or need the reader's own files."""
+    for folder in ("maps", "resources", "app/python/examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
-    run(
-        example("docs/python.md", "with Recorder"),
-        device="cpu",
-        loader=[1, 2],
-        train_on=float,
-        validate=float,
+    monkeypatch.setenv("PATH", f"{program.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}")
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    text, names = page.read_text(), {"__name__": "example"}
+    assert not re.search(r"\n\n {4}\S", re.sub(r"```.*?```", "", text, flags=re.DOTALL)), (
+        "code must be fenced to be run"
     )
-    assert [epoch["loss"] for epoch in read_run("epoch")] == [1.5] * 50
+
+    for language, code in re.findall(r"^```(sh|python)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            exec(compile(code, name_of(page), "exec"), names)
+            continue
+        ended = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
+        assert ended.returncode == 0, code + ended.stderr
+        if "It ran out." in code:
+            assert "out of memory" in (ended.stdout + ended.stderr).lower()
+    if check := CHECKS_OF_RESULTS.get(page.name):
+        check(names)
 
 
-def test_the_splitter():
-    class Published(Planner):
-        def forward(self, maps, starts, goals):
-            return self.plan(starts, goals, maps)
-
-    planner, (_, starts, goals, maps) = Published(), rooms(4, 40, 40)
-    given = {"planner": planner, "optimiser": torch.optim.SGD(planner.parameters(), lr=0), "torch": torch}
-    names = run(
-        example("docs/python.md", "import BatchSplitter"),
-        maps=maps,
-        starts=starts,
-        goals=goals,
-        targets=goals,
-        **given,
-    )
-    assert names["loss"] == pytest.approx((names["outputs"].histories - goals).mean().item())
+def test_the_bundled_terrain_model_finds_cheap_paths_in_pytorch(program, tmp_path):
+    problems = tmp_path / "problems.npz"
+    subprocess.run([program, "eval", ROOT / "maps/terrain", "--problems", problems], check=True)
+    encoder = load_encoder(ROOT / "resources/terrain.safetensors")
+    assert evaluate(encoder.encode, problems, g_ratio=1)["cost_ratio"] < 1.02
 
 
-def test_models_in_pytorch(program, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "resources").symlink_to(ROOT / "resources")
-    subprocess.run([program, "eval", ROOT / "maps/terrain", "--problems", "problems.npz"], check=True)
-    (terrain,) = load_problems("problems.npz").maps
-    starts, goals = (one_hot([end], *terrain.passable.shape) for end in terrain.ends[0])
-    pictures = torch.from_numpy(terrain.picture).permute(2, 0, 1)[None] / 255
-
-    page = "docs/pytorch-models.md"
-    names = run(example(page, "load_encoder"), pictures=pictures, starts=starts, goals=goals)
-    assert run(example(page, "evaluate"), planner=names["encoder"].encode)["scores"]["cost_ratio"] < 1.02
-    run(example(page, "BlackBoxPath"), targets=torch.eye(32, 48)[None, None], **names)
-    assert names["encoder"].head.weight.grad.any()
+@pytest.mark.parametrize("page", ALL_PAGES, ids=name_of)
+def test_its_links_lead_somewhere(page):
+    for file, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    ):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (
+                file
+            )

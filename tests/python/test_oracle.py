@@ -9,7 +9,10 @@ from astarscope.torch import DifferentiableAstar
 from problems import ROOT, Batch, one_hot, relative_error, solve
 
 CASES = sorted((ROOT.parent / "shared/oracle/search").glob("*.npz"))
-pytestmark = pytest.mark.skipif(not CASES, reason="there is no ../shared/oracle/search beside the checkout")
+pytestmark = [
+    pytest.mark.every_pytorch,
+    pytest.mark.skipif(not CASES, reason="there is no ../shared/oracle/search beside the checkout"),
+]
 
 
 @pytest.fixture(params=CASES, ids=[path.stem for path in CASES])

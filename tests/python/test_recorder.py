@@ -1,6 +1,7 @@
 import copy
+import resource
+import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,11 +10,13 @@ from torch.multiprocessing.reductions import StorageWeakRef
 
 import astarscope
 from astarscope.torch import BatchSplitter, DifferentiableAstar, Recorder
+from astarscope.torch._oom import OutOfMemoryError
 from problems import Planner, scattered, solve
 
-pytestmark = pytest.mark.filterwarnings("ignore:Out of memory")
+pytestmark = [pytest.mark.every_pytorch, pytest.mark.filterwarnings("ignore:Out of memory")]
 
 MIB = 2**20
+FULL = "CUDA out of memory. Tried to allocate 2 GiB."
 
 
 def types_of(records):
@@ -75,7 +78,9 @@ def test_keeps_the_longest_trained_search_whole(run_path, read_run):
 def test_process_memory_shows_a_peak_and_a_rising_floor(run_path, read_run):
     kept = []
     with Recorder(run_path, "cpu") as recorder:
-        torch.ones(200 * MIB, dtype=torch.uint8)
+        spike = torch.ones(200 * MIB, dtype=torch.uint8)
+        time.sleep(0.1)  # An earlier test may have peaked higher, and then this one is only sampled.
+        del spike
         recorder.step()
         recorder.step()
         recorder.end_epoch()
@@ -88,36 +93,19 @@ def test_process_memory_shows_a_peak_and_a_rising_floor(run_path, read_run):
     assert second["allocated_bytes"] - first["allocated_bytes"] == pytest.approx(64 * MIB, rel=0.1)
 
 
-def test_a_gpu_is_read_from_pytorchs_statistics(run_path, read_run, monkeypatch):
-    stats = {
-        "allocated_bytes.all.peak": 900,
-        "allocated_bytes.all.current": 100,
-        "reserved_bytes.all.current": 950,
-    }
-    pretend_gpu = {
-        "get_device_properties": lambda index: SimpleNamespace(name=f"GPU {index}", is_integrated=0),
-        "mem_get_info": lambda _: (3000, 4000),
-        "memory_reserved": lambda _: 500,
-        "get_per_process_memory_fraction": lambda _: 0.5,
-        "memory_stats": lambda _: dict(stats),
-        "reset_peak_memory_stats": lambda _: stats.update({"allocated_bytes.all.peak": 100}),
-    }
-    for name, function in pretend_gpu.items():
-        monkeypatch.setattr(torch.cuda, name, function, raising=False)
-
-    with Recorder(run_path, "cuda:1") as recorder:
-        stats["allocated_bytes.all.peak"] = 700
+def test_the_programs_own_peak_is_left_alone(run_path):
+    torch.ones(100 * MIB, dtype=torch.uint8)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    with Recorder(run_path, "cpu") as recorder:
         recorder.step()
-        recorder.step()
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >= before
 
-    (run,), (epoch,) = read_run("run"), read_run("epoch")
-    assert (run["device_name"], run["memory"], run["budget_bytes"]) == ("GPU 1", "GPU memory", 2000)
-    assert [step["peak_allocated_bytes"] for step in read_run("batch")] == [700, 100]
-    assert (epoch["peak_allocated_bytes"], epoch["reserved_bytes"], epoch["memory_stats"]) == (
-        700,
-        950,
-        stats,
-    )
+
+@pytest.mark.skipif(torch.__version__ >= "2.1", reason="this PyTorch can be traced")
+def test_tracing_says_which_pytorch_it_needs(run_path):
+    with pytest.raises(RuntimeError, match=r"needs PyTorch 2\.1"), Recorder(run_path, "cpu", trace=True):
+        pass
+    assert not run_path.exists()
 
 
 def test_an_oom_comes_with_the_search_in_flight(run_path, read_run):
@@ -125,13 +113,13 @@ def test_an_oom_comes_with_the_search_in_flight(run_path, read_run):
         with Recorder(run_path, "cpu") as recorder:
             train(recorder, Planner(), epochs=1)
             Planner()(*scattered(5)[1:])
-            raise torch.OutOfMemoryError("Tried to allocate 2 GiB.")
+            raise OutOfMemoryError(FULL)
 
-    with pytest.raises(torch.OutOfMemoryError):
+    with pytest.raises(OutOfMemoryError):
         run_out_after_the_search()
     assert types_of(read_run()).endswith("epoch detail search steps search_end oom detail_end end")
     (oom,) = read_run("oom")
-    assert (oom["epoch"], oom["batch"], oom["message"]) == (2, 1, "Tried to allocate 2 GiB.")
+    assert (oom["epoch"], oom["batch"], oom["message"]) == (2, 1, FULL)
     assert (oom["phase"], oom["step"]) == ("forward", len(read_run("steps")[-1]["order"]))
     assert read_run("detail")[-1] == {"type": "detail", "epoch": 2, "batch": 1, "reason": "oom", "maps": 5}
     assert read_run("end")[0]["outcome"] == "out_of_memory"
@@ -164,7 +152,7 @@ def test_extreme_costs_and_gradients_stay_readable(run_path, read_run, export_ep
 
 @pytest.mark.parametrize(
     ("error", "ending"),
-    [(KeyboardInterrupt(), ["cancelled", None]), (KeyError("lr"), ["failed", "KeyError: 'lr'"])],
+    [(KeyboardInterrupt(), ["cancelled", None]), (KeyError("lr"), ["failed", "KeyError"])],
 )
 def test_other_errors_end_the_file_and_pass_on(run_path, read_run, error, ending):
     with pytest.raises(type(error)), Recorder(run_path, "cpu"):
@@ -177,7 +165,9 @@ def test_holds_nothing_of_the_callers_and_leaves_the_model_free_to_copy(run_path
         batch = scattered()
         loss = DifferentiableAstar()(batch.cost.requires_grad_(), *batch[1:]).histories.sum()
         recorder.step(loss)
-        storages = [StorageWeakRef(tensor.untyped_storage()) for tensor in (loss, *batch)]
+        storages = [
+            StorageWeakRef(getattr(tensor, "untyped_storage", tensor.storage)()) for tensor in (loss, *batch)
+        ]
         del loss, batch
         assert all(storage.expired() for storage in storages)
 

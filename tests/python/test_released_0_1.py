@@ -1,4 +1,4 @@
-"""Written against release 0.1. Every later release must pass it as it stands."""
+"""Uses the package as the manual of release 0.1 shows it."""
 
 import numpy as np
 import pytest

@@ -10,9 +10,10 @@ import torch
 from torch import nn
 
 from astarscope.torch import AstarOutput, BatchSplitter, Recorder
-from problems import Planner, scattered
+from astarscope.torch._oom import OutOfMemoryError
+from problems import FULL, Planner, scattered
 
-pytestmark = pytest.mark.filterwarnings("ignore:Out of memory")
+pytestmark = [pytest.mark.every_pytorch, pytest.mark.filterwarnings("ignore:Out of memory")]
 
 MAPS = scattered(11)[1:]
 
@@ -25,7 +26,7 @@ def fitting(most, function, tried=None):
             tried.append(len(chunk[0]))
         output = function(*chunk)
         if len(chunk[0]) > most:
-            raise torch.OutOfMemoryError("Full.")
+            raise OutOfMemoryError(FULL)
         return output
 
     return limited
@@ -54,7 +55,7 @@ def test_map_joins_nested_outputs_and_keeps_their_graph():
     def fail_late(chunk):
         output = {"same": chunk, "nested": [model(chunk), None]}
         if chunk[0] == 4 and len(chunk) > 2:
-            raise torch.OutOfMemoryError("Full.")
+            raise OutOfMemoryError(FULL)
         return output
 
     output = splitter.map(fitting(4, fail_late), values)
@@ -113,7 +114,7 @@ def test_a_failed_attempt_is_freed_before_the_next():
         activations = chunk.clone()
         attempts.append(weakref.ref(activations))
         if len(chunk) > 1:
-            raise torch.OutOfMemoryError("Full.")
+            raise OutOfMemoryError(FULL)
         return chunk
 
     assert len(BatchSplitter(nn.Identity()).map(work, torch.ones(4))) == 4
@@ -126,7 +127,7 @@ def test_at_one_item_the_whole_call_is_undone():
     def fail_on_the_last(index, *maps):
         return fitting(0 if 10 in index else 11, planner)(*maps)
 
-    with pytest.raises(torch.OutOfMemoryError, match=r"Full\. Not even one item"):
+    with pytest.raises(OutOfMemoryError, match=f"{FULL} Not even one item"):
         BatchSplitter(planner).backward(fail_on_the_last, torch.arange(11), *MAPS)
     assert all(parameter.grad is None for parameter in planner.parameters())
     torch.testing.assert_close(planner.state_dict(), before, rtol=0, atol=0)

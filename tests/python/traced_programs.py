@@ -1,7 +1,6 @@
 """Programs to profile, which know nothing of the profiler. Run as a script, it takes the name of one."""
 
 import sys
-import weakref
 from collections import namedtuple
 from itertools import pairwise
 
@@ -70,7 +69,7 @@ def outgrows(failing_step):
 
 
 def halved(values):
-    return values / 2
+    return values / 2  # Halves.
 
 
 def train(epochs="3", keep="", workers="0", way="plain"):
@@ -91,11 +90,11 @@ def train(epochs="3", keep="", workers="0", way="plain"):
             loss.backward()
             optimiser.step()
             if keep == "losses":
-                kept.append(loss)
+                kept.append(loss)  # Keeps a loss.
         for (inputs,) in validation:
             score = model(inputs.repeat(8, 1)).square().mean()  # The score.
             if keep == "scores":
-                kept.append(score)
+                kept.append(score)  # Keeps a score.
         print(loss.item(), score.item())
 
 
@@ -147,10 +146,24 @@ def search():
         print(loss.item())
 
 
+def long_search():
+    from forks import Stock
+    from problems import rooms
+
+    class DifferentiableAstar(Stock):
+        forward = Stock.forward
+
+    cost, *maps = rooms(2, 80, 80)
+    optimiser, search = torch.optim.SGD([cost.requires_grad_()], lr=0), DifferentiableAstar(Tmax=1 / 16)
+    for _ in range(3):
+        search(cost, *maps).histories.mean().backward()
+        optimiser.step()
+
+
 def recovers():
     try:
         torch.ones(2**40)  # Too large.
-    except torch.OutOfMemoryError:
+    except torch.cuda.OutOfMemoryError:
         print("caught")
 
 
@@ -164,18 +177,49 @@ def ranks():
     torch.distributed.destroy_process_group()
 
 
-def regroups():
-    """Prints which of its process groups are left, each time that a model has gone."""
-    groups = []
-    for _ in range(2):
-        torch.distributed.init_process_group(
-            "gloo", store=torch.distributed.HashStore(), rank=0, world_size=1
-        )
-        groups.append(weakref.ref(torch.distributed.group.WORLD))
-        model = nn.parallel.DistributedDataParallel(nn.Linear(8, 1))
-        torch.distributed.destroy_process_group()
-        del model
-        print([group() is not None for group in groups])
+def roles():
+    model = nn.Linear(512, 512, bias=False)
+    optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
+    for inputs in DataLoader([torch.ones(1).expand(4096, 512)] * 3, batch_size=1):
+        model(inputs).tanh().mean().backward()
+        optimiser.step()
+
+
+def segments(is_checkpointed):
+    def step(state):
+        return (state * weight).tanh()
+
+    state = weight = torch.ones(64, 64, requires_grad=True)
+    for _ in range(50):
+        state = checkpoint(step, state, use_reentrant=False) if is_checkpointed else step(state)
+    state.sum().backward()
+
+
+def fragments():
+    """A small tensor that stays is all that is left of a large segment, and the next request is larger."""
+    torch.empty(150 * 2**20, dtype=torch.uint8)
+    kept = torch.empty(2 * 2**20, dtype=torch.uint8)
+    return kept, torch.empty(160 * 2**20, dtype=torch.uint8)
+
+
+def scales():
+    weight, scaler = nn.Parameter(torch.ones(4)), torch.amp.GradScaler("cpu")
+    optimiser = torch.optim.SGD([weight], lr=0.1)
+    for factor in (1, 1e36, 1):  # The second step is skipped.
+        loss = weight.square().sum() * factor
+        optimiser.zero_grad()
+        scaler.scale(loss).backward()
+        scaler.step(optimiser)
+        scaler.update()
+        print(loss.item())
+
+
+def prints_a_loss():
+    weight = nn.Parameter(torch.ones(4))
+    loss = weight.square().sum()
+    loss.backward()
+    torch.optim.SGD([weight], lr=0.1).step()
+    print(loss.item())
 
 
 def leaves(*arguments):
@@ -184,7 +228,7 @@ def leaves(*arguments):
 
 
 def fails():
-    raise KeyError("<b>mine</b>")
+    raise KeyError("<b>mine</b>")  # Crashes.
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #include "core/formats/model_file.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -108,7 +108,7 @@ private slots:
             const Run resumed = readRun(m_folder / name / "run.jsonl");
             QCOMPARE(resumed.epochs().size(), 3);
             QCOMPARE(resumed.epochs()[1].loss, earlier.epochs()[1].loss);
-            QCOMPARE(resumed.details().size(), earlier.details().size() + 1);
+            QCOMPARE(resumed.keptSearches().size(), earlier.keptSearches().size() + 1);
         }
     }
 };

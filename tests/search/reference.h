@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "core/diagnostics/sample_batch.h"
 
-// The method as docs/method.md defines it, written plainly and sharing no code with the engines.
+// The method as docs/reference/method.md defines it, written plainly and sharing no code with the engines.
 
 namespace astarscope::test {
 

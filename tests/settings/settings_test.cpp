@@ -1,7 +1,7 @@
 #include "core/formats/maps/reading_settings.h"
 #include "core/formats/model_file.h"
 #include "core/jobs/remedies.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "core/search/search_settings.h"
 #include "core/training/provenance.h"
 #include "core/training/training_settings.h"
@@ -81,7 +81,7 @@ private slots:
 
     void aRefusedResumeNamesJustWhatDiffers()
     {
-        Checkpoint stored{Model::cnn(0, 1)};
+        Checkpoint stored{Model({EncoderKind::Cnn, {32}}, 0)};
         Provenance(settingsFor({{"seed", "3"}}, m_data), m_data).stamp(stored);
         Checkpoint inWordsAlone = stored;
         inWordsAlone.settings.clear();
@@ -98,7 +98,7 @@ private slots:
     {
         Dataset data{"one", {{"map", searchFromText({"S.#.", "...G"}).map, {3, 1}}}};
         data.validation = data.train;
-        Checkpoint stored{Model::cnn(0, 1)};
+        Checkpoint stored{Model({EncoderKind::Cnn, {32}}, 0)};
         Provenance({}, data).stamp(stored);
         const auto refusalAfter = [&](const std::function<void(Dataset&)>& change) {
             Dataset changed = data;

@@ -24,6 +24,7 @@ function(add_standin name)
 endfunction()
 
 add_standin(standin)
+add_test(NAME standin/architectures COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake)
 
 if(NOT ASTARSCOPE_SANITIZE)
     add_standin(standin_asan)

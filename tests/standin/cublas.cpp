@@ -46,6 +46,8 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle)
 {
     if (int count = 0; cudaGetDeviceCount(&count) != cudaSuccess || !standin::profile().cublasStarts)
         return CUBLAS_STATUS_NOT_INITIALIZED;
+    if (!standin::profile().hasRoomForCublas)
+        return CUBLAS_STATUS_ALLOC_FAILED;
     *handle = new cublasContext;
     return CUBLAS_STATUS_SUCCESS;
 }

@@ -5,7 +5,8 @@
 #include <optional>
 #include <string>
 
-// How tests steer the stand-in for the CUDA runtime. docs/gpus.md says what it catches and what it cannot.
+// How tests steer the stand-in for the CUDA runtime. docs/reference/gpus.md says what it catches and what it
+// cannot.
 
 namespace standin {
 
@@ -21,6 +22,7 @@ struct Profile {
     bool hasKernelImage = true;
     bool hasCublas = true;
     bool cublasStarts = true;
+    bool hasRoomForCublas = true;
 
     /// What every kernel claims to need.
     int registersPerThread = 64;

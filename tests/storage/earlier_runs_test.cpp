@@ -1,4 +1,4 @@
-#include "core/storage/run_file.h"
+#include "core/records/run_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -12,7 +12,11 @@ std::string epochs(int first, int last, int seconds)
 {
     QString lines;
     for (int epoch = first; epoch <= last; ++epoch)
-        lines += QString(R"({"type":"epoch","epoch":%1,"seconds":%2})").arg(epoch).arg(seconds) + '\n';
+        lines += QString(R"({"type":"epoch","epoch":%1,"seconds":%2,"peak_allocated_bytes":0,)"
+                         R"("allocated_bytes":0,"reserved_bytes":0})")
+                     .arg(epoch)
+                     .arg(seconds) +
+                 '\n';
     return lines.toStdString();
 }
 
@@ -23,7 +27,7 @@ std::string end(const std::string& outcome)
 
 void record(const Sandbox& folder, const std::string& lines, int afterEpoch = 0)
 {
-    RunFile file(folder / "a.jsonl", {afterEpoch, [](std::string_view) { return true; }});
+    RunFile file(folder / "a.jsonl", {afterEpoch});
     file.append(start);
     file.append(lines);
 }

@@ -1,7 +1,7 @@
 #include "core/formats/map_file.h"
 #include "core/formats/model_file.h"
-#include "core/runs/run_reader.h"
-#include "core/storage/run_lines.h"
+#include "core/records/run_lines.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -104,7 +104,7 @@ class FaultTest : public QObject {
         const Run run = readRun(folder / "run.jsonl");
         QCOMPARE(std::ssize(run.epochs()), epochs);
         QCOMPARE(std::ssize(run.batches()), epochs);
-        QCOMPARE(std::ssize(run.details()), epochs);
+        QCOMPARE(std::ssize(run.keptSearches()), epochs);
     }
 
 private slots:
@@ -148,7 +148,7 @@ private slots:
     void aSearchKeepsEachEarlierFileUntilTheNewOneIsWhole()
     {
         const QString search =
-            QString("search %1/0.png --device cpu --run run.jsonl --out a.npz --path a.csv")
+            QString("search %1/0.png --device cpu --run run.jsonl --out a.npz --path a.csv --force")
                 .arg(m_data.path());
         const Files before{
             {"a.csv", "earlier"}, {"a.npz", "earlier"}, {"run.jsonl", m_afterOneEpoch.at("run.jsonl")}};
@@ -172,7 +172,7 @@ private slots:
     void anExportKeepsTheEarlierFile()
     {
         for (const std::string name : {"a.csv", "a.svg"}) {
-            const QString command = QString("export run.jsonl -o ") + name.c_str();
+            const QString command = QString("export run.jsonl --force -o ") + name.c_str();
             const Files before{{name, "earlier"}, {"run.jsonl", m_afterOneEpoch.at("run.jsonl")}};
             strikeEverywhere(
                 before, command,

@@ -1,6 +1,6 @@
-#include "core/runs/run_reader.h"
-#include "core/runs/training_folder.h"
-#include "core/storage/run_lines.h"
+#include "core/formats/training_folder.h"
+#include "core/records/run_lines.h"
+#include "core/records/run_reader.h"
 #include "tests/app/program.h"
 #include "tests/support/suite.h"
 
@@ -47,7 +47,7 @@ private slots:
         const Run resumed = readRun(m_folder / "run/run.jsonl");
         for (const auto& [epoch, budget] : std::map<int, int>{{1, 64}, {2, 64}, {3, 32}, {4, 48}}) {
             QCOMPARE(rows.at(epoch).section(',', 4, 4).toInt(), budget << 20);
-            QCOMPARE(resumed.details().at(epoch - 1)->start()->budget, budget << 20);
+            QCOMPARE(resumed.keptSearches().at(epoch - 1)->start()->budget, budget << 20);
         }
     }
 
@@ -90,7 +90,7 @@ private slots:
     void aSearchDoesNotReplaceATrainingsEpochs()
     {
         VERIFY_CONTAINS(run("search data/blocks_0000.png --run run/run.jsonl").err,
-                        "holds a training's epochs");
+                        "other than the run of a search");
         QVERIFY(m_folder.read("run/run.jsonl") == m_folder.read("trained/run.jsonl"));
     }
 
@@ -130,7 +130,7 @@ private slots:
         const QByteArrayList sound = recordedLines();
         std::set<std::string_view> types;
         for (int index = 0; index < sound.size() - 1; ++index) {
-            const std::string_view type = fieldIn(sound[index].constData(), "type");
+            const std::string type = headOf(sound[index].constData()).type;
             if (!types.insert(type).second)
                 continue;
             for (const QByteArray& damaged : {sound[index].left(30), QByteArray(9, '\0'),
@@ -145,7 +145,7 @@ private slots:
                 folder.write({RunStart{}, TrainingStart{}},
                              [&](Record record) { resumed.append(std::move(record)); });
                 QCOMPARE(resumed.epochs().size(), type == "epoch" ? 1U : 2U);
-                QVERIFY(!resumed.details().empty());
+                QVERIFY(!resumed.keptSearches().empty());
             }
         }
     }

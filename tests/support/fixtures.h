@@ -3,7 +3,7 @@
 #include "core/diagnostics/direct_allocator.h"
 #include "core/diagnostics/sample_batch.h"
 #include "core/jobs/search_job.h"
-#include "core/runs/run.h"
+#include "core/records/run.h"
 
 #include <QTemporaryDir>
 

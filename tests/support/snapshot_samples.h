@@ -40,9 +40,9 @@ inline std::string dictionary(const std::vector<std::pair<std::string, std::stri
     return bytes + 'u';
 }
 
-inline std::string frame(const std::string& file, int line)
+inline std::string frame(const std::string& file, int line, const std::string& function = "forward")
 {
-    return dictionary({{"name", text("forward")}, {"filename", text(file)}, {"line", number(line)}});
+    return dictionary({{"name", text(function)}, {"filename", text(file)}, {"line", number(line)}});
 }
 
 /// As PyTorch gives them: C++, then its own Python, and then the user's line.

@@ -6,8 +6,10 @@
 #include "core/maps/shortest_path.h"
 #include "core/maps/terrain.h"
 #include "core/memory/size_rules.h"
-#include "core/training/evaluation.h"
+#include "core/planners/comparison/evaluation.h"
+#include "core/planners/planner_type.h"
 #include "core/training/provenance.h"
+#include "core/training/training_settings.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -68,7 +70,7 @@ private slots:
 
     void everyPlacementGivesTheSameWeights()
     {
-        const TrainingJob job = jobFor(m_data, Model::unet(1, {4, 8}));
+        const TrainingJob job = jobFor(m_data, Model({EncoderKind::Unet, {4, 8}}, 1));
         const Trained onGpu = train(job, SearchPlace::Gpu);
         const Trained onCpu = train(job, SearchPlace::Cpu);
         const Trained chosen = train(job, SearchPlace::Auto);
@@ -85,20 +87,20 @@ private slots:
         QCOMPARE(chosen.memory, (chosen.result.searchDevice == "cpu" ? onCpu : onGpu).memory);
 
         const auto searchBytesOf = [](const Trained& trained) {
-            const Run& hardest = *trained.run.details().front();
+            const Run& hardest = *trained.run.keptSearches().front();
             return hardest.memory().sampleAt(hardest.forwardSteps()).byOwner[Owner::SearchState];
         };
         QVERIFY(searchBytesOf(onGpu) > 0);
         QCOMPARE(searchBytesOf(onCpu), 0);
-        QCOMPARE(onCpu.run.details().front()->search()->trace().order,
-                 onGpu.run.details().front()->search()->trace().order);
+        QCOMPARE(onCpu.run.keptSearches().front()->search()->trace().order,
+                 onGpu.run.keptSearches().front()->search()->trace().order);
     }
 
     void aGuideLearnsAndSearchesAsOnTheCpu()
     {
         const Dataset data{"blocks", examplesOf(4, {18, 13}), examplesOf(1, {18, 13})};
         const Model guide({EncoderKind::Guide, {8, 8, 8}}, 1);
-        TrainingJob job{data, withRecipe({.epochs = 2, .batchSize = 2}, {.encoder = guide.kind()}, data)};
+        TrainingJob job{data, settingsFor({{"epochs", "2"}, {"encoder", "guide"}}, data)};
         job.initial = guide;
         const Trained expected = train(job, {}, openCpu());
         const Trained onGpu = train(job, SearchPlace::Gpu);
@@ -114,11 +116,11 @@ private slots:
         for (int seed = 0; seed < 3; ++seed) {
             Example example{"terrain", paintTerrain({6, 5}, 2, seed), {5, 4}, Point{}};
             const OccupancyMap& map = example.map;
-            example.demonstratedCells =
+            example.demonstration =
                 cellsOf(cheapestPath(map, {{}, example.goal}, map.costs, Moves::Moore), map.size);
             (seed < 2 ? data.train : data.validation).push_back(example);
         }
-        const TrainingJob job{data, withRecipe({.epochs = 2}, {}, data)};
+        const TrainingJob job{data, settingsFor({{"epochs", "2"}}, data)};
         const Trained onGpu = train(job, SearchPlace::Gpu);
         QVERIFY(onGpu.weights != job.startingModel().parameters);
         QCOMPARE(train(job, SearchPlace::Cpu).weights, onGpu.weights);
@@ -160,15 +162,15 @@ private slots:
     {
         const std::unique_ptr<Device> gpu = openGpu(0);
         CachingAllocator allocator(*gpu, 256 * mebibyte);
-        const Encoder encoder(*gpu, allocator, Model::unet(1, {4}));
+        const Encoder encoder(*gpu, allocator, Model({EncoderKind::Unet, {4}}, 1));
         const Example& example = m_data.train.front();
         const std::vector problems{defaultEndpoints(example.map)};
         const auto resultsOn = [&](SearchPlace place) {
             SearchSite site(*gpu, allocator);
-            Evaluation evaluation(site, m_data.validation, Moves::Moore, 3);
+            Evaluation evaluation(site, m_data.validation, {Moves::Moore, 3});
             site.place(place, evaluation.sample(), allocator.budget());
-            const Scores scores = evaluation.score({&encoder}).value();
-            return std::tuple{scores.steps, scores.loss,
+            const Scores found = evaluation.score(plannerOf(encoder)).value();
+            return std::tuple{found[scores::steps].mean, found[scores::loss].mean,
                               shortestLengths(site, allocator.budget(), example.map, problems)};
         };
         QVERIFY(resultsOn(SearchPlace::Cpu) == resultsOn(SearchPlace::Gpu));
@@ -176,7 +178,7 @@ private slots:
 
     void anImpossiblePlaceIsRefused()
     {
-        TrainingJob job = jobFor(m_data, Model::unet(1, {4}));
+        TrainingJob job = jobFor(m_data, Model({EncoderKind::Unet, {4}}, 1));
         job.settings.search.engine = Engine::Dense;
         VERIFY_CONTAINS(messageOf<InputError>([&] { train(job, SearchPlace::Cpu); }),
                         "only the sparse engine");

@@ -24,9 +24,8 @@ std::vector<Example> examplesIn(const NpzArrays& arrays)
         for (int cell = 0; cell < size.cells(); ++cell) {
             example.map.cells[cell] =
                 arrays.at("free")[map * size.cells() + cell] != 0 ? Cell::Free : Cell::Occupied;
-            if (arrays.contains("target"))
-                example.demonstration.push_back(
-                    static_cast<std::uint8_t>(arrays.at("target")[map * size.cells() + cell]));
+            if (arrays.contains("target") && arrays.at("target")[map * size.cells() + cell] != 0)
+                example.demonstration.push_back(cell);
         }
     }
     return examples;

@@ -2,9 +2,11 @@
 #include "core/jobs/training_job.h"
 #include "core/maps/endpoints.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/training_verdict.h"
-#include "core/training/evaluation.h"
+#include "core/planners/comparison/evaluation.h"
+#include "core/profiler/explanation.h"
+#include "core/profiler/training_verdict.h"
 #include "core/training/trainer.h"
+#include "core/training/training_settings.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -94,7 +96,7 @@ private slots:
             const std::unique_ptr<Device> cpu = openCpu();
             CachingAllocator allocator(*cpu, budget);
             const SearchSite site(*cpu, allocator);
-            Trainer trainer(site, Model::unet(1), m_unet, Splitter(7));
+            Trainer trainer(site, Model({EncoderKind::Unet}, 1), m_unet, Splitter(7));
             trainer.gather(tasks);
             return std::pair{trainer.optimiser().gathered(), trainer.chunk()};
         };
@@ -120,7 +122,7 @@ private slots:
         QVERIFY(std::all_of(epochs.begin(), epochs.end(), [&](const EpochEnd& epoch) {
             return epoch.allocated == epochs.front().allocated;
         }));
-        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "Flat");
+        VERIFY_CONTAINS(explain(trained.run).summary.c_str(), "Flat");
     }
 
     void keepsEachEpochsHardestSearchStepByStep()
@@ -130,11 +132,11 @@ private slots:
         settings.search.engine = Engine::Dense;
         const Trained trained = train({m_data, settings});
         QCOMPARE(trained.run.batches().size(), 8U);
-        QCOMPARE(trained.run.details().size(), 2U);
-        const auto& run = trained.run.details().at(trained.run.detailOfEpoch(2).value());
-        const DetailStart& origin = run->origin().value();
+        QCOMPARE(trained.run.keptSearches().size(), 2U);
+        const auto& run = trained.run.keptSearches().at(trained.run.detailOfEpoch(2).value());
+        const KeptSearchStart& origin = run->origin().value();
         QVERIFY(origin.epoch == 2);
-        QVERIFY(origin.reason == DetailReason::Hardest);
+        QVERIFY(origin.reason == KeptSearchReason::Hardest);
         QVERIFY(origin.maps == 4);
 
         // Its records are enough to repeat it, and its memory is that of the batch that it ran in.
@@ -172,7 +174,7 @@ private slots:
         for (const EncoderKind encoder : {EncoderKind::Cnn, EncoderKind::Unet, EncoderKind::Guide}) {
             TrainingSettings settings{
                 .encoder = encoder, .optimiser = OptimiserKind::Adam, .epochs = 2, .batchSize = 6};
-            settings.loss = withRecipe({}, {encoder}, m_data).loss;
+            settings.loss = settingsFor({{"encoder", concat(nameOf(encoder))}}, m_data).loss;
             const Trained whole = train({m_data, settings});
             const Trained resumed = train({m_data, settings, whole.checkpoints.front()});
             QCOMPARE(resumed.checkpoints.size(), 1U);
@@ -221,7 +223,7 @@ private slots:
         const std::unique_ptr<Device> cpu = openCpu();
         DirectAllocator allocator(*cpu);
         const auto firstMomentAfter = [&](std::optional<double> largestNorm) {
-            Encoder encoder(*cpu, allocator, Model::cnn(0, 1));
+            Encoder encoder(*cpu, allocator, Model({EncoderKind::Cnn, {32}}, 0));
             Optimiser optimiser(encoder, OptimiserKind::Adam, 0.01);
             std::vector<float> gradient{3, 4};
             gradient.resize(encoder.parameterCount());
@@ -237,16 +239,16 @@ private slots:
     {
         TrainingJob job{.data = m_data,
                         .settings = {.encoder = EncoderKind::Unet, .epochs = 2, .batchSize = 8, .rate = 1e-6},
-                        .initial = Model::unet(7, {4, 8})};
+                        .initial = Model({EncoderKind::Unet, {4, 8}}, 7)};
         const Trained whole = train(job);
         const Checkpoint& last = whole.checkpoints.back();
         VERIFY_AT_MOST(relativeError(last.model.parameters, job.initial->parameters), 1e-3);
 
         job.resumeFrom = whole.checkpoints.front();
         QCOMPARE(train(job).checkpoints.back().model.parameters, last.model.parameters);
-        job.initial = Model::unet(8, {4, 8});
+        job.initial = Model({EncoderKind::Unet, {4, 8}}, 8);
         VERIFY_CONTAINS(messageOf<InputError>([&] { train(job); }), "it did not start from this model");
-        job.initial = Model::cnn(7, 1);
+        job.initial = Model({EncoderKind::Cnn, {32}}, 7);
         VERIFY_CONTAINS(messageOf<InputError>([&] { train(job); }), "is a cnn, not a unet");
         job.initial.reset();
         QCOMPARE(train(job).checkpoints.back().digests, last.digests);
@@ -260,7 +262,7 @@ private slots:
         const Trained trained = train({m_data, settings}, 72 * mebibyte);
         QCOMPARE(trained.result.outcome, Outcome::OutOfMemory);
         QVERIFY(trained.result.epochs >= 5);
-        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "Retention");
+        VERIFY_CONTAINS(explain(trained.run).summary.c_str(), "Retention");
         VERIFY_CONTAINS(trained.result.oom->remedy.c_str(), "--retain-graph");
     }
 
@@ -285,12 +287,12 @@ private slots:
         QCOMPARE(trained.result.ooms, 3);
         QCOMPARE(trained.run.events().front().kind, EventKind::Split);
         QCOMPARE(trained.result.oom->report.stamp.epoch, 1);
-        QCOMPARE(trained.run.details().size(), 3U);
-        const Run& last = *trained.run.details().at(trained.run.events().back().detail.value());
+        QCOMPARE(trained.run.keptSearches().size(), 3U);
+        const Run& last = *trained.run.keptSearches().at(trained.run.events().back().detail.value());
         QCOMPARE(last.forwardSteps() + 1, trained.result.oom->report.stamp.step);
         QCOMPARE(last.memory().sampleAt(last.lastPosition()).allocated, trained.result.oom->report.allocated);
         VERIFY_CONTAINS(trained.result.oom->remedy.c_str(), "--engine sparse");
-        VERIFY_CONTAINS(verdictOnTraining(trained.run).c_str(), "long searches");
+        VERIFY_CONTAINS(explain(trained.run).summary.c_str(), "long searches");
     }
 
     void theVerdictTellsTrainingsChunksFromValidations()
@@ -299,11 +301,11 @@ private slots:
         run.append(RunStart{});
         run.append(TrainingStart{});
         run.append(OomEvent{.report = {.stamp = {.epoch = 1, .batch = 0}}, .splitInto = 3});
-        VERIFY_CONTAINS(verdictOnTraining(run).c_str(),
+        VERIFY_CONTAINS(explain(run).summary.c_str(),
                         "Whole batches fit, and validation does in chunks of 3.");
         run.append(OomEvent{.report = {.stamp = {.epoch = 2, .batch = 1}}, .splitInto = 1});
         run.append(OomEvent{.report = {.stamp = {.epoch = 2, .batch = 0}}, .splitInto = 2});
-        VERIFY_CONTAINS(verdictOnTraining(run).c_str(), "Chunks of 1 fit.");
+        VERIFY_CONTAINS(explain(run).summary.c_str(), "Chunks of 1 fit.");
     }
 
     void aReleasedTrainingKeepsItsWayOfScoringRows()
@@ -339,20 +341,20 @@ private slots:
         const std::unique_ptr<Device> cpu = openCpu();
         CachingAllocator allocator(*cpu, gibibyte);
         const SearchSite site(*cpu, allocator);
-        Evaluation evaluation(site, m_data.train, Moves::Octile, 15);
+        Evaluation evaluation(site, m_data.train, {Moves::Octile});
         const Scores plain = evaluation.score({}).value();
-        QCOMPARE(plain.opt.mean, 100.0);
-        QCOMPARE(plain.lengthRatio.mean, 1.0);
-        QVERIFY(plain.exp.mean == 0);
-        QVERIFY(plain.hmean.mean == 0);
+        QCOMPARE(plain[scores::opt].mean, 100.0);
+        QCOMPARE(plain[scores::lengthRatio].mean, 1.0);
+        QVERIFY(plain[scores::exp].mean == 0);
+        QVERIFY(plain[scores::hmean].mean == 0);
 
         const Scores greedy = evaluation.score({.gRatio = 0}).value();
-        QVERIFY(greedy.exp.low > 0);
-        QVERIFY(greedy.exp.low < greedy.exp.mean);
-        QVERIFY(greedy.exp.mean < greedy.exp.high);
-        QVERIFY(greedy.opt.mean < 100);
-        QVERIFY(greedy.lengthRatio.mean > 1);
-        QVERIFY(greedy.steps < plain.steps);
+        QVERIFY(greedy[scores::exp].low > 0);
+        QVERIFY(greedy[scores::exp].low < greedy[scores::exp].mean);
+        QVERIFY(greedy[scores::exp].mean < greedy[scores::exp].high);
+        QVERIFY(greedy[scores::opt].mean < 100);
+        QVERIFY(greedy[scores::lengthRatio].mean > 1);
+        QVERIFY(greedy[scores::steps].mean < plain[scores::steps].mean);
     }
 };
 

@@ -1,13 +1,13 @@
 #include "core/base/text.h"
 #include "core/formats/map_file.h"
+#include "core/formats/rows_file.h"
 #include "core/maps/generator.h"
-#include "core/runs/comparison_report.h"
+#include "core/planners/comparison/comparison_report.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/compare/planner_plot.h"
-#include "ui/model/comparison/rows_file.h"
 #include "ui/model/comparison/standings.h"
 
 #include <QClipboard>
@@ -58,10 +58,7 @@ class CompareTest : public QObject {
         return waitForResult(user);
     }
 
-    Comparison read(const std::string& text) const
-    {
-        return ui::readRowsFile(m_folder.write("typed.csv", text));
-    }
+    Comparison read(const std::string& text) const { return readRowsFile(m_folder.write("typed.csv", text)); }
 
 private slots:
     void initTestCase()
@@ -82,7 +79,8 @@ private slots:
         VERIFY_CONTAINS(user.label("compared"), "45 problems on 3 maps, moore moves");
         VERIFY_CONTAINS(
             user.headline(0),
-            (withDecimals(100 * result.planners[0].scores.stepsRatio.mean, 1) + "% of A*'s steps").c_str());
+            (withDecimals(100 * result.planners[0].scores[scores::stepsRatio].mean, 1) + "% of A*'s steps")
+                .c_str());
         auto* const table = user.find<QTreeWidget>("planners");
         QCOMPARE(table->topLevelItemCount(), 6);
         user.click("Every weight");
@@ -194,7 +192,7 @@ private slots:
             QVERIFY(waitForResult(user));
             user.click("Run");
             QVERIFY(waitForResult(user));
-            VERIFY_CONTAINS(user.error(), "guide: this guide was trained for moore moves; with octile");
+            VERIFY_CONTAINS(user.error(), "guide: this model was trained for moore moves; with octile");
             chosen = user.workbench().comparison.choices();
             QVERIFY(user.window.close());
         }
@@ -221,7 +219,7 @@ private slots:
         const std::vector rows{rowOf(0, "m", 10, 101.5), rowOf(0, "A*", 100, 100), rowOf(1, "m", 30, 100),
                                rowOf(1, "A*", 100, 100)};
         const Comparison clean = read(header + joined(rows, ""));
-        QCOMPARE(clean.planners[0].scores.stepsRatio.mean, 0.2);
+        QCOMPARE(clean.planners[0].scores[scores::stepsRatio].mean, 0.2);
         QString sorted = QString::fromStdString(header + rows[3] + rows[1] + rows[2] + rows[0]);
         sorted.replace(',', ';').replace(".5", ",5").replace("\n", "\r\n");
         QVERIFY(tableOf(read("\xef\xbb\xbf" + sorted.toStdString())) == tableOf(clean));
@@ -246,7 +244,7 @@ private slots:
         for (const char* column : {"planner", "steps", "query_seconds"}) {
             const std::string text = QString::fromStdString(header).replace(column, "other").toStdString() +
                                      rowOf(0, "A*", 100, 100);
-            QVERIFY(ui::looksLikeRowsFile(m_folder.write("lacking.csv", text)));
+            QVERIFY(looksLikeRowsFile(m_folder.write("lacking.csv", text)));
             VERIFY_CONTAINS(messageOf<InputError>([&] { read(text); }), concat(" ", column).c_str());
         }
     }

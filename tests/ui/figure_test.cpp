@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "core/device/devices.h"
-#include "core/jobs/comparison.h"
+#include "core/jobs/comparison_job.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/generator.h"
 #include "core/memory/size_rules.h"
@@ -146,9 +146,10 @@ private slots:
         const auto guide = std::make_shared<const Model>(ui::bundledGuide()->model);
         const auto device = openCpu();
         for (const char* name : {"Ours", "Neural A*", "Ours, again", "An ablation"}) {
-            job.models.push_back({name, job.models.size() % 2 == 0 ? guide
-                                                                   : std::make_shared<const Model>(
-                                                                         Model::cnn(job.models.size(), 1))});
+            job.models.push_back({name, job.models.size() % 2 == 0
+                                            ? guide
+                                            : std::make_shared<const Model>(
+                                                  Model({EncoderKind::Cnn, {32}}, job.models.size()))});
             CachingAllocator allocator(*device, gibibyte);
             const ui::FigureRuns runs{
                 .comparison = std::make_shared<const Comparison>(*runComparison(job, *device, allocator))};

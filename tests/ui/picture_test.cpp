@@ -1,6 +1,6 @@
-#include "core/formats/datasets/terrain_folder.h"
 #include "core/maps/shortest_path.h"
 #include "core/maps/terrain.h"
+#include "tests/app/program.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -30,10 +30,7 @@ private slots:
     void initTestCase()
     {
         m_folder.write("open.csv", "1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n1,1,1,1,1\n");
-        TerrainFolder terrain(m_folder / "land");
-        for (int index = 0; index < 6; ++index)
-            terrain.add("terrain_" + std::to_string(index) + ".png", paintTerrain({8, 6}, 2, index));
-        terrain.finish();
+        QCOMPARE(runProgram(m_folder, "generate terrain --size 8x6 --tile 2 --count 6 --out land").code, 0);
     }
 
     void init() { standin::reset({.driverVersion = 0}); }
@@ -89,7 +86,7 @@ private slots:
     void aPictureAndItsDemonstrationAreLayers()
     {
         WindowDriver user;
-        QVERIFY(user.open(m_folder / "land/terrain_0.png"));
+        QVERIFY(user.open(m_folder / "land/terrain_0000.png"));
         const SearchStart search = user.search().start();
         QVERIFY(search.map == paintTerrain({8, 6}, 2, 0));
         const Point demonstrated = search.map.size.pointAt(search.demonstration.at(2));

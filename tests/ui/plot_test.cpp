@@ -1,7 +1,7 @@
 #include "core/device/devices.h"
 #include "core/formats/map_file.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/run_writer.h"
+#include "core/records/run_writer.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
-#include "core/formats/io/input_file.h"
-#include "core/runs/profiles/explanation.h"
-#include "core/runs/run_reader.h"
+#include "core/profiler/explanation.h"
+#include "core/records/run_reader.h"
+#include "core/storage/input_file.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/snapshot_samples.h"
 #include "tests/support/suite.h"
@@ -59,6 +59,7 @@ private slots:
     {
         WindowDriver driver;
         driver.click("Profile");
+        VERIFY_CONTAINS(driver.label("profileWelcome"), "python -m astarscope profile");
         driver.click("Example");
         VERIFY_CONTAINS(driver.headline(0), "before | Grows each step");
         VERIFY_CONTAINS(driver.headline(1), "after | Flat");
@@ -66,7 +67,7 @@ private slots:
         QVERIFY(plots.at(0)->isVisible() && plots.at(1)->isVisible());
         QTRY_VERIFY(!driver.find<ui::LineTable>()->visibleRegion().isEmpty());
         QCOMPARE(plots[0]->chart().y.last, plots[1]->chart().y.last);
-        VERIFY_CONTAINS(textsOf(*plots[0]), "line 35");
+        VERIFY_CONTAINS(textsOf(*plots[0]), "unrolled_search.py:35");
 
         // A map of 40x60 floats for each step, and nothing once the search is sparse.
         seek(driver, 100);
@@ -99,7 +100,7 @@ private slots:
         QTRY_COMPARE(driver.label("position"), "step 61 of 61");
         VERIFY_CONTAINS(driver.headline(0), "live | Out of memory");
         VERIFY_CONTAINS(driver.label("verdict"), explain(readRun(m_stored)).summary.c_str());
-        QVERIFY(!driver.label("verdict").contains("--"));
+        VERIFY_CONTAINS(driver.label("fix"), "Change loop.py:7");
         VERIFY_CONTAINS(driver.find<ui::MarkList>()->findChild<QPlainTextEdit*>()->toPlainText(),
                         "At loop.py:7, in train: state =");
         QCOMPARE(driver.label("deviceBadge"), "Recorded on cpu, host memory");
@@ -110,11 +111,15 @@ private slots:
         const std::string source = m_folder.write("<i>loop.py", "for step in steps:\n    =keep('<b>x')\n");
         WindowDriver driver;
         driver.drop(m_folder.write("oom.pickle", pickled::loopThatRunsOut(source)).c_str());
-        QTRY_COMPARE(firstLine(driver), "<i>loop.py:2|40 MiB|+1 MiB|||=keep('<b>x')");
+        QTRY_COMPARE(firstLine(driver), "<i>loop.py:2|40 MiB|+1 MiB|=keep('<b>x')");
         VERIFY_CONTAINS(driver.find<ui::LineTable>()->topLevelItem(0)->toolTip(0), "&lt;i&gt;loop.py");
         QCOMPARE(driver.find<QLabel>("verdict")->textFormat(), Qt::PlainText);
         VERIFY_CONTAINS(driver.headline(0), "oom, cuda:0 | Out of memory");
-        VERIFY_CONTAINS(driver.headline(1), "oom, cuda:1");
+        driver.choose("Device on show", "cuda:1: Peak only");
+        QTRY_COMPARE(firstLine(driver).section('|', 0, 1), "<i>loop.py:9|512 B");
+        QCOMPARE(driver.session().lastPosition(), 0);
+        driver.choose("Device on show", "cuda:0: Grows each step");
+        QTRY_COMPARE(driver.session().cursor(), 81);
 
         auto* const marks = driver.find<ui::MarkList>()->findChild<QTreeWidget*>();
         QCOMPARE(rowOf(marks, 0), "Event 0|<b>forward</b>");
@@ -135,7 +140,7 @@ private slots:
 
         driver.drop(m_folder.write("cut.pickle", "\x80\x04}(").c_str());
         QTRY_VERIFY(driver.error().contains("cut off"));
-        QCOMPARE(driver.session().entries().size(), 2U);
+        QCOMPARE(driver.session().entries().size(), 1U);
     }
 
     void anotherProfileOpensBesideTheOneOnShow()

@@ -1,7 +1,7 @@
 #include "core/formats/dataset_file.h"
 #include "core/formats/map_file.h"
 #include "core/maps/generator.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -74,7 +74,7 @@ private slots:
         user.click("Resume");
         QVERIFY(user.waitForTraining());
         QCOMPARE(std::ssize(user.session().trainings().front()->epochs()), epochs);
-        QCOMPARE(std::ssize(readRun(m_folder / "run/run.jsonl").details()), epochs);
+        QCOMPARE(std::ssize(readRun(m_folder / "run/run.jsonl").keptSearches()), epochs);
         VERIFY_CONTAINS(user.workbench().model.get()->name.c_str(), "of the training");
     }
 
@@ -96,9 +96,8 @@ private slots:
     {
         std::stop_source stop;
         stop.request_stop();
-        VERIFY_CONTAINS(messageOf<InputError>([&] {
-                            readSharedDataset(m_folder / "maps", Moves::Moore, {}, stop.get_token());
-                        }),
+        VERIFY_CONTAINS(messageOf<InputError>(
+                            [&] { readDataset(m_folder / "maps", Moves::Moore, {}, {}, stop.get_token()); }),
                         "no usable map");
 
         WindowDriver user;

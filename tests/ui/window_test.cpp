@@ -1,8 +1,8 @@
 #include "core/device/devices.h"
 #include "core/formats/map_file.h"
 #include "core/memory/size_rules.h"
-#include "core/runs/run_reader.h"
-#include "core/runs/run_writer.h"
+#include "core/records/run_reader.h"
+#include "core/records/run_writer.h"
 #include "tests/standin/standin.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
@@ -179,8 +179,8 @@ private slots:
         user.type("Budget", "plenty");
         VERIFY_CONTAINS(user.error(), "'plenty' is not a memory size");
         user.type("Budget", "20 MiB");
-        QTRY_VERIFY(user.verdict().contains("Dense keeps 313 KiB a step; 20 MiB runs out near step"));
-        const QString step = user.verdict().section("runs out near ", 1);
+        QTRY_VERIFY(user.verdict().contains("dense engine keeps 313 KiB a step; 20 MiB runs out near step"));
+        const QString step = user.verdict().section("runs out near ", 1).section('.', 0, 0);
 
         user.press(Qt::Key_R, Qt::ControlModifier);
         QVERIFY(user.waitForRuns("rooms.png"));
@@ -230,6 +230,7 @@ private slots:
         QVERIFY(user.open(sourcePath("maps/traps.png")));
         user.press(Qt::Key_P);
         user.type("g-ratio", "0.2");
+        QTRY_VERIFY(user.verdict().contains("published PyTorch code"));
         user.click("Run with these settings");
         QVERIFY(user.waitForRuns("traps.png"));
         user.press(Qt::Key_P);
@@ -343,7 +344,7 @@ private slots:
         user.drop(pathOf("training.jsonl"));
         QTRY_COMPARE(user.summary("Held at the end"), "2 MiB");
         writer.append(std::vector<Record>{epoch(2), epoch(3)});
-        QTRY_VERIFY(user.verdict().contains("Retention: what is left at an epoch's end grows by 2 MiB"));
+        QTRY_VERIFY(user.verdict().contains("Retention: what is left grows by 2 MiB"));
         QVERIFY(user.find<QWidget>("Memory per epoch")->isVisible());
         QCOMPARE(user.headline(0), "Run | Retention | 3 of 9 epochs | 90 MiB peak | +2 MiB an epoch");
         for (const char* empty : {"Scores", "Memory per step dock", "Hardest search dock", "Events dock"})

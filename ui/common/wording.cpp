@@ -1,10 +1,9 @@
 #include "ui/common/wording.h"
 
-#include "core/runs/profiles/line_timeline.h"
-#include "core/runs/run.h"
+#include "core/profiler/line_timeline.h"
+#include "core/records/run.h"
 
 #include <QFile>
-#include <QRegularExpression>
 
 #include <cmath>
 
@@ -12,11 +11,9 @@ namespace astarscope::ui {
 
 QString plainText(std::string_view utf8)
 {
-    QString text = QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
-    for (QChar& letter : text) {
-        if (letter.category() == QChar::Other_Control || letter.isNonCharacter())
-            letter = u' ';
-    }
+    QString text = QString::fromStdString(withoutControls(utf8));
+    std::ranges::replace_if(
+        text, [](QChar letter) { return letter.isNonCharacter(); }, u' ');
     return text;
 }
 
@@ -25,16 +22,10 @@ QString capitalised(QString text)
     return text.replace(0, 1, text.left(1).toUpper());
 }
 
-QString withoutFlags(QString message)
+std::string optionAsField(std::string_view key, std::string_view value)
 {
-    static const QRegularExpression aside(R"( \(--[a-z][^)]*\))");
-    static const QRegularExpression flag(R"((?<=^| )--([a-z][a-z-]*)(?![\w-]|\.\w))");
-    message.remove(aside);
-    for (auto match = flag.match(message); match.hasMatch(); match = flag.match(message)) {
-        const QString name = capitalised(match.captured(1).replace('-', ' '));
-        message.replace(match.capturedStart(), match.capturedLength(), "“" + name + "”");
-    }
-    return message;
+    return concat("“", capitalised(textOf(key).replace('-', ' ')).toStdString(), "”",
+                  value.empty() ? "" : " ", value);
 }
 
 QString toolTipOf(const QString& text)

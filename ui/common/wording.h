@@ -23,9 +23,8 @@ QString textOf(const Parts&... parts)
 
 QString capitalised(QString text);
 
-/// A message of the command line as the window says it: "(--engine sparse)" goes, and "--unknown" is named as
-/// its field is.
-QString withoutFlags(QString message);
+/// How the window's messages name an option: as its field does.
+std::string optionAsField(std::string_view key, std::string_view value);
 
 /// Qt guesses whether a tooltip is HTML, so this escapes the text and says that it is. It also wraps then.
 QString toolTipOf(const QString& text);

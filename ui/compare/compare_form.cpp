@@ -31,6 +31,7 @@ CompareForm::CompareForm(CompareControl& control, const ActiveModel& active, Fil
     connect(
         m_models, &QListWidget::itemChanged, this,
         [this] {
+            const std::vector<ModelChoice> shown = m_control.choices().models;
             QStringList names;
             for (int row = 0; row < m_models->count(); ++row)
                 names << textOf(m_models->item(row)->text().trimmed().toStdString());
@@ -38,8 +39,8 @@ CompareForm::CompareForm(CompareControl& control, const ActiveModel& active, Fil
                 m_control.renameModels(names);
             m_control.change([&](CompareChoices& choices) {
                 for (int row = 0; row < names.size(); ++row) {
-                    if (!names[row].isEmpty())
-                        choices.models.at(row).name = names[row].toStdString();
+                    if (!names[row].isEmpty() && names[row] != textOf(shown.at(row).name))
+                        choices.rename(row, names[row].toStdString());
                 }
             });
             showModels(m_control.choices());
@@ -153,7 +154,8 @@ QWidget* CompareForm::makeOptions(const SettingsStore& settings, Notices& notice
     for (const Moves kind : enumValues<Moves>())
         moves->addItem(capitalised(textOf(nameOf(kind))));
     addRow(form, tr("Moves"), moves,
-           tr("For every planner. Automatic: octile on a scenario, and otherwise moore."));
+           tr("For every planner. Automatic: the models' own; octile on ROS and MovingAI maps; otherwise "
+              "moore."));
     connect(moves, &QComboBox::activated, this, [this](int index) {
         m_control.change([=](CompareChoices& choices) {
             choices.moves = index == 0 ? std::nullopt : std::optional(static_cast<Moves>(index - 1));

@@ -20,7 +20,7 @@ PlannerPlot::PlannerPlot(CompareControl& control) : m_control(control)
 QPointF PlannerPlot::markOf(int planner) const
 {
     const Scores& scores = m_control.result()->planners.at(planner).scores;
-    return pixelOf({100 * scores.stepsRatio.mean, excessOf(scores).mean});
+    return pixelOf({100 * scores[scores::stepsRatio].mean, excessOf(scores).mean});
 }
 
 Chart PlannerPlot::build(const ChartLook& look) const

@@ -77,19 +77,24 @@ void WorstProblems::listProblems()
     m_list->clear();
     m_places =
         worstProblems(comparison, planner, static_cast<Failing>(m_failing->currentIndex()), mostProblems);
-    m_list->setHeaderLabels({tr("Map"), tr("Steps"), titleOfExcess(comparison)});
+    m_list->setHeaderLabels({tr("Problem"), tr("Steps"), titleOfExcess(comparison)});
     const auto alignFigures = [](QTreeWidgetItem* item) {
         for (const int column : {1, 2})
             item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     };
     alignFigures(m_list->headerItem());
+    std::vector<std::size_t> firstOfMap{0};
+    for (const std::vector<Task>& tasks : comparison.tasks)
+        firstOfMap.push_back(firstOfMap.back() + tasks.size());
     for (const ProblemPlace place : m_places) {
         const Task& task = comparison.tasks[place.map][place.task];
         auto* const item = new QTreeWidgetItem(
-            m_list, {textOf(task.example->name).remove(QRegularExpression(R"(\.\w{3,4}$)")),
+            m_list, {textOf(task.example->name).remove(QRegularExpression(R"(\.\w{3,4}$)")) +
+                         textOf(" #", firstOfMap[place.map] + place.task), // Its number in the rows.
+
                      textOf(groupDigits(comparison.planners[planner].answers[place.map][place.task].steps)),
                      textOf(withDecimals(excessAt(comparison, planner, place), 1),
-                            comparison.plain().scores.knowsBestPaths() ? "%" : "")});
+                            comparison.plain().scores.has(scores::opt) ? "%" : "")});
         alignFigures(item);
         const QString tip = toolTipOf(
             textOf(task.example->name, ", from ", task.ends.start, " to ", task.ends.goal, ". A* takes ",

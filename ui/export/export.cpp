@@ -1,14 +1,16 @@
 #include "ui/export/export.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
-#include "core/runs/comparison_report.h"
-#include "core/runs/run_csv.h"
+#include "core/planners/comparison/comparison_report.h"
+#include "core/profiler/run_csv.h"
+#include "core/storage/input_file.h"
 #include "core/storage/output_file.h"
 #include "ui/export/figure.h"
 #include "ui/export/gif.h"
 
 #include <QBuffer>
+#include <QRegularExpression>
+#include <QStringEncoder>
 
 namespace astarscope::ui {
 namespace {
@@ -47,15 +49,43 @@ std::string animate(const FigureRuns& runs, FigureOptions options, const TaskLin
     return encodeGif(Figure(runs, options).frames(link), link);
 }
 
-std::string encodePng(const QImage& image)
+std::string encodePng(QImage image)
 {
+    image.setText("Software", figureMark);
     QBuffer output;
     if (!image.save(&output, "PNG"))
         throw FileError("cannot encode the figure as a PNG");
     return output.data().toStdString();
 }
 
+/// Tables with a user's own text around them are no longer ours.
+bool areOnlyTables(const QString& text)
+{
+    static const QRegularExpression markdown(
+        R"(\A\| Planner .*\|\n(\|.*\|\n)+\n\| Minus .*\|\n(\|.*\|\n)+\z)");
+    static const QRegularExpression latex(
+        R"(\A(\n?\\begin\{tabular\}\{lr+\}\n\\toprule\n(Planner|Minus) .*\n\\midrule\n(.* \\\\\n)*\\bottomrule\n\\end\{tabular\}\n){2}\z)");
+    return text.contains(markdown) || text.contains(latex);
+}
+
 } // namespace
+
+bool holdsExport(const std::filesystem::path& path)
+{
+    const std::string start = readFileStart(path, 1 << 16);
+    const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
+    if (start.starts_with("\x89PNG") || start.starts_with("GIF") || start.starts_with("<?xml"))
+        return has(figureMark);
+    if (start.starts_with("%PDF")) { // Qt writes its creator in UTF-16.
+        const QByteArray creator = QStringEncoder(QStringEncoder::Utf16BE)(u"AstarScope");
+        return has("/Creator (\xfe\xff" + creator.toStdString() + ')');
+    }
+    constexpr std::array headers{"step,allocated_bytes,reserved_bytes,step_peak_bytes,",
+                                 "epoch,peak_allocated_bytes,allocated_bytes,reserved_bytes,",
+                                 "position,bytes,bytes_per_step,"};
+    return std::ranges::any_of(headers, [&](const char* header) { return start.starts_with(header); }) ||
+           holdsRows(path) || areOnlyTables(QString::fromStdString(start));
+}
 
 bool canBeAnimated(const FigureRuns& runs, const std::string& plot)
 {

@@ -7,6 +7,9 @@
 
 namespace astarscope::ui {
 
+/// Whether exportFigure() could have written the file. Its images carry a mark.
+bool holdsExport(const std::filesystem::path& path);
+
 bool canBeAnimated(const FigureRuns& runs, const std::string& plot);
 
 /// As PNG, PDF, SVG, CSV or GIF, or a comparison's tables as Markdown or LaTeX, by the path's extension.

@@ -191,7 +191,7 @@ std::string Figure::svg(const TaskLink& link) const
     QBuffer output;
     QSvgGenerator generator;
     generator.setOutputDevice(&output);
-    generator.setTitle("AstarScope figure");
+    generator.setTitle(figureMark);
     generator.setResolution(unitsPerInch);
     generator.setSize(m_size);
     generator.setViewBox(QRect({}, m_size));

@@ -8,6 +8,9 @@
 
 namespace astarscope::ui {
 
+/// It stands in the metadata of every exported image.
+constexpr auto figureMark = "AstarScope figure";
+
 /// A figure for a paper: on white, with no cursor, and laid out in 96ths of an inch whatever its format. Any
 /// thread can draw one, through the link of its task. The runs must outlive it.
 class Figure {

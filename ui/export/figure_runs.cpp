@@ -1,7 +1,7 @@
 #include "ui/export/figure_runs.h"
 
 #include "core/base/text.h"
-#include "core/runs/profiles/stretches.h"
+#include "core/profiler/sources/traced_periods.h"
 #include "ui/model/runs/session.h"
 
 #include <cmath>
@@ -28,18 +28,18 @@ void checkLimits(std::optional<double> lowest, std::optional<double> highest, st
 
 void checkIsTraced(const Run& training, std::int32_t epoch)
 {
-    const std::vector<Stretch> stretches = stretchesOf(training);
-    if (std::none_of(stretches.begin(), stretches.end(),
-                     [&](const Stretch& each) { return each.epoch == epoch; }))
+    const std::vector<TracedPeriod> periods = tracedPeriodsOf(training);
+    if (std::none_of(periods.begin(), periods.end(),
+                     [&](const TracedPeriod& each) { return each.epoch == epoch; }))
         throw InputError(concat("no batch of epoch ", epoch, " was traced"));
 }
 
 /// That of an epoch, or else the latest. Null if the training kept none.
 std::shared_ptr<const Run> searchOf(const Run& training, std::optional<std::int32_t> epoch)
 {
-    if (epoch ? !training.detailOfEpoch(*epoch) : training.details().empty())
+    if (epoch ? !training.detailOfEpoch(*epoch) : training.keptSearches().empty())
         return nullptr;
-    return epoch ? training.details()[*training.detailOfEpoch(*epoch)] : training.details().back();
+    return epoch ? training.keptSearches()[*training.detailOfEpoch(*epoch)] : training.keptSearches().back();
 }
 
 void checkPlot(const FigureRuns& runs, const std::string& plot)

@@ -2,6 +2,7 @@
 
 #include "core/base/errors.h"
 #include "ui/common/task_group.h"
+#include "ui/export/figure.h"
 
 #include <QHash>
 
@@ -77,6 +78,7 @@ public:
         require(EGifPutExtensionBlock(m_gif.get(), application.size(), application.data()));
         require(EGifPutExtensionBlock(m_gif.get(), loopForever.size(), loopForever.data()));
         require(EGifPutExtensionTrailer(m_gif.get()));
+        require(EGifPutComment(m_gif.get(), figureMark));
     }
 
     void addFrame(const QImage& frame, int centiseconds)

@@ -117,7 +117,7 @@ void DataView::refresh()
     m_summary->setFont(data ? scaled(font(), 1.4, QFont::Bold) : font());
     if (!data)
         return m_summary->setText(m_preview.error().isEmpty() ? tr("Reading the data…")
-                                                              : capitalised(withoutFlags(m_preview.error())));
+                                                              : capitalised(m_preview.error()));
 
     const std::int64_t maps = data->train + data->validation + data->test;
     m_summary->setText(textOf(data->summary()));
@@ -135,7 +135,7 @@ void DataView::refresh()
     for (const auto& [tone, notes] :
          {std::pair{Tone::Failure, &data->skipped}, std::pair{Tone::Warning, &data->warnings}}) {
         for (const std::string& note : *notes) {
-            auto* const item = new QListWidgetItem(iconOf(tone), withoutFlags(textOf(note)), m_skipped);
+            auto* const item = new QListWidgetItem(iconOf(tone), textOf(note), m_skipped);
             item->setToolTip(toolTipOf(item->text()));
         }
     }

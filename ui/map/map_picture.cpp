@@ -1,6 +1,6 @@
 #include "ui/map/map_picture.h"
 
-#include "core/guide/blocks.h"
+#include "core/planners/guide/blocks.h"
 #include "ui/map/map_symbols.h"
 #include "ui/widgets/colours.h"
 

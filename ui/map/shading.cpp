@@ -1,7 +1,7 @@
 #include "ui/map/shading.h"
 
-#include "core/guide/guided_map.h"
 #include "core/maps/shortest_path.h"
+#include "core/planners/guide/guided_map.h"
 #include "ui/common/wording.h"
 #include "ui/model/jobs/inspector.h"
 

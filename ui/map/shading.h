@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/search_values.h"
+#include "core/records/search_values.h"
 #include "ui/map/colour_scale.h"
 #include "ui/map/layers.h"
 

@@ -1,6 +1,6 @@
 #include "ui/memory/line_table.h"
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/session.h"
 #include "ui/plot/charts/line_palette.h"
@@ -49,7 +49,8 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
         }
     }
     Row rest{{.source = "the remaining lines"}};
-    Row untraced{{.source = "other memory at the peak, which no traced line made"}};
+    const bool isOnHost = !profiles.empty() && profiles.front()->start()->memory == MemoryKind::Host;
+    Row untraced{{.source = isOnHost ? "the rest of the process" : "what no line made"}};
     for (std::size_t side = 0; side < profiles.size(); ++side) {
         const LineTimeline& timeline = *profiles[side]->lines();
         untraced.figures.at(side).bytes = timeline.otherBytes;
@@ -62,8 +63,10 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
         }
     }
     const bool isCut = rows.size() >= mostLines;
-    std::stable_sort(rows.begin(), rows.end(),
-                     [](const Row& a, const Row& b) { return sizeOf(a) > sizeOf(b); });
+    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
+        return std::pair(a.figures[0].bytes, a.figures[1].bytes) >
+               std::pair(b.figures[0].bytes, b.figures[1].bytes);
+    });
     if (isCut && sizeOf(rest) > 0)
         rows.push_back(rest);
     if (sizeOf(untraced) > 0)
@@ -94,7 +97,6 @@ void LineTable::setHeadings(const QStringList& headings)
     setColumnCount(static_cast<int>(headings.size()));
     setHeaderLabels(headings);
     const int digit = fontMetrics().horizontalAdvance('0');
-    setColumnWidth(0, 28 * digit);
     for (int column = 1; column < columnCount() - 1; ++column) {
         setColumnWidth(column, std::clamp(fontMetrics().horizontalAdvance(headings[column]) + 2 * digit,
                                           11 * digit, 24 * digit));
@@ -109,15 +111,21 @@ void LineTable::suitColumns(const NamedRuns& compared)
     for (const NamedRun& each : compared)
         headings << (compared.size() > 1 ? each.name : tr("At the cursor")) << tr("A step");
     setHeadings(headings << QString());
+    int widestName = 0;
     bool hasSource = false;
     for (int side = 0; side < std::ssize(compared); ++side) {
         const LineTimeline& timeline = *compared[side].run->lines();
         setColumnHidden(2 + 2 * side, timeline.perStep() == 0);
+        for (const LineTimeline::Line& line :
+             std::span(timeline.lines).first(std::min(timeline.lines.size(), mostLines)))
+            widestName = std::max(widestName, fontMetrics().horizontalAdvance(textOf(describe(line.place))));
         hasSource |=
             std::any_of(timeline.lines.begin(), timeline.lines.end(), [](const LineTimeline::Line& line) {
                 return !line.place.file.empty() && !line.place.source.empty();
             });
     }
+    const int digit = fontMetrics().horizontalAdvance('0');
+    setColumnWidth(0, std::clamp(widestName + 5 * digit, 24 * digit, 70 * digit));
     headerItem()->setText(columnCount() - 1, hasSource ? indent + (indent + tr("Source")) : QString());
 }
 

@@ -62,8 +62,8 @@ void addForecastRows(Rows& rows, const Forecast& forecast)
     rows.push_back({{textOf("Projected for ", counted(forecast.steps, "step"))}});
     rows.push_back(bytesRow("This engine", forecast.bytesPerStep,
                             "What the engine saves of a step for the backward pass."));
-    rows.push_back(
-        bytesRow("Published code", forecast.publishedBytesPerStep, "Sixteen bytes a cell, for each step."));
+    rows.push_back(bytesRow("Published code", publishedBytesPerStep(forecast.shape.size),
+                            "Sixteen bytes a cell, for each step."));
     for (auto row = rows.end() - 2; row != rows.end(); ++row)
         row->columns.back() += " a step";
     rows.push_back(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/memory_timeline.h"
+#include "core/records/memory_timeline.h"
 
 #include <QWidget>
 

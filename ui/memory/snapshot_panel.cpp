@@ -1,6 +1,6 @@
 #include "ui/memory/snapshot_panel.h"
 
-#include "core/runs/snapshots/snapshot_runs.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/memory/segment_map.h"
 #include "ui/model/runs/session.h"

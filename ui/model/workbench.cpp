@@ -1,9 +1,14 @@
 #include "ui/model/workbench.h"
 
+#include "core/training/data_overview.h"
+#include "ui/common/wording.h"
+
 namespace astarscope::ui {
 
 Workbench::Workbench()
 {
+    nameOptionsBy(optionAsField);
+
     const auto watch = [this](
                            const TaskGroup& tasks, const std::function<void()>& retry = [] {}) {
         QObject::connect(&tasks, &TaskGroup::failed, &notices, &Notices::failed);
@@ -25,6 +30,25 @@ Workbench::Workbench()
     QObject::connect(&document, &MapDocument::failed, &notices, &Notices::failed);
     QObject::connect(&maps, &MapList::failed, &notices, &Notices::failed);
     QObject::connect(&training, &TrainingControl::improved, &model, &ActiveModel::set);
+    QObject::connect(&training, &TrainingControl::improved, &comparison,
+                     [this](const std::shared_ptr<const NamedModel>& trained) {
+                         comparison.change([&](CompareChoices& choices) {
+                             choices.offer(trained);
+                             if (choices.data.empty()) {
+                                 choices.data = settings.get().training.data;
+                                 choices.reading = settings.get().training.reading;
+                             }
+                         });
+                     });
+
+    const auto forecastTraining = [this] {
+        const auto& overview = data.overview();
+        training.forecastOn(
+            {overview, overview && mode.get() == Mode::Train ? &overview->largestMaps : nullptr});
+    };
+    QObject::connect(&data, &DataPreview::changed, &training, forecastTraining);
+    QObject::connect(&settings, &SettingsStore::changed, &training, forecastTraining);
+    QObject::connect(&mode, &ModeSwitch::changed, &training, forecastTraining);
 
     const auto aimAt = [&](const JobControl& jobs, Inspector& inspector) {
         const auto aim = [&, this] {

@@ -123,9 +123,9 @@ void EventList::choose(QTreeWidgetItem* item)
 
     const RunEvent event = session.entries()[row.run].run->events()[row.event];
     session.setFocus(row.run);
-    const bool hasSearch = event.detail && *event.detail < session.focusedEntry()->run->details().size();
+    const bool hasSearch = event.detail && *event.detail < session.focusedEntry()->run->keptSearches().size();
     if (hasSearch)
-        session.showDetail(row.run, *event.detail);
+        session.showKeptSearch(row.run, *event.detail);
     m_jobs.player().seek(hasSearch ? session.focusedRun()->lastPosition() : event.position);
 }
 
@@ -146,7 +146,7 @@ QWidget* EventList::makeDetail(const Row& row)
             [this, row, retry] { m_jobs.retry(row.run, retry.settings); }, Qt::QueuedConnection);
         column->addWidget(button);
     }
-    QLabel* const text = makeNote(withoutFlags(textOf(event.text)));
+    QLabel* const text = makeNote(textOf(event.text));
     text->setObjectName("eventDetail");
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     column->addWidget(text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 
 #include <QWidget>
 
@@ -25,7 +25,7 @@ signals:
 
 private:
     void refresh();
-    void showDetail(const LineTimeline::Mark* mark);
+    void showKeptSearch(const LineTimeline::Mark* mark);
 
     const Session& m_session;
     QTreeWidget* m_list;

@@ -1,5 +1,6 @@
 #include "ui/runs/run_headlines.h"
 
+#include "ui/model/jobs/forecaster.h"
 #include "ui/model/jobs/job_control.h"
 #include "ui/model/jobs/retries.h"
 #include "ui/model/runs/headlines.h"
@@ -28,6 +29,13 @@ RunHeadlines::RunHeadlines(JobControl& jobs, const SettingsStore& settings,
     });
 }
 
+void RunHeadlines::addForecasts(const Forecaster& forecaster, const QString& offer)
+{
+    m_forecaster = &forecaster;
+    m_offer = offer;
+    connect(&forecaster, &Forecaster::changed, this, &RunHeadlines::refresh);
+}
+
 void RunHeadlines::refresh()
 {
     constexpr int mostRows = 4; // More would crowd out the map. The next run is a key away.
@@ -50,7 +58,12 @@ void RunHeadlines::refresh()
                        count > 1 && index == session.focus(), isPinned,
                        retries.empty() ? QString() : retries.front().label});
     }
-    m_finish(all);
+    if (m_finish)
+        m_finish(all);
+    if (m_forecaster) {
+        for (QString offer = m_offer; const auto& [name, headline] : m_forecaster->headlines())
+            all.push_back({.name = name, .headline = headline, .offer = std::exchange(offer, {})});
+    }
     setRows(std::move(all));
 }
 

@@ -4,6 +4,7 @@
 
 namespace astarscope::ui {
 
+class Forecaster;
 class JobControl;
 class SettingsStore;
 
@@ -15,14 +16,18 @@ class RunHeadlines : public HeadlineBoard {
 public:
     /// `finish` may change the runs' rows, and add some whose button starts a job.
     RunHeadlines(JobControl& jobs, const SettingsStore& settings,
-                 std::function<void(std::vector<Row>&)> finish);
+                 std::function<void(std::vector<Row>&)> finish = {});
 
     void refresh();
+    /// Shows its forecasts under the runs, with a button that starts their jobs.
+    void addForecasts(const Forecaster& forecaster, const QString& offer);
 
 private:
     JobControl& m_jobs;
     const SettingsStore& m_settings;
     std::function<void(std::vector<Row>&)> m_finish;
+    const Forecaster* m_forecaster = nullptr;
+    QString m_offer;
     int m_firstShown = 0;
 };
 

@@ -46,7 +46,7 @@ void ModelPanel::showModel()
                            counted(std::ssize(model.parameters), "parameter"), ": ", name, "."));
     m_target->clear();
     m_target->addItems({tr("Nothing"), tr("An activation"), tr("Gradient by free cells")});
-    if (model.kind() != EncoderKind::Guide)
+    if (model.architecture().seesEnds())
         m_target->addItem(tr("Gradient by the ends"));
     m_layer->clear();
     for (const Layer& layer : model.layers())

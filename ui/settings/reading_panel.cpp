@@ -23,7 +23,7 @@ QString describe(const MapReading& reading, const OccupancyMap& map)
         text += concat(" A cell is ", reading.frame->cell.x, " m wide.");
     for (const std::string& warning : reading.warnings)
         text += concat(" Warning: ", warning, ".");
-    return withoutFlags(textOf(text));
+    return textOf(text);
 }
 
 } // namespace

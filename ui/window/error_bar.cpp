@@ -8,17 +8,14 @@ namespace astarscope::ui {
 ErrorBar::ErrorBar(Workbench& workbench) : m_workbench(workbench)
 {
     setAccessibleName(tr("Errors"));
-    connect(&workbench.notices, &Notices::failed, this, [this](const QString& message) {
-        setNotice(Tone::Failure, tr("Error: ") + withoutFlags(message));
-    });
+    connect(&workbench.notices, &Notices::failed, this,
+            [this](const QString& message) { setNotice(Tone::Failure, tr("Error: ") + message); });
     connect(&workbench.notices, &Notices::deviceFailed, this,
             [this](const QString& message, const std::function<void()>& retry) {
-                setNotice(Tone::Failure, tr("The GPU failed: ") + withoutFlags(message), tr("Use the CPU"),
-                          [this, retry] {
-                              m_workbench.settings.change(
-                                  [](Settings& settings) { settings.device = "cpu"; });
-                              retry();
-                          });
+                setNotice(Tone::Failure, tr("The GPU failed: ") + message, tr("Use the CPU"), [this, retry] {
+                    m_workbench.settings.change([](Settings& settings) { settings.device = "cpu"; });
+                    retry();
+                });
             });
     connect(&workbench.training, &TrainingControl::warned, this, &ErrorBar::warn);
     connect(&workbench.notices, &Notices::warned, this, &ErrorBar::warn);
@@ -28,17 +25,20 @@ ErrorBar::ErrorBar(Workbench& workbench) : m_workbench(workbench)
     connect(&workbench.search, &JobControl::runsReplaced, this, &QWidget::hide);
     connect(&workbench.training, &JobControl::runsReplaced, this, &QWidget::hide);
     connect(&workbench.comparison, &JobControl::runsReplaced, this, &QWidget::hide);
-    connect(&workbench.comparison, &CompareControl::choicesChanged, this, &QWidget::hide);
+    connect(&workbench.comparison, &CompareControl::choicesChanged, this, [this] {
+        if (m_workbench.mode.get() == Mode::Compare) // A training changes them too, by offering its model.
+            hide();
+    });
 }
 
 void ErrorBar::warn(const QStringList& warnings)
 {
     constexpr qsizetype mostShown = 2;
     setNotice(Tone::Warning,
-              tr("Warning: ") + withoutFlags(warnings.mid(0, mostShown).join("; ")) +
+              tr("Warning: ") + warnings.mid(0, mostShown).join("; ") +
                   (warnings.size() > mostShown ? textOf("; and ", warnings.size() - mostShown, " more")
                                                : QString()));
-    setToolTip(toolTipOf(withoutFlags(warnings.mid(0, 40).join("; "))));
+    setToolTip(toolTipOf(warnings.mid(0, 40).join("; ")));
 }
 
 void ErrorBar::checkReading()

@@ -2,7 +2,7 @@
 
 #include "core/formats/arrays/cell_values.h"
 #include "core/formats/path_csv.h"
-#include "core/runs/run_writer.h"
+#include "core/records/run_writer.h"
 #include "ui/common/wording.h"
 #include "ui/export/export.h"
 #include "ui/export/export_dialog.h"
@@ -87,10 +87,11 @@ void FileMenu::addOpening()
 void FileMenu::addSaving()
 {
     QAction* const run = addAction(tr("Save R&un…"), QKeySequence::Save, this, [this] {
+        // The dialog has asked before anything is replaced.
         askToSave(parentWidget(), tr("Save Run"), "run", {tr("Run files (*.jsonl)")},
                   [this, records = session().focusedEntry()->records](const QString& path) {
                       m_workbench.saver.save(path, [records, file = toPath(path)](const TaskLink&) {
-                          RunWriter(file).append(*records);
+                          RunWriter(file, 0, true).append(*records);
                       });
                   });
     });

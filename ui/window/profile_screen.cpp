@@ -1,7 +1,7 @@
 #include "ui/window/profile_screen.h"
 
-#include "core/runs/profiles/explanation.h"
-#include "core/runs/snapshots/snapshot_runs.h"
+#include "core/profiler/diagnosis.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/memory/line_table.h"
 #include "ui/memory/snapshot_panel.h"
@@ -25,32 +25,67 @@
 namespace astarscope::ui {
 namespace {
 
-/// The verdict on the profile in focus, and what to do.
+/// The line to change and how, and then the verdict's evidence.
 QWidget* makeVerdict(const Session& session)
 {
-    QLabel* const note = withRole("panel", makeNote());
-    note->setObjectName("verdict");
-    note->setContentsMargins(16, 6, 16, 6);
-    note->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    refreshWith(session, note, [note, &session] {
+    auto* const panel = withRole("panel", new QWidget);
+    auto* const column = new QVBoxLayout(panel);
+    column->setContentsMargins(16, 6, 16, 6);
+    column->setSpacing(2);
+    const auto addNote = [column](const char* name) {
+        QLabel* const note = makeNote();
+        note->setObjectName(name);
+        note->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        column->addWidget(note);
+        return note;
+    };
+    const std::array notes{addNote("fix"), addNote("advice"), withRole("muted", addNote("verdict"))};
+    QFont bold = notes[0]->font();
+    bold.setBold(true);
+    notes[0]->setFont(bold);
+    refreshWith(session, panel, [panel, notes, &session] {
         const Session::Entry* const entry = session.focusedEntry();
-        note->setVisible(entry && entry->explanation);
+        panel->setVisible(entry && entry->explanation);
         if (!entry || !entry->explanation)
             return;
-        QStringList parts{textOf(entry->explanation->summary),
-                          withoutFlags(textOf(entry->explanation->remedy))};
-        if (entry->run->end() && !entry->run->end()->message.empty())
-            parts << textOf("The program failed: ", entry->run->end()->message.substr(0, 300));
-        parts.removeAll(QString());
-        note->setText(parts.join(' '));
+        const Explanation& explanation = *entry->explanation;
+        const SourceLine place = explanation.toEdit.value_or(SourceLine{});
+        notes[0]->setText(place.file.empty() ? QString()
+                                             : textOf("Change ", describe(place), "    ", place.source));
+        notes[0]->setToolTip(toolTipOf(textOf(place.file)));
+        notes[1]->setText(textOf(explanation.remedy));
+        notes[2]->setText(textOf(explanation.summary));
+        notes[2]->setToolTip(toolTipOf(textOf(joined(describeFigures(explanation.history), " "))));
+        for (QLabel* note : notes)
+            note->setVisible(!note->text().isEmpty());
     });
-    return note;
+    return panel;
+}
+
+QWidget* makeDeviceBox(ProfileControl& profiles)
+{
+    auto* const box = new QComboBox;
+    describeField(box, QObject::tr("Device on show"),
+                  QObject::tr("Whose memory the plot and the table show."));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    QObject::connect(box, &QComboBox::activated, &profiles, &ProfileControl::chooseDevice);
+    refreshWith(profiles.session(), box, [box, &profiles] {
+        box->clear();
+        for (const auto& [run, explanation] : profiles.devices()) {
+            box->addItem(
+                textOf(run->start()->deviceId, explanation ? concat(": ", explanation->verdict.title) : ""));
+            if (run == profiles.session().focusedEntry()->run)
+                box->setCurrentIndex(box->count() - 1);
+        }
+        box->setVisible(box->count() > 1);
+    });
+    return box;
 }
 
 /// Chooses among the traced batches of the profile in focus.
-class StretchBox final : public QComboBox {
+class PeriodBox final : public QComboBox {
 public:
-    explicit StretchBox(ProfileControl& profiles) : m_profiles(profiles)
+    explicit PeriodBox(ProfileControl& profiles) : m_profiles(profiles)
     {
         describeField(this, QObject::tr("Batch"),
                       QObject::tr("Which part of the training the plot and the table show."));
@@ -67,12 +102,13 @@ private:
         const Session& session = m_profiles.session();
         if (const std::pair now{session.revision(), session.focus()}; std::exchange(m_seen, now) == now)
             return;
-        std::vector<StretchChoice> choices{{}, {.isOfAll = true}};
+        std::vector<PeriodChoice> choices{{}, {.isOfAll = true}};
         QStringList names{QObject::tr("What bears out the verdict"), QObject::tr("What each batch leaves")};
-        for (const Stretch& stretch :
-             session.focusedEntry() ? stretchesOf(*session.focusedEntry()->run) : std::vector<Stretch>()) {
-            choices.push_back({false, stretch.epoch, stretch.batch, stretch.end});
-            names << capitalised(textOf(stretch.name()));
+        for (const TracedPeriod& period : session.focusedEntry()
+                                              ? tracedPeriodsOf(*session.focusedEntry()->run)
+                                              : std::vector<TracedPeriod>()) {
+            choices.push_back({false, period.epoch, period.batch, period.end});
+            names << capitalised(textOf(period.name()));
         }
         // A growing run only adds to the list, which may be open.
         if (std::mismatch(m_choices.begin(), m_choices.end(), choices.begin(), choices.end()).first !=
@@ -80,7 +116,7 @@ private:
             clear();
         addItems(names.mid(count()));
         m_choices = std::move(choices);
-        const StretchChoice& chosen = m_profiles.choice();
+        const PeriodChoice& chosen = m_profiles.choice();
         if (chosen.epoch > 0 && chosen.batch == 0) {
             setPlaceholderText(textOf("Epoch ", chosen.epoch));
             setCurrentIndex(-1);
@@ -92,17 +128,20 @@ private:
     }
 
     ProfileControl& m_profiles;
-    std::vector<StretchChoice> m_choices;
+    std::vector<PeriodChoice> m_choices;
     std::pair<std::int64_t, int> m_seen{-1, 0};
 };
 
 QWidget* makeWelcome()
 {
     QLabel* const note = withRole(
-        "panel", makeNote(QObject::tr("See which lines of your own PyTorch code keep the memory.\n\n"
-                                      "Open a run that the Python package's profiler has recorded, or is "
-                                      "recording, or a PyTorch memory snapshot.\n"
-                                      "Open two to compare them, or press Example.")));
+        "panel", makeNote(QObject::tr(
+                     "Find the line of your own PyTorch code that keeps the memory. Record it with\n\n"
+                     "python -m astarscope profile --run run.jsonl train.py\n\n"
+                     "and open run.jsonl here, even while it grows. PyTorch's memory snapshots open too.\n"
+                     "Open two files to compare them, or press Example.")));
+    note->setObjectName("profileWelcome");
+    note->setTextInteractionFlags(Qt::TextSelectableByMouse);
     note->setAlignment(Qt::AlignCenter);
     return note;
 }
@@ -149,7 +188,8 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
                  : whole->training() ? textOf(whole->training()->data)
                                      : session.namedRuns()[session.focus()].name);
     });
-    assemble(new StretchBox(workbench.profiles), makeActions(workbench), shared, transport,
+    assemble(inRow({makeDeviceBox(workbench.profiles), new PeriodBox(workbench.profiles)}),
+             makeActions(workbench), shared, transport,
              above(new RunHeadlines(workbench.profiles, workbench.settings, [](auto& /*rows*/) {}),
                    makeVerdict(session)));
 }

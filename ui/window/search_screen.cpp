@@ -2,7 +2,6 @@
 
 #include "ui/common/wording.h"
 #include "ui/map/map_list_view.h"
-#include "ui/model/runs/headlines.h"
 #include "ui/model/workbench.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/run_headlines.h"
@@ -17,35 +16,6 @@
 
 namespace astarscope::ui {
 namespace {
-
-/// What the settings in force would do, while they differ from those of the runs on show.
-void addForecasts(std::vector<HeadlineBoard::Row>& rows, const Workbench& workbench)
-{
-    const std::optional<std::int64_t> encoderBytes = workbench.search.nextEncoderBytes();
-    if (!workbench.search.hasPendingSettings() || !encoderBytes || !workbench.devices.choice() ||
-        workbench.mode.get() != Mode::Search)
-        return;
-    const Settings& settings = workbench.settings.get();
-    const DeviceWatch::Choice& device = *workbench.devices.choice();
-    const std::int64_t budget = std::min(settings.budget.value_or(device.defaultBudget), device.available);
-    const bool isGuided =
-        settings.costs != Costs::Plain && workbench.model.get()->model.kind() == EncoderKind::Guide;
-    for (const Engine engine : eachOf(settings.engines)) {
-        const JobShape shape{workbench.document.problem().map->size,
-                             settings.searchOptions(engine),
-                             settings.backward ? Loss::L1 : Loss::None,
-                             (settings.costs != Costs::Plain && !isGuided) ||
-                                 !workbench.document.problem().map->costs.empty(),
-                             *encoderBytes,
-                             isGuided || workbench.document.problem().heuristic};
-        rows.push_back({textOf("Next: ", nameOf(engine)), {}, headlineOfForecast(shape, budget)});
-        if (settings.budget > device.available)
-            rows.back().headline.sentence +=
-                textOf(" The budget is more than the ", formatBytes(device.available), " of ",
-                       nameOf(device.info.memory), " that is available.");
-    }
-    rows.back().offer = QObject::tr("Run with these settings");
-}
 
 QWidget* makeSettings(Workbench& workbench)
 {
@@ -99,11 +69,8 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
         run->setEnabled(workbench.document.problem().map != nullptr);
     });
 
-    auto* const headlines = new RunHeadlines(search, workbench.settings,
-                                             [&workbench](auto& rows) { addForecasts(rows, workbench); });
-    connect(&search, &SearchControl::forecastChanged, headlines, &RunHeadlines::refresh);
-    connect(&workbench.devices, &DeviceWatch::changed, headlines, &RunHeadlines::refresh);
-    connect(&workbench.mode, &ModeSwitch::changed, headlines, &RunHeadlines::refresh);
+    auto* const headlines = new RunHeadlines(search, workbench.settings);
+    headlines->addForecasts(search.forecaster(), tr("Run with these settings"));
     assemble(fields, {run}, shared, transport, headlines);
 }
 

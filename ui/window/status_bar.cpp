@@ -90,7 +90,7 @@ void StatusBar::refresh()
     window()->setWindowTitle(textOf(name).replace("[*]", "[*][*]") +
                              (name.empty() ? "[*]AstarScope" : "[*] – AstarScope"));
     window()->setWindowModified(m_workbench.document.hasUnsavedCells());
-    m_subject->setText(withoutFlags(describeSubject(m_workbench)));
+    m_subject->setText(describeSubject(m_workbench));
     m_subject->setToolTip(toolTipOf(m_subject->text()));
 
     if (run && run->start() && !entry->wasMadeHere) {

@@ -99,6 +99,7 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
 
     auto* const headlines = new RunHeadlines(training, workbench.settings,
                                              [&training](auto& rows) { addProgress(rows, training); });
+    headlines->addForecasts(training.forecaster(), tr("Train with these settings"));
     assemble(new JobFields(workbench.settings, workbench.devices, workbench.notices,
                            JobFields::Planner::NotOffered),
              makeActions(workbench), shared, transport,

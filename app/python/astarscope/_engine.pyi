@@ -1,5 +1,4 @@
 from collections.abc import Callable, Sequence
-from os import PathLike
 from typing import TypeAlias
 
 _Array: TypeAlias = object  # C-contiguous, and either a DLPack capsule or able to make one.
@@ -18,17 +17,6 @@ class Options:
     def max_steps(self) -> int | None: ...
     def log_widths(self, height: int, width: int) -> tuple[int, int]:
         """The length of a map's row in the log's `states`, and in its `order` and `relaxed`."""
-
-class RunFile:
-    """See core/storage/run_file.h. It is closed by an `end` record, or with its last reference."""
-
-    def __init__(self, path: PathLike[str], after_epoch: int, is_sound: Callable[[bytes], bool]) -> None: ...
-    def append(self, lines: bytes) -> None: ...
-    def sync(self) -> None: ...
-    @property
-    def descriptor(self) -> int: ...
-    @property
-    def warning(self) -> str: ...
 
 class Context:
     def __init__(self, allocate: Callable[[int], _Array], threads: int = 0, stream: int = 0) -> None: ...

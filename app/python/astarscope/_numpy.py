@@ -84,12 +84,7 @@ def search(
     likewise, and replaces the usual estimate of each cell's distance to the goal.
     """
     options = _engine.Options(g_ratio, str(moves), str(horizon), max_steps)
-    cells = _numbers("passable", passable)
-    if np.isnan(cells).any():
-        raise ValueError(
-            f"passable is NaN at {np.argwhere(np.isnan(cells))[0].tolist()}; 0 is a wall, and 1 is free"
-        )
-    free = (cells != 0) & np.isfinite(cells)
+    free = passable_cells("passable", passable)
     if free.ndim not in (2, 3):
         raise ValueError(f"passable must have the shape (H, W) or (B, H, W), not {free.shape}")
     shape, batch = free.shape, free.shape[:-2]
@@ -102,7 +97,7 @@ def search(
     log = (np.empty((maps, state_words), np.int32), order, np.empty(order.shape, np.uint8))
     history, path = np.empty(costs.shape, np.uint8), np.empty(costs.shape, np.uint8)
     free_bytes = np.ascontiguousarray(free).view(np.uint8).reshape(costs.shape)
-    starts, goals = _points("start", start, batch), _points("goal", goal, batch)
+    starts, goals = points("start", start, batch), points("goal", goal, batch)
     statuses, steps = _engine.forward(
         _context(), options, costs, free_bytes, starts, goals, log, history, path, estimates
     )
@@ -120,6 +115,15 @@ def search(
         _problem=(free, np.reshape(starts, (*batch, 2)), np.reshape(goals, (*batch, 2))),
         _heuristic=estimates,
     )
+
+
+def passable_cells(name: str, values: ArrayLike) -> NDArray[np.bool_]:
+    cells = _numbers(name, values)
+    if np.isnan(cells).any():
+        place = np.argwhere(np.isnan(cells))[0].tolist()
+        raise ValueError(f"{name} is NaN at {place}; 0 is a wall, and 1 is free")
+    free: NDArray[np.bool_] = (cells != 0) & np.isfinite(cells)
+    return free
 
 
 def _context() -> _engine.Context:
@@ -143,11 +147,11 @@ def _float_maps(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray
     return np.array(array, np.float32, order="C", ndmin=3)
 
 
-def _points(name: str, values: ArrayLike, batch: tuple[int, ...]) -> list[list[int]]:
+def points(name: str, values: ArrayLike, batch: tuple[int, ...]) -> list[list[int]]:
     array = _numbers(name, values)
     if array.shape not in ((2,), (*batch, 2)):
         raise ValueError(f"{name} must be (x, y), or one such row for each map, not of shape {array.shape}")
     if not np.all((np.abs(array) <= np.iinfo(np.int32).max) & (array == np.floor(array))):
         raise ValueError(f"{name} must be a column and a row of the map, not {array.tolist()}")
-    points: list[list[int]] = np.broadcast_to(array, (*batch, 2)).reshape(-1, 2).astype(int).tolist()
-    return points
+    rows: list[list[int]] = np.broadcast_to(array, (*batch, 2)).reshape(-1, 2).astype(int).tolist()
+    return rows

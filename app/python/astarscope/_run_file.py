@@ -1,4 +1,4 @@
-"""Writes the format of docs/run-files.md."""
+"""Writes the format of docs/reference/run-files.md."""
 
 import errno
 import json
@@ -9,10 +9,7 @@ import weakref
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from astarscope import _engine
+from astarscope import _profiler
 
 Record = dict[str, Any]
 
@@ -25,20 +22,18 @@ class RunFile:
     A write that fails ends the recording with a warning, since the training is worth more than its record.
     """
 
-    def __init__(self, path: Path, after_epoch: int, *start: Record) -> None:
-        """`start` is followed by all that the file held up to `after_epoch`."""
-        self._file: _engine.RunFile | None = None
+    def __init__(self, path: Path, after_epoch: int, after_batch: int = 0, force: bool = False) -> None:
+        """The first records are followed by the earlier file up to that epoch, and batch of the next."""
+        self._file: _profiler.RunFile | None = None
+        self._is_started = False
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = _engine.RunFile(path, after_epoch, _is_record)
+            self._file = _profiler.RunFile(path, after_epoch, after_batch, force)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
             self._give_up(error)
         _open_files.add(self)
-        self.write(*start)
-        if self._file is not None and self._file.warning:
-            warnings.warn(self._file.warning, stacklevel=1)
 
     def write(self, *records: Record) -> None:
         if self._file is None:
@@ -46,6 +41,9 @@ class RunFile:
         try:
             # A name from a file system can hold bytes that are not UTF-8.
             self._file.append("".join(map(_line, records)).encode(errors="replace"))
+            if not self._is_started and self._file.warning:
+                warnings.warn(self._file.warning, stacklevel=1)
+            self._is_started = True
             if records[-1]["type"] == "epoch":  # A checkpoint is likely to follow.
                 self._file.sync()
         except OSError as error:
@@ -74,27 +72,6 @@ def _leave_files_to_the_parent() -> None:
 
 
 os.register_at_fork(after_in_child=_leave_files_to_the_parent)
-
-
-def encode_map(passable: NDArray[np.uint8]) -> Record:
-    """From an H x W array of 0 and 1, which are also the format's numbers for occupied and free."""
-    cells = passable.ravel()
-    firsts = np.flatnonzero(np.r_[True, cells[1:] != cells[:-1]])
-    runs = np.column_stack([cells[firsts], np.diff(firsts, append=cells.size)])
-    return {"width": passable.shape[1], "height": passable.shape[0], "runs": runs.ravel().tolist()}
-
-
-def encode_floats(values: NDArray[np.float32]) -> list[float]:
-    """Numbers that print with no more digits than a float32 needs, which halves a run file."""
-    largest = np.float32(3.4e38)  # The very largest would be rounded up, out of range.
-    return [float(text) for text in values.ravel().clip(-largest, largest).astype(str)]
-
-
-def _is_record(line: bytes) -> bool:
-    try:
-        return isinstance(json.loads(line), dict)
-    except ValueError:
-        return False
 
 
 def _line(record: Record) -> str:

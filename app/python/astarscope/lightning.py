@@ -7,6 +7,8 @@ import os
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
+import torch
+
 from astarscope.torch import Recorder
 
 __all__ = ["RecorderCallback", "published_scores"]
@@ -46,7 +48,7 @@ class RecorderCallback(Callback):
     """Records `Trainer.fit` in a run file.
 
     `scores` turns the logged metrics into the arguments of `Recorder.end_epoch`. `labels` are the
-    recorder's `data`, `engine`, `trace` and `budget`.
+    recorder's `data`, `engine`, `trace`, `budget` and `force`.
     """
 
     def __init__(
@@ -61,24 +63,35 @@ class RecorderCallback(Callback):
         self._recorder: Recorder | None = None
         self._was_validated = False
 
-    def on_train_start(self, trainer: "Trainer", pl_module: "LightningModule") -> None:
-        batches = trainer.num_training_batches
-        self._recorder = Recorder(
-            self._path,
-            pl_module.device,
-            epochs=max(trainer.max_epochs or 0, 0),
-            batches=int(batches) if math.isfinite(batches) else 0,
-            first_epoch=trainer.current_epoch + 1,
-            **self._labels,
-        ).__enter__()
+    def on_train_batch_start(
+        self, trainer: "Trainer", pl_module: "LightningModule", batch: Any, batch_idx: int
+    ) -> None:
+        # Only now is it known where a resumed run goes on. Lightning may enter the saved epoch again for none
+        # of its batches, or for the rest of them.
+        if self._recorder is None:
+            batches = trainer.num_training_batches
+            self._recorder = Recorder(
+                self._path,
+                pl_module.device,
+                epochs=max(trainer.max_epochs or 0, 0),
+                batches=int(batches) if math.isfinite(batches) else 0,
+                first_epoch=trainer.current_epoch + 1,
+                first_batch=batch_idx + 1,
+                **self._labels,
+            ).__enter__()
+            self._was_validated = False
 
     def on_train_batch_end(
         self, trainer: "Trainer", pl_module: "LightningModule", outputs: Any, batch: Any, batch_idx: int
     ) -> None:
-        loss = outputs.get("loss") if isinstance(outputs, Mapping) else outputs
+        # Lightning 1 gives a list, with an entry for each optimiser that had an output.
+        entries = outputs if isinstance(outputs, list) else [outputs]
+        found = [entry.get("loss") if isinstance(entry, Mapping) else entry for entry in entries]
+        losses = [loss for loss in found if isinstance(loss, torch.Tensor)]
         if self._recorder:
             # Lightning has divided the loss among the batches of one step.
-            self._recorder.step(None if loss is None else loss * trainer.accumulate_grad_batches)
+            total = sum(float(loss.detach()) for loss in losses) * trainer.accumulate_grad_batches
+            self._recorder.step(total if losses else None)
 
     def on_validation_end(self, trainer: "Trainer", pl_module: "LightningModule") -> None:
         self._was_validated = self._recorder is not None

@@ -35,7 +35,6 @@ class DifferentiableAstar(nn.Module):
             soft = torch.softmax(-keys / WIDTH**0.5, dim=0).view_as(h)
             chosen = torch.zeros_like(h).put_(keys.argmin(), torch.ones(1))
             history = history + (chosen + (soft - soft.detach()))
-            history = history.clamp(0, 1)
 
             offer = ((g + cost_maps.detach()) * chosen).sum()
             frontier = frontier & (chosen == 0)

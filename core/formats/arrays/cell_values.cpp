@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/formats/images/grey_image.h"
 #include "core/formats/images/image_header.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/maps/text_grid.h"
 #include "core/search/validation.h"
+#include "core/storage/input_file.h"
 #include "core/storage/output_file.h"
 
 #include <algorithm>

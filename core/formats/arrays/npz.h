@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <vector>
 
 namespace astarscope {
 
@@ -13,7 +14,10 @@ using NpzArrays = std::map<std::string, NpyArray>;
 /// Refuses an archive whose arrays come to more than `mostBytes`, before it inflates them.
 NpzArrays readNpz(const std::filesystem::path& path, std::uint64_t mostBytes = mostNpyBytes);
 
+/// The names of an archive's members, without the `.npy`. Nothing is inflated.
+std::vector<std::string> arrayNamesIn(const std::filesystem::path& path);
+
 /// The bytes of a compressed archive. The same arrays always give the same bytes.
-std::string encodeNpz(const NpzArrays& arrays);
+std::string encodeNpz(const NpzArrays& arrays, std::string_view comment = {});
 
 } // namespace astarscope

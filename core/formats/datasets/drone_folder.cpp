@@ -4,9 +4,9 @@
 #include "core/formats/datasets/folder_listing.h"
 #include "core/formats/datasets/published_pictures.h"
 #include "core/formats/images/picture_file.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/maps/demonstration.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 
@@ -62,10 +62,10 @@ public:
         Example example{.map = {size, decodePictures(bytesOf("image")).front()},
                         .goal = ends.goal,
                         .start = ends.start,
-                        .demonstratedCells = markedIn("traj_image", size)};
-        if (example.demonstratedCells.empty())
+                        .demonstration = markedIn("traj_image", size)};
+        if (example.demonstration.empty())
             throw InputError("its demonstration, traj_image, is empty");
-        hasGaps = flawOfDemonstration(example.demonstratedCells, size, ends, moves).has_value();
+        hasGaps = flawOfDemonstration(example.demonstration, size, ends, moves).has_value();
         return example;
     }
 

@@ -2,10 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/formats/datasets/problem_row.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/maps/map_options.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
+#include "core/maps/split.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 #include <cmath>
@@ -116,8 +117,12 @@ ExamplesByMap ExampleReader::examplesOf(const fs::path& file, std::vector<MapRea
     for (std::int64_t index = 0; index < std::ssize(readings); ++index) {
         const std::string name = nameOfMap(file.filename(), readings[index], index);
         skipOnError((file.parent_path() / name).string() + ": ", [&] {
-            const Point goal = drawGoal(readings[index].map);
-            examples[name].push_back({name, std::move(readings[index].map), goal});
+            MapReading& reading = readings[index];
+            const Point goal = m_goals ? drawGoal(reading.map, *m_goals) : goalOf(reading.map);
+            examples[name].push_back({.name = name,
+                                      .map = std::move(reading.map),
+                                      .goal = goal,
+                                      .fingerprint = reading.fingerprint});
         });
     }
     return examples;
@@ -138,19 +143,6 @@ std::shared_ptr<const MapReading> ExampleReader::mapOfProblem(const fs::path& fi
         readings = std::make_shared<std::vector<MapReading>>(readNotingWarnings(file));
     namingFile(file, [&] { checkMapOptions({.index = index}, std::ssize(*readings)); });
     return {readings, &(*readings)[index]};
-}
-
-Point ExampleReader::drawGoal(const OccupancyMap& map)
-{
-    const DistanceField region(map, defaultEndpoints(map).start, Moves::Four);
-    std::vector<std::int32_t> cells;
-    for (std::int32_t cell = 0; cell < map.size.cells(); ++cell) {
-        if (std::isfinite(region.distances()[cell]))
-            cells.push_back(cell);
-    }
-    if (cells.size() < 2)
-        throw InputError("no two free cells are connected");
-    return map.size.pointAt(cells[m_random.between(0, static_cast<int>(cells.size()) - 1)]);
 }
 
 ExamplesByMap ExampleReader::readProblems(const fs::path& table, Moves moves)
@@ -183,7 +175,8 @@ Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Move
     Example example{.name = nameOfMap(file, *reading, index),
                     .goal = ends.goal,
                     .start = ends.start,
-                    .sharedMap = {reading, &reading->map}};
+                    .sharedMap = {reading, &reading->map},
+                    .fingerprint = reading->fingerprint};
     checkEndpoints(reading->map, ends);
     if (shortestPath(reading->map, ends, moves).empty())
         throw InputError("no path leads from its start to its goal");
@@ -193,7 +186,7 @@ Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Move
     if (row.fields.contains("target")) {
         const fs::path target = folder / row.fields.at("target");
         std::string warning;
-        example.demonstratedCells = Target(target).cellsOn(reading->map, ends, moves, warning);
+        example.demonstration = Target(target).cellsOn(reading->map, ends, moves, warning);
         if (!warning.empty())
             m_warnings.add(target, warning);
     }

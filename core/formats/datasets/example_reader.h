@@ -5,8 +5,8 @@
 #include "core/formats/datasets/folder_listing.h"
 #include "core/formats/datasets/picture_problems.h"
 #include "core/formats/map_file.h"
+#include "core/maps/dataset.h"
 #include "core/search/options.h"
-#include "core/training/dataset.h"
 
 #include <map>
 #include <set>
@@ -35,6 +35,9 @@ public:
     void passOverAllBut(const std::filesystem::path& folder,
                         const std::vector<std::filesystem::path>& splits);
 
+    /// From now on, a map's goal does not depend on the maps that were read before it.
+    void drawGoalsByContent() { m_goals.reset(); }
+
     /// Adds what was skipped or warned of.
     void report(Dataset& data) const;
 
@@ -48,7 +51,7 @@ private:
     std::vector<MapReading> readNotingWarnings(const std::filesystem::path& file);
     /// Many problems may share a file, which is read once.
     std::shared_ptr<const MapReading> mapOfProblem(const std::filesystem::path& file, std::int64_t index);
-    Point drawGoal(const OccupancyMap& map);
+
     ExamplesByMap readProblems(const std::filesystem::path& table, Moves moves);
     Example exampleOf(const CsvRow& row, const std::filesystem::path& folder, Moves moves);
 
@@ -60,7 +63,7 @@ private:
     std::set<std::filesystem::path> m_namedByProblems; ///< With the folders that lead to them.
     std::map<std::filesystem::path, std::shared_ptr<const std::vector<MapReading>>> m_mapsOfProblems;
     PictureProblems m_pictures{m_options.tile.value_or(1)};
-    Random m_random{0};
+    std::optional<Random> m_goals = Random(0); ///< Unset while each map's content decides its goal.
 };
 
 } // namespace astarscope

@@ -1,13 +1,13 @@
 #include "core/formats/datasets/folder_listing.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/map_file.h"
 #include "core/formats/maps/movingai_map.h"
 #include "core/formats/maps/numpy_map.h"
 #include "core/formats/maps/ros_yaml.h"
 #include "core/formats/maps/text_grid.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 #include <set>

@@ -2,12 +2,12 @@
 
 #include "core/formats/arrays/cell_values.h"
 #include "core/formats/datasets/problem_row.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/maps/map_options.h"
 #include "core/formats/maps/map_stack.h"
 #include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
 #include "core/maps/shortest_path.h"
+#include "core/storage/input_file.h"
 
 namespace astarscope {
 
@@ -42,9 +42,9 @@ Example PictureProblems::exampleOf(const CsvRow& row, const fs::path& folder, Mo
                     .goal = ends.goal,
                     .start = ends.start,
                     .sharedMap = map,
-                    .demonstratedCells =
-                        target ? target->cellsOn(*map, ends, moves, warning)
-                               : cellsOf(cheapestPath(*map, ends, map->costs, moves), map->size)};
+                    .demonstration = target
+                                         ? target->cellsOn(*map, ends, moves, warning)
+                                         : cellsOf(cheapestPath(*map, ends, map->costs, moves), map->size)};
     if (!warning.empty())
         warnings.add(fileIn("target"), warning);
     return example;
@@ -66,6 +66,8 @@ std::shared_ptr<const OccupancyMap> PictureProblems::mapOf(std::shared_ptr<const
     return known = std::make_shared<const OccupancyMap>(std::move(map));
 }
 
+namespace {
+
 std::optional<Example> statedProblemOf(const fs::path& picture)
 {
     const fs::path table = picture.parent_path() / "problems.csv";
@@ -81,6 +83,26 @@ std::optional<Example> statedProblemOf(const fs::path& picture)
         });
     }
     return std::nullopt;
+}
+
+} // namespace
+
+MapReading readMapOrStatedProblem(const fs::path& path, const MapOptions& options)
+{
+    std::optional<Example> stated =
+        options == MapOptions{.tile = options.tile} ? statedProblemOf(path) : std::nullopt;
+    if (!stated || (options.tile && *options.tile != stated->grid().tile()))
+        return readMap(path, options);
+    return readingOf(std::move(*stated));
+}
+
+MapReading readingOf(Example picture)
+{
+    const OccupancyMap& map = picture.grid();
+    return {.map = map,
+            .format = concat("a picture of ", map.picture->size, " with a demonstrated path"),
+            .ends = Endpoints{picture.start.value(), picture.goal},
+            .demonstration = std::move(picture.demonstration)};
 }
 
 } // namespace astarscope

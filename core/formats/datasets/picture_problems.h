@@ -3,8 +3,9 @@
 #include "core/formats/datasets/file_notes.h"
 #include "core/formats/images/picture_file.h"
 #include "core/formats/io/csv_table.h"
+#include "core/formats/map_file.h"
+#include "core/maps/dataset.h"
 #include "core/search/options.h"
-#include "core/training/dataset.h"
 
 namespace astarscope {
 
@@ -30,7 +31,10 @@ private:
         m_maps;
 };
 
-/// The first problem that a problems.csv beside the file states for it under `picture`, if there is one.
-std::optional<Example> statedProblemOf(const std::filesystem::path& picture);
+/// Like readMap(), but a picture that the problems.csv beside it names comes with its first problem there:
+/// its grid, its true costs, its ends and its demonstration.
+MapReading readMapOrStatedProblem(const std::filesystem::path& path, const MapOptions& options);
+
+MapReading readingOf(Example picture);
 
 } // namespace astarscope

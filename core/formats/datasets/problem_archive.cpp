@@ -2,9 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/formats/arrays/npz.h"
-#include "core/formats/io/input_file.h"
-#include "core/formats/io/zip_archive.h"
-#include "core/formats/map_file.h"
 
 #include <algorithm>
 
@@ -47,9 +44,9 @@ std::string encodeProblems(const std::vector<std::vector<Task>>& tasksByMap, Mov
 
 bool holdsProblems(const std::filesystem::path& path)
 {
-    const std::string bytes = readFile(path, mostMapFileBytes);
-    return isZip(bytes) &&
-           std::ranges::count(ZipReader(bytes).members(), "ends_0.npy", &ZipReader::Member::name) > 0;
+    const std::vector<std::string> names = arrayNamesIn(path);
+    return std::ranges::all_of(std::array{"moves", "name_0", "passable_0", "ends_0"},
+                               [&](const char* name) { return std::ranges::count(names, name) > 0; });
 }
 
 } // namespace astarscope

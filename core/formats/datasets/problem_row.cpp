@@ -1,11 +1,11 @@
 #include "core/formats/datasets/problem_row.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/map_file.h"
 #include "core/maps/demonstration.h"
 #include "core/maps/endpoints.h"
+#include "core/storage/input_file.h"
 
 #include <cmath>
 

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/maps/dataset.h"
 #include "core/search/options.h"
-#include "core/training/dataset.h"
 
 #include <filesystem>
 #include <stop_token>
 
-// The layouts of the two sets of pictures that Neural A* was published with; docs/pictures.md describes them.
-// Each reader throws FileError or InputError, and leaves the rest out once `stop` is requested.
+// The layouts of the two sets of pictures that Neural A* was published with; docs/reference/pictures.md
+// describes them. Each reader throws FileError or InputError, and leaves the rest out once `stop` is
+// requested.
 
 namespace astarscope {
 

@@ -1,8 +1,8 @@
 #include "core/formats/datasets/scenario_data.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/maps/endpoints.h"
+#include "core/storage/input_file.h"
 
 namespace astarscope {
 
@@ -13,9 +13,10 @@ bool isScenario(const fs::path& path)
     return lowerCase(path.extension().string()) == ".scen";
 }
 
-Dataset readScenarioData(const fs::path& path, const std::optional<std::string>& map)
+Dataset readScenarioData(const fs::path& path, std::optional<Moves> moves, Models models,
+                         const std::optional<std::string>& map)
 {
-    Dataset data{.name = path.string()};
+    Dataset data{.name = path.string(), .moves = movesFor(moves, models, true)};
     for (const ScenarioPart& part : readScenario(path))
         std::ranges::move(readScenarioPart(path, part, map, data.warnings), std::back_inserter(data.test));
     return data;

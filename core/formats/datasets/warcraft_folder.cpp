@@ -2,8 +2,8 @@
 #include "core/formats/arrays/npy.h"
 #include "core/formats/datasets/published_pictures.h"
 #include "core/formats/images/picture_file.h"
-#include "core/formats/io/input_file.h"
 #include "core/maps/demonstration.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -57,9 +57,9 @@ Example exampleOf(OccupancyMap map, const NpyArray& paths, std::int64_t index, M
     Example example{.map = std::move(map), .goal = ends.goal, .start = ends.start};
     for (std::int32_t cell = 0; cell < size.cells(); ++cell) {
         if (paths[index * size.cells() + cell] != 0)
-            example.demonstratedCells.push_back(cell);
+            example.demonstration.push_back(cell);
     }
-    if (const auto flaw = flawOfDemonstration(example.demonstratedCells, size, ends, moves))
+    if (const auto flaw = flawOfDemonstration(example.demonstration, size, ends, moves))
         throw InputError(*flaw);
     return example;
 }

@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/images/image_header.h"
+#include "core/settings/setting.h"
 
 #include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
@@ -27,8 +28,9 @@ void checkSides(GridSize size)
 cv::Mat withIntegerSamples(const cv::Mat_<float>& image, ImageHeader& header)
 {
     if (std::any_of(image.begin(), image.end(), [](float sample) { return sample < 0 || sample > 255; }))
-        throw InputError("the TIFF image's samples are not brightnesses from 0 to 1 or 255; save it as a "
-                         "NumPy array, and say what they mean with --values");
+        throw InputError(concat("the TIFF image's samples are not brightnesses from 0 to 1 or 255; save it "
+                                "as a NumPy array, and say what they mean with ",
+                                optionName("values")));
     if (!cv::checkRange(image))
         std::transform(image.begin(), image.end(), std::back_inserter(header.opacity),
                        [](float sample) { return !std::isnan(sample); });

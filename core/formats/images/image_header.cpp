@@ -63,11 +63,6 @@ ImageHeader readWebpHeader(std::string_view bytes)
     return header;
 }
 
-std::string_view withoutByteOrderMark(std::string_view bytes)
-{
-    return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
 using HeaderReader = ImageHeader (*)(std::string_view);
 
 HeaderReader readerFor(std::string_view bytes)

@@ -3,8 +3,8 @@
 #include "core/base/text.h"
 #include "core/formats/images/grey_image.h"
 #include "core/formats/images/image_header.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/map_file.h"
+#include "core/storage/input_file.h"
 
 namespace astarscope {
 namespace {

@@ -54,8 +54,7 @@ std::string decodeText(std::string bytes)
 {
     if (isUtf16(bytes))
         bytes = fromUtf16(std::move(bytes));
-    if (bytes.starts_with("\xef\xbb\xbf"))
-        bytes.erase(0, 3);
+    bytes.erase(0, bytes.size() - withoutByteOrderMark(bytes).size());
     if (bytes.find('\0') != std::string::npos)
         throw InputError("it is not text; save it as plain text in UTF-8");
     if (bytes.ends_with('\x1a')) // The end-of-file mark of DOS, which `copy` still adds.
@@ -114,10 +113,7 @@ std::string excerpt(std::string_view text)
     std::size_t length = std::min<std::size_t>(text.size(), 40);
     while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) // Inside a UTF-8 character.
         --length;
-    std::string shown(text.substr(0, length));
-    std::replace_if(
-        shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, '?');
-    return concat("'", shown, length < text.size() ? "...'" : "'");
+    return concat("'", withoutControls(text.substr(0, length)), length < text.size() ? "...'" : "'");
 }
 
 } // namespace astarscope

@@ -137,7 +137,7 @@ std::map<std::string, std::string> unzip(std::string_view bytes, std::uint64_t m
     return contents;
 }
 
-std::string zip(const std::map<std::string, std::string_view>& members)
+std::string zip(const std::map<std::string, std::string_view>& members, std::string_view comment)
 {
     const Source output = sourceOver({});
     Archive archive = openArchive(output, ZIP_TRUNCATE);
@@ -151,6 +151,8 @@ std::string zip(const std::map<std::string, std::string_view>& members)
         require(zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, fastest) == 0);
         require(zip_file_set_dostime(archive.get(), index, 0, firstOfJanuary1980, 0) == 0);
     }
+    require(zip_set_archive_comment(archive.get(), comment.data(),
+                                    static_cast<zip_uint16_t>(comment.size())) == 0);
     require(zip_close(archive.get()) == 0);
     std::ignore = archive.release(); // Closing has freed it.
 

@@ -45,6 +45,6 @@ std::map<std::string, std::string> unzip(std::string_view bytes, std::uint64_t m
                                          const std::function<bool(const std::string&)>& isWanted);
 
 /// The same members always give the same bytes.
-std::string zip(const std::map<std::string, std::string_view>& members);
+std::string zip(const std::map<std::string, std::string_view>& members, std::string_view comment = {});
 
 } // namespace astarscope

@@ -5,6 +5,7 @@
 #include "core/formats/maps/map_options.h"
 #include "core/formats/maps/ros_thresholds.h"
 #include "core/formats/maps/value_rule.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 #include <numeric>
@@ -58,9 +59,10 @@ ValueRule chooseRule(const GreyImage& image, const MapOptions& options, std::vec
     }
     const bool hasManyGreys = greys.distinct.size() > 2;
     if (hasManyGreys && !options.values && image.shareInColour() > 0.25)
-        warnings.emplace_back("it is a colour picture, not an occupancy map, so its walls are only its dark "
-                              "pixels; --values grey or --threshold reads it so without this warning, and "
-                              "--tile reads it as a picture");
+        warnings.emplace_back(
+            concat("it is a colour picture, not an occupancy map, so its walls are only its dark pixels; ",
+                   optionName("values", "grey"), " or ", optionName("threshold"),
+                   " reads it so without this warning, and ", optionName("tile"), " reads it as a picture"));
     // Two values that compression has made from one, such as 254 and 255, are not a mask.
     if (image.isLossy() && (hasManyGreys || greys.lowest > white / 2.0))
         return hasGreyAreas(image) ? byRosThresholds(white) : denoising(histogram, white, warnings);
@@ -79,7 +81,7 @@ MapReading classify(std::string_view bytes, const MapOptions& options)
                        [greys = image.greys()](std::int32_t cell) { return greys[cell]; });
     reading.rule = concat(rule.description, image.hasTransparency() ? "; transparent is unknown" : "");
     if (image.isLossy() && reading.map.count(Cell::Unknown) > 0)
-        reading.warnings.emplace_back(lossyImageWarning);
+        reading.warnings.push_back(lossyImageWarning());
     return reading;
 }
 

@@ -3,6 +3,8 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/maps/resize.h"
+#include "core/maps/split.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 
@@ -18,9 +20,9 @@ void checkMapOptions(const MapOptions& options, std::int64_t count)
         throw InputError(concat("the graded cost is from 0 to 1,000,000, not ", *options.gradedCost));
     if (options.tile &&
         (options.invert || options.threshold || options.resize || options.values || options.gradedCost))
-        throw InputError(
-            "a picture is taken as it is, and so without --values, --threshold, --invert, --resize "
-            "and --graded-cost");
+        throw InputError(concat("a picture is taken as it is, and so without ", optionName("values"), ", ",
+                                optionName("threshold"), ", ", optionName("invert"), ", ",
+                                optionName("resize"), " and ", optionName("graded-cost")));
     if (options.index < 0 || options.index >= count)
         throw InputError(concat("there is no map ", options.index, ": it holds ", counted(count, "map"),
                                 ", numbered from 0"));
@@ -29,6 +31,12 @@ void checkMapOptions(const MapOptions& options, std::int64_t count)
 std::string describeThreshold(double threshold)
 {
     return concat("a threshold: a brightness of at least ", threshold, " is free, and the rest is wall");
+}
+
+std::string lossyImageWarning()
+{
+    return concat("a JPEG's noise can make unknown cells that close doors; ", optionName("threshold", "0.5"),
+                  " makes every cell free or a wall");
 }
 
 void addGradedCosts(OccupancyMap& map, const MapOptions& options,
@@ -48,15 +56,18 @@ MapReading adjusted(MapReading reading, const MapOptions& options)
     OccupancyMap& map = reading.map;
     if (options.values && !reading.values)
         reading.warnings.emplace_back(
-            "--values has no effect on a map whose format says what its cells mean");
+            concat(optionName("values"), " has no effect on a map whose format says what its cells mean"));
     if (!map.costs.empty())
         reading.rule += concat("; a graded cell costs 1 + ", *options.gradedCost, " times its occupancy");
     else if (options.gradedCost)
-        reading.warnings.emplace_back("--graded-cost has no effect on a map without graded cells");
-    else if (map.count(Cell::Graded) > 0)
         reading.warnings.emplace_back(
-            "its graded cells cost no more than free ones; in a search, --graded-cost "
-            "makes them dearer by their occupancy");
+            concat(optionName("graded-cost"), " has no effect on a map without graded cells"));
+    else if (map.count(Cell::Graded) > 0)
+        reading.warnings.emplace_back(concat("its graded cells cost no more than free ones; in a search, ",
+                                             optionName("graded-cost"),
+                                             " makes them dearer by their occupancy"));
+    if (options.invert || options.unknownIsFree || options.resize)
+        reading.fingerprint = fingerprintOf(map);
     if (options.invert) {
         for (Cell& cell : map.cells)
             cell = cell == Cell::Free ? Cell::Occupied : cell == Cell::Occupied ? Cell::Free : cell;

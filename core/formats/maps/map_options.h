@@ -19,8 +19,7 @@ constexpr Cell cellByThreshold(double brightness, double threshold)
 
 std::string describeThreshold(double threshold);
 
-constexpr std::string_view lossyImageWarning =
-    "a JPEG's noise can make unknown cells that close doors; --threshold 0.5 makes every cell free or a wall";
+std::string lossyImageWarning();
 
 /// Gives the graded cells the costs that the options ask for. `occupancyAt` is from 0 to 100.
 void addGradedCosts(OccupancyMap& map, const MapOptions& options,

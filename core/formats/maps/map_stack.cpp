@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/formats/maps/map_options.h"
 #include "core/formats/maps/value_rule.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -84,8 +85,10 @@ MapReading MapStack::read(const MapOptions& options) const
     if (isInDoubt(options))
         reading.warnings.push_back(describeDoubt(m_survey, values));
     if (values == Values::Weights && !options.values && m_survey.distinct.size() > 1)
-        reading.warnings.emplace_back("it was read with --values weights, which tells only walls from free "
-                                      "cells; a search takes the weights themselves from --cost");
+        reading.warnings.emplace_back(
+            concat("it was read with ", optionName("values", "weights"),
+                   ", which tells only walls from free cells; a search takes the weights themselves from ",
+                   optionName("cost")));
     if (count() > 1)
         reading.format += concat(", map ", options.index, " of 0 to ", count() - 1);
     return adjusted(std::move(reading), options);

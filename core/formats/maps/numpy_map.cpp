@@ -2,9 +2,10 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/io/zip_archive.h"
+#include "core/settings/setting.h"
+#include "core/storage/input_file.h"
 
 #include <algorithm>
 
@@ -104,8 +105,8 @@ MapStack decodeArchive(std::string_view bytes, const std::string& wanted)
             origin.arrays.push_back(array.name);
     }
     if (wanted.empty() && origin.arrays.size() > 1)
-        origin.warnings.push_back(
-            concat(chosen.name, " was read; --array picks another of ", listOf(origin.arrays)));
+        origin.warnings.push_back(concat(chosen.name, " was read; ", optionName("array"),
+                                         " picks another of ", listOf(origin.arrays)));
     return namingFile(chosen.name, [&] {
         const NpyHeader header(archive.readStart(chosen.member, NpyHeader::mostBytes));
         MapStack::checkedMapSizeIn(header.shape);

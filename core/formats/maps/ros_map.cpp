@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/formats/images/grey_image.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/maps/map_options.h"
+#include "core/storage/input_file.h"
 
 namespace astarscope {
 namespace {
@@ -88,7 +88,7 @@ MapReading classify(const GreyImage& image, const RosYaml& yaml, const MapOption
     if (!options.threshold)
         warnIfUnknownGreyIsFree(image, yaml, reading);
     if (image.isLossy() && reading.map.count(Cell::Unknown) > 0)
-        reading.warnings.emplace_back(lossyImageWarning);
+        reading.warnings.push_back(lossyImageWarning());
     return reading;
 }
 

@@ -1,8 +1,8 @@
 #include "core/formats/maps/ros_yaml.h"
 
 #include "core/base/text.h"
-#include "core/formats/io/input_file.h"
 #include "core/formats/io/text_file.h"
+#include "core/storage/input_file.h"
 
 #include <yaml-cpp/yaml.h>
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/formats/io/text_file.h"
 #include "core/formats/maps/map_stack.h"
+#include "core/settings/setting.h"
 
 #include <algorithm>
 #include <cfloat>
@@ -128,6 +129,7 @@ std::optional<Layout> findLayout(std::string_view text)
 {
     Layout layout{Lines(text)};
     std::string_view title;
+    bool hasNumberedColumns = false;
     for (Lines lines = layout.rows; const auto line = lines.next(); layout.rows = lines) {
         layout.separator = separatorOf(*line);
         const LineSurvey survey(*line, layout.separator);
@@ -138,14 +140,17 @@ std::optional<Layout> findLayout(std::string_view text)
         if (!layout.hasLabelColumn && survey.startsEmpty && (survey.countsFromZero || survey.numbers == 0)) {
             layout.hasLabelColumn = true;
             layout.warnings.emplace_back("its first row and column were taken for labels, and left out");
+        } else if (!hasNumberedColumns && !layout.hasLabelColumn && survey.countsFromZero &&
+                   survey.fields > 2 && Lines(lines).next()) {
+            hasNumberedColumns = true;
+            layout.warnings.emplace_back(
+                "its first row counts 0, 1, 2 like the header that pandas writes, and was left out");
         } else if (survey.isRow() || (layout.hasLabelColumn && survey.numbers > 0)) {
             layout.width = survey.fields - (layout.hasLabelColumn ? 1 : 0);
             if (!title.empty())
                 layout.warnings.push_back(
                     concat("the text above the numbers, from ", excerpt(title), ", was left out"));
-            if (survey.countsFromZero && survey.fields > 2 && !layout.hasLabelColumn)
-                layout.warnings.emplace_back("its first row counts 0, 1, 2 like a header, but was read as "
-                                             "cells; from pandas, save with header=False");
+
             return layout;
         } else if (title.empty()) {
             title = *line;
@@ -244,9 +249,9 @@ MapReading parseTextGrid(std::string_view text, const MapOptions& options)
     const MapStack grid(readValues(layout),
                         {.format = "grid of numbers in text", .warnings = layout.warnings});
     if (grid.isInDoubt(options) && hasNamedColumns(layout))
-        throw InputError(
-            concat("this is a table with the columns ", excerpt(layout.heading),
-                   ", and no grid of cells; if it is one after all, --values says what its numbers mean"));
+        throw InputError(concat("this is a table with the columns ", excerpt(layout.heading),
+                                ", and no grid of cells; if it is one after all, ", optionName("values"),
+                                " says what its numbers mean"));
     MapReading reading = grid.read(options);
     if (grid.isInDoubt(options) && layout.width <= 4)
         reading.warnings.push_back(concat("with only ", counted(layout.width, "column"),

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/maps/ros_thresholds.h"
+#include "core/settings/setting.h"
 
 namespace astarscope {
 
@@ -52,17 +53,19 @@ ValuesGuess guessValues(const ValueSurvey& survey)
 
 std::string describeDoubt(const ValueSurvey& survey, Values guess)
 {
-    std::string_view likely;
+    std::string likely;
     if (survey.lowest >= 0 && survey.largest <= 1 && !survey.areWhole)
-        likely = "; for probabilities, that is --values occupancy or --values free";
+        likely = concat("; for probabilities, that is ", optionName("values", "occupancy"), " or ",
+                        optionName("values", "free"));
     else if (survey.lowest >= 0 && survey.largest > 100 && survey.largest <= 255)
-        likely = "; for pixels, that is --values grey";
+        likely = concat("; for pixels, that is ", optionName("values", "grey"));
     return concat("its values run from ", survey.lowest, " to ", survey.largest,
                   survey.hasInfinity ? " and infinity" : "",
                   survey.lowest < 0 ? ", with negative values" : "", ", and were read ",
                   guess == Values::Ros ? "as a ROS grid, where 0 is free"
                                        : "as a mask, where 0 is a wall and any other is free",
-                  ". Say what they mean with --values mask|ros|occupancy|free|grey|weights", likely);
+                  ". Say what they mean with ", optionName("values", "mask|ros|occupancy|free|grey|weights"),
+                  likely);
 }
 
 } // namespace astarscope

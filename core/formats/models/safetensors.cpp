@@ -41,21 +41,23 @@ NamedTensor readTensor(const std::string& name, const nlohmann::json& entry, con
 
 Safetensors decodeSafetensors(std::string_view bytes)
 {
-    constexpr std::uint64_t longestHeader = 1 << 20;
+    constexpr std::uint64_t longestHeader = 32 << 20; // It may list the fingerprints of a million maps.
     std::uint64_t headerBytes = 0;
     if (bytes.size() <= sizeof headerBytes || bytes[sizeof headerBytes] != '{')
         throw InputError("this is neither a safetensors file nor a PyTorch checkpoint");
     std::memcpy(&headerBytes, bytes.data(), sizeof headerBytes);
     bytes.remove_prefix(sizeof headerBytes);
     if (headerBytes > std::min<std::uint64_t>(bytes.size(), longestHeader))
-        throw InputError("the file is cut off inside its header, or that is longer than 1 MiB");
+        throw InputError("the file is cut off inside its header, or that is longer than 32 MiB");
 
     Safetensors file;
     NamedTensors& tensors = file.tensors;
     std::size_t totalBytes = 0;
     try {
         const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
-        file.metadata = header.value("__metadata__", file.metadata);
+        if (const auto metadata = header.find("__metadata__");
+            metadata != header.end() && !metadata->is_null())
+            metadata->get_to(file.metadata);
         for (const auto& item : header.items()) {
             if (item.key() == "__metadata__")
                 continue;

@@ -2,9 +2,9 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/formats/io/pickle.h"
 #include "core/formats/io/zip_archive.h"
 #include "core/formats/models/element_types.h"
+#include "core/storage/pickle.h"
 
 #include <algorithm>
 #include <cstring>

@@ -71,8 +71,8 @@ ASTARSCOPE_SHARED void convolveTile(const TileRows& rows, int channels, const fl
 
 /// `Channels` is the input's, or 0 for any number. Where it is known, addresses need no registers.
 template <int Channels>
-ASTARSCOPE_VECTORISED void convolveRow(const Convolution convolution, const float* input,
-                                       const float* filters, float* output, int sample, int y)
+ASTARSCOPE_VECTORISED_TEMPLATE void convolveRow(const Convolution convolution, const float* input,
+                                                const float* filters, float* output, int sample, int y)
 {
     const TensorShape& shape = convolution.input;
     const int channels = Channels > 0 ? Channels : shape.channels;
@@ -236,8 +236,8 @@ ASTARSCOPE_SHARED void correlateRow(const Correlation& pair, const float* scalar
 }
 
 template <int Size>
-ASTARSCOPE_VECTORISED void correlateBand(const Correlation pair, int sample, int firstRow, int endRow,
-                                         float* sums)
+ASTARSCOPE_VECTORISED_TEMPLATE void correlateBand(const Correlation pair, int sample, int firstRow,
+                                                  int endRow, float* sums)
 {
     const TensorShape vectorShape = pair.shape.withChannels(pair.vectorChannels);
     std::fill_n(sums, 3 * pair.sumsPerRow(), 0.0F);

@@ -36,7 +36,8 @@ ASTARSCOPE_SHARED void withKnownWidth(int channels, Body body)
 // These two take copies, which the compiler can tell are not changed by the stores.
 
 template <class Operation>
-ASTARSCOPE_VECTORISED void runRow(const TensorShape shape, const Operation operation, int sample, int y)
+ASTARSCOPE_VECTORISED_TEMPLATE void runRow(const TensorShape shape, const Operation operation, int sample,
+                                           int y)
 {
     withKnownWidth(
         shape.channels, [&](auto channels) __attribute__((always_inline)) {
@@ -51,8 +52,8 @@ ASTARSCOPE_VECTORISED void runRow(const TensorShape shape, const Operation opera
 }
 
 template <class Term>
-ASTARSCOPE_VECTORISED void sumRow(const TensorShape shape, const Term term, int sample, int y,
-                                  Pair<float>* sums)
+ASTARSCOPE_VECTORISED_TEMPLATE void sumRow(const TensorShape shape, const Term term, int sample, int y,
+                                           Pair<float>* sums)
 {
     constexpr int stretch = 256;
     for (int first = 0; first < shape.channels; first += stretch) {

@@ -84,7 +84,7 @@ public:
 
     /// An input's tiles overlap, by a border of one pixel. Beyond the map there are zeros.
     template <const auto& Matrix>
-    ASTARSCOPE_VECTORISED void read(const float* tensor, int share, Block block) const
+    ASTARSCOPE_VECTORISED_TEMPLATE void read(const float* tensor, int share, Block block) const
     {
         constexpr int border = (Matrix[0].size() - tileSize) / 2;
         for (int tile = 0; tile < block.count; ++tile) {
@@ -168,7 +168,7 @@ public:
 
     /// Turns the matrices of the taps into those of the points, or back, in place.
     template <const auto& Matrix>
-    ASTARSCOPE_VECTORISED void transform() const
+    ASTARSCOPE_VECTORISED_TEMPLATE void transform() const
     {
         constexpr int stretch = panelWidth * panelWidth;
         std::array<float, points * stretch> halfway;

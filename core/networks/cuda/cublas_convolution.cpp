@@ -84,8 +84,8 @@ std::unique_ptr<CublasConvolution> CublasConvolution::open(CudaDevice& device)
     auto opened = std::make_unique<CublasConvolution>(device, *cublas());
     const CurrentDevice current(device.index());
     const cublasStatus_t status = cublas()->create(&opened->m_handle);
-    // That can mean a driver that is too old for it, or too little memory. The direct kernels cope with both.
-    if (status == CUBLAS_STATUS_NOT_INITIALIZED) {
+    // The driver is too old for it, or the card is full. The direct kernels cope with both.
+    if (status == CUBLAS_STATUS_NOT_INITIALIZED || status == CUBLAS_STATUS_ALLOC_FAILED) {
         opened->m_handle = nullptr;
         cudaGetLastError();
         return nullptr;

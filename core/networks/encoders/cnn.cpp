@@ -36,8 +36,7 @@ void build(Graph& graph, const std::vector<int>& widths)
                                .channels = isHead ? 1 : widths[index],
                                .activation = isHead ? Activation::Sigmoid : Activation::Relu,
                                .norm = Norm::Batch,
-                               .normName = nameInSequence<Pools>(index, 1),
-                               .feed = Pools && index > 0 ? Feed::Pooled : Feed::Previous});
+                               .normName = nameInSequence<Pools>(index, 1)});
         if (Pools && !isHead)
             x = graph.addMaxPool(x);
     }
@@ -77,13 +76,6 @@ template <>
 EncoderPlan planOf<EncoderKind::CnnDown>()
 {
     return {{}, build<true>, recognise<true>, fitDepthToTile};
-}
-
-Model Model::cnn(std::uint64_t seed, int depth)
-{
-    if (depth < 1 || depth > deepest)
-        throw InputError(concat("a cnn's depth is from 1 to ", deepest, ", not ", depth));
-    return {{EncoderKind::Cnn, widthsOfDepth(depth)}, seed};
 }
 
 } // namespace astarscope

@@ -2,8 +2,8 @@
 
 #include "core/base/errors.h"
 #include "core/base/text.h"
-#include "core/guide/blocks.h"
 #include "core/networks/encoders/encoder_plan.h"
+#include "core/planners/guide/blocks.h"
 
 namespace astarscope {
 namespace {

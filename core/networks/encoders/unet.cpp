@@ -8,7 +8,7 @@ namespace {
 
 void build(Graph& graph, const std::vector<int>& widths)
 {
-    const auto addPair = [&](int x, const std::string& name, Feed feed, int skip, int width) {
+    const auto addPair = [&](int x, const std::string& name, int width) {
         if (width % normGroups != 0)
             throw InputError(concat("a unet's channels come in multiples of ", normGroups));
         for (const int index : {0, 1}) {
@@ -16,21 +16,18 @@ void build(Graph& graph, const std::vector<int>& widths)
                                    .channels = width,
                                    .norm = Norm::Group,
                                    .normName = concat(name, ".norm", index),
-                                   .hasBias = false,
-                                   .feed = index == 0 ? feed : Feed::Previous,
-                                   .skip = index == 0 ? skip : -1});
+                                   .hasBias = false});
         }
         return x;
     };
     const auto levels = static_cast<int>(widths.size());
-    int x = addPair(graph.source, "down.0", Feed::Previous, -1, widths.front());
+    int x = addPair(graph.source, "down.0", widths.front());
     for (int level = 1; level < levels; ++level)
-        x = addPair(graph.add(std::make_unique<AveragePool>(), {x}), concat("down.", level), Feed::Pooled, -1,
-                    widths[level]);
+        x = addPair(graph.add(std::make_unique<AveragePool>(), {x}), concat("down.", level), widths[level]);
     for (int level = levels - 2; level >= 0; --level) {
         const int skip = 2 * level + 1;
         x = addPair(graph.add(std::make_unique<Merge>(), {x, graph.layerValues[skip]}), concat("up.", level),
-                    Feed::Merged, skip, widths[level]);
+                    widths[level]);
     }
     graph.outputs = {graph.addLayer(x, {.name = "head", .channels = 1, .activation = Activation::Sigmoid})};
 }
@@ -51,13 +48,6 @@ template <>
 EncoderPlan planOf<EncoderKind::Unet>()
 {
     return {{8, 12, 16, 32, 48, 64}, build, recognise};
-}
-
-Model Model::unet(std::uint64_t seed, const std::vector<int>& channels)
-{
-    if (channels.empty())
-        throw InputError("a unet needs at least one level");
-    return {{EncoderKind::Unet, channels}, seed};
 }
 
 } // namespace astarscope

@@ -25,8 +25,7 @@ std::vector<int> addWayDown(Graph& graph, const std::vector<int>& widths)
             x = graph.addLayer(x, {.name = concat("model.encoder.features.", module),
                                    .channels = widths[level],
                                    .norm = Norm::Batch,
-                                   .normName = concat("model.encoder.features.", module + 1),
-                                   .feed = level > 0 && index == 0 ? Feed::Pooled : Feed::Previous});
+                                   .normName = concat("model.encoder.features.", module + 1)});
         }
         lastLayers.push_back(static_cast<int>(graph.layers.size()) - 1);
     }
@@ -37,15 +36,12 @@ void build(Graph& graph, const std::vector<int>& widths)
 {
     if (widths.size() != layersOfLevel.size() || std::ranges::min(widths) < 2)
         throw InputError("a vgg-unet has five levels, of at least two channels");
-    const auto addBlock = [&](int x, const std::string& name, int width, Feed feed = Feed::Previous,
-                              int skip = -1) {
+    const auto addBlock = [&](int x, const std::string& name, int width) {
         return graph.addLayer(x, {.name = concat("model.decoder.", name, ".0"),
                                   .channels = width,
                                   .norm = Norm::Batch,
                                   .normName = concat("model.decoder.", name, ".1"),
-                                  .hasBias = false,
-                                  .feed = feed,
-                                  .skip = skip});
+                                  .hasBias = false});
     };
     const std::vector<int> skips = addWayDown(graph, widths);
     int x =
@@ -53,7 +49,7 @@ void build(Graph& graph, const std::vector<int>& widths)
     for (int level = 3; level >= 0; --level) {
         const std::string name = concat("blocks.", 3 - level, ".conv");
         x = graph.add(std::make_unique<Merge>(level > 0), {x, graph.layerValues[skips[level]]});
-        x = addBlock(x, name + "1", widths[level] / 2, Feed::Merged, level > 0 ? skips[level] : -1);
+        x = addBlock(x, name + "1", widths[level] / 2);
         x = addBlock(x, name + "2", widths[level] / 2);
     }
     graph.outputs = {graph.addLayer(x, {"model.segmentation_head.0", 1, 3, Activation::Sigmoid})};

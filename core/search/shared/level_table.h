@@ -7,7 +7,7 @@ namespace astarscope {
 constexpr std::int32_t noSlot = -1;
 
 /// The open cells whose f lies in one band, with their weights taken from the band's base. One base for all
-/// cells would overflow and cancel, because f drifts by many temperatures. See docs/method.md.
+/// cells would overflow and cancel, because f drifts by many temperatures. See docs/reference/method.md.
 struct Level {
     std::int64_t id = 0;
     double rank = 0;          ///< The base, in band widths.

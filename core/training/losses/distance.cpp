@@ -74,6 +74,14 @@ Point drawOffset(int reach, Random& random)
     return {random.between(down == 0 ? 1 : -reach, reach), down};
 }
 
+double validationLoss(const Steering& steering, const Task& task)
+{
+    Random random(0);
+    return steering.coarseMap
+               ? distanceLoss(*steering.coarseMap, task.example->grid(), task.ends.goal, random)
+               : 0;
+}
+
 /// A search only for the record, so that the epoch's hardest can be watched.
 void showSearches(const LossChunk& chunk, const EncodedMaps& encoded)
 {
@@ -174,7 +182,7 @@ double distanceLoss(const GuidedMap& guided, const OccupancyMap& map, Point goal
 template <>
 LossPlan planOf<LossKind::Distance>()
 {
-    return {.differentiate = differentiate, .drawTask = drawCrop};
+    return {differentiate, {.lossOfSearch = nullptr, .lossOfMap = validationLoss}, drawCrop};
 }
 
 } // namespace astarscope

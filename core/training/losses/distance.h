@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/guide/guided_map.h"
 #include "core/maps/occupancy_map.h"
+#include "core/planners/guide/guided_map.h"
 
 namespace astarscope {
 

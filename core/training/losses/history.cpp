@@ -5,19 +5,6 @@
 namespace astarscope {
 namespace {
 
-/// The mean, and the derivative of the tasks' sum by the histories.
-std::pair<double, Buffer<float>> compare(const SearchSite& site, std::span<const Task> tasks,
-                                         const Search& search)
-{
-    const auto targets = toDevice(site.device(), site.allocator(), targetsOf(tasks), Owner::Maps);
-    const Buffer<std::uint8_t> histories(site.allocator(), targets.size(), Owner::Maps);
-    Buffer<float> byHistory(site.allocator(), targets.size(), Owner::Maps);
-    search.writeHistories(histories.data());
-    return {l1Loss(site.device(), site.allocator(), histories.data(), targets.data(), targets.size(),
-                   byHistory.data(), static_cast<double>(tasks.size())),
-            std::move(byHistory)};
-}
-
 LossGradient differentiate(const LossChunk& chunk)
 {
     const SearchSite& site = chunk.site;
@@ -25,7 +12,7 @@ LossGradient differentiate(const LossChunk& chunk)
     Search search(site.device(), site.allocator(), placed.problems,
                   chunk.settings.searchFor(placed.problems.size));
     chunk.finish(search, {});
-    const auto [loss, byHistory] = compare(site, chunk.tasks, search);
+    const auto [loss, byHistory] = historyLoss(site, chunk.tasks, search);
 
     LossGradient result{.loss = loss, .retained = std::move(search).save()};
     Buffer<float> byCost(site.allocator(), byHistory.size(), Owner::Maps);
@@ -41,9 +28,7 @@ LossGradient differentiate(const LossChunk& chunk)
 template <>
 LossPlan planOf<LossKind::History>()
 {
-    return {differentiate, [](const auto& site, auto tasks, const auto& search) {
-                return compare(site, tasks, search).first;
-            }};
+    return {differentiate};
 }
 
 } // namespace astarscope

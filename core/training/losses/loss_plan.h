@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/networks/encoder.h"
+#include "core/planners/solving/solver.h"
+#include "core/planners/solving/tasks.h"
 #include "core/search/search_site.h"
 #include "core/training/settings.h"
-#include "core/training/tasks.h"
 
 #include <functional>
 
@@ -31,8 +32,7 @@ struct LossGradient {
 
 struct LossPlan {
     LossGradient (*differentiate)(const LossChunk& chunk);
-    /// For validation: the mean loss of a finished search of the tasks. Null for a loss that needs no search.
-    double (*measure)(const SearchSite& site, std::span<const Task> tasks, const Search& search);
+    Measuring validation;
     DrawTask drawTask = drawTrainingTask;
 };
 

@@ -123,9 +123,9 @@ LossGradient differentiate(const LossChunk& chunk)
 template <>
 LossPlan planOf<LossKind::Path>()
 {
-    return {differentiate, [](const auto& site, auto tasks, const auto& search) {
+    return {differentiate, {[](const auto& site, auto tasks, const auto& search) {
                 return hammingDistance(pathsOf(site, tasks, search), targetsOf(tasks));
-            }};
+            }}};
 }
 
 } // namespace astarscope

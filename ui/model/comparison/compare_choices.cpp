@@ -18,9 +18,26 @@ bool CompareChoices::hasSplits() const
     return !data.empty() && !isScenario(data);
 }
 
-Moves CompareChoices::movesInForce() const
+void CompareChoices::offer(const std::shared_ptr<const NamedModel>& trained)
 {
-    return moves.value_or(isScenario(data) ? Moves::Octile : Moves::Moore);
+    const Model& model = trained->model;
+    // The bundled models are for moore moves on maps, and could not run beside any other.
+    const bool suitsBundled =
+        model.moves().value_or(Moves::Moore) == Moves::Moore && !model.architecture().takesPictures();
+    std::erase_if(models, [&](const ModelChoice& other) {
+        return other.isOffered || (!suitsBundled && other.path.starts_with(':'));
+    });
+    add({"Just trained", {}, trained, true});
+    std::rotate(models.begin(), models.end() - 1, models.end());
+}
+
+void CompareChoices::rename(std::size_t index, const std::string& name)
+{
+    models.at(index).name.clear();
+    std::string distinct = name;
+    for (int number = 2; std::ranges::count(models, distinct, &ModelChoice::name) > 0; ++number)
+        distinct = concat(name, " ", number);
+    models[index].name = distinct;
 }
 
 void CompareChoices::add(ModelChoice model)
@@ -31,9 +48,8 @@ void CompareChoices::add(ModelChoice model)
     if (std::ranges::any_of(models, isSame))
         return;
     const std::string name = model.name;
-    for (int number = 2; std::ranges::count(models, model.name, &ModelChoice::name) > 0; ++number)
-        model.name = concat(name, " ", number);
     models.push_back(std::move(model));
+    rename(models.size() - 1, name);
 }
 
 } // namespace astarscope::ui

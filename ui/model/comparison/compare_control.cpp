@@ -1,10 +1,10 @@
 #include "ui/model/comparison/compare_control.h"
 
+#include "core/formats/rows_file.h"
 #include "core/jobs/search_job.h"
 #include "ui/common/notices.h"
 #include "ui/common/wording.h"
 #include "ui/model/comparison/compare_inputs.h"
-#include "ui/model/comparison/rows_file.h"
 #include "ui/model/comparison/standings.h"
 #include "ui/model/inputs/bundled.h"
 #include "ui/model/jobs/run_tasks.h"
@@ -182,7 +182,7 @@ void CompareControl::showProblem(const ProblemPlace& place)
                         planners};
     if (task.example->grid().picture)
         shown.problem.demonstration =
-            std::make_shared<const std::vector<std::int32_t>>(demonstrationOf(*task.example));
+            std::make_shared<const std::vector<std::int32_t>>(task.example->demonstration);
     for (const int planner : planners)
         shown.models.push_back(m_result->planners[planner].model);
     search(shown, place);
@@ -200,17 +200,19 @@ void CompareControl::search(const ProblemToShow& shown, const ProblemPlace& plac
         session().rename(first + index, textOf(planner.name),
                          colourOfPlanner(*m_result, shown.planners[index]));
         const std::shared_ptr<const Model>& model = shown.models[index];
-        const double gRatio = isFromRows() && model && model->architecture().isExact ? 1 : planner.gRatio;
+        const double gRatio = isFromRows() && model ? model->gRatio() : planner.gRatio;
         const auto expected =
             isFromRows() ? std::optional(planner.answers[place.map][place.task].steps) : std::nullopt;
-        sessionTasks().start([=, this, id = ids[index], name = planner.name, problem = shown.problem,
-                              moves = shown.moves, settings = m_settings.get()](const TaskLink& link) {
+        sessionTasks().start([=, this, id = ids[index], name = planner.name, type = planner.type,
+                              problem = shown.problem, moves = shown.moves,
+                              settings = m_settings.get()](const TaskLink& link) {
             SearchJob job{.search = {.mapName = problem.name,
                                      .map = *problem.map,
                                      .endpoints = problem.endpoints,
                                      .options = {.moves = moves, .gRatio = gRatio},
                                      .demonstration = problem.demonstratedCells()},
-                          .model = model};
+                          .model = model,
+                          .planner = type};
             if (!model) // As it was scored: without a picture's true costs.
                 job.search.map.costs.clear();
             const JobDevice device(settings);

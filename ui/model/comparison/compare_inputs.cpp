@@ -4,7 +4,6 @@
 #include "core/formats/datasets/scenario_data.h"
 #include "core/formats/maps/reading_settings.h"
 #include "core/maps/shortest_path.h"
-#include "core/networks/encoded_maps.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
 
@@ -21,17 +20,17 @@ std::shared_ptr<const Model> modelOf(const ModelChoice& choice)
     return std::make_shared<const Model>(readAnyModel(fromPath(choice.path)));
 }
 
-/// A first model that takes pictures has the data read as such.
-Dataset readData(const CompareChoices& choices, const Model* first, const TaskLink& link)
+Dataset readData(const CompareChoices& choices, Models models, const TaskLink& link)
 {
-    if (choices.data.empty())
-        return comparisonExample();
+    if (choices.data.empty()) {
+        Dataset data = comparisonExample();
+        data.moves = movesFor(choices.moves, models, false);
+        return data;
+    }
     if (isScenario(choices.data))
-        return readScenarioData(choices.data);
-    MapOptions options = readingSettings().with(choices.reading);
-    if (first && first->architecture().takesPictures() && !options.tile)
-        options.tile = first->architecture().tile;
-    Dataset data = readSharedDataset(choices.data, choices.movesInForce(), options, link.stop());
+        return readScenarioData(choices.data, choices.moves, models);
+    Dataset data = readDataset(choices.data, choices.moves, readingSettings().with(choices.reading), models,
+                               link.stop());
     link.throwIfStopped();
     return data;
 }
@@ -57,21 +56,18 @@ std::optional<Moves> movesThatFit(const OccupancyMap& map, const Task& task, Mov
 
 ComparisonJob readComparisonJob(const CompareChoices& choices, const TaskLink& link, QStringList& warnings)
 {
-    ComparisonJob job{.search = {.moves = choices.movesInForce()},
-                      .weightedRatios = {0.48, 0.45, 0.4, 0.3, 0.2, 0.1, 0}};
-    for (const ModelChoice& choice : choices.models) {
+    ComparisonJob job;
+    for (const ModelChoice& choice : choices.models)
         job.models.push_back({choice.name, modelOf(choice)});
-        if (const auto warning = warningOnMoves(*job.models.back().model, job.search.moves))
-            warnings << textOf(choice.name, ": ", *warning);
-    }
-    Dataset data = readData(choices, job.models.empty() ? nullptr : job.models.front().model.get(), link);
+    Dataset data = readData(choices, job.modelPointers(), link);
     for (const std::string& reason : data.skipped)
         warnings << textOf("skipped ", reason);
     for (const std::string& warning : data.warnings)
         warnings << textOf(warning);
-    job.examples = std::make_shared<const std::vector<Example>>(
-        examplesOf(std::move(data), choices.hasSplits() ? choices.split : Split::All,
-                   choices.limit > 0 ? std::optional(choices.limit) : std::nullopt));
+    for (const std::string& warning :
+         job.takeData(std::move(data), choices.hasSplits() ? choices.split : Split::Test,
+                      choices.limit > 0 ? std::optional(choices.limit) : std::nullopt))
+        warnings << textOf(warning);
     return job;
 }
 
@@ -90,13 +86,16 @@ ProblemToShow findProblemOfRows(const Comparison& rows, const Task& task, const 
         found.models.push_back(planner.kind < PlannerKind::Plain ? modelOf(*choice) : nullptr);
     }
 
-    const auto examples = std::make_shared<const std::vector<Example>>(
-        examplesOf(readData(choices, found.models.back().get(), link), Split::All));
+    const Model* const last = found.models.back().get();
+    Dataset data = readData(choices, {&last, last ? 1U : 0U}, link);
+    const Moves likeliest = data.moves;
+    const auto examples =
+        std::make_shared<const std::vector<Example>>(examplesOf(std::move(data), Split::All));
     const OccupancyMap* tried = nullptr;
     for (const Example& example : *examples) {
         if (example.name != task.example->name || std::exchange(tried, &example.grid()) == &example.grid())
             continue;
-        if (const auto moves = movesThatFit(example.grid(), task, choices.movesInForce(), link)) {
+        if (const auto moves = movesThatFit(example.grid(), task, likeliest, link)) {
             found.problem = {example.name, {examples, &example.grid()}, task.ends};
             found.moves = *moves;
             return found;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/comparison.h"
+#include "core/jobs/comparison_job.h"
 #include "ui/common/task_group.h"
 #include "ui/model/comparison/compare_choices.h"
 
@@ -8,7 +8,6 @@
 
 namespace astarscope::ui {
 
-/// With all of weighted A*'s curve.
 ComparisonJob readComparisonJob(const CompareChoices& choices, const TaskLink& link, QStringList& warnings);
 
 /// One problem, with the planners to show on it.

@@ -1,6 +1,6 @@
 #include "ui/model/comparison/standings.h"
 
-#include "core/runs/comparison_report.h"
+#include "core/planners/comparison/comparison_report.h"
 #include "ui/common/wording.h"
 
 #include <algorithm>
@@ -15,15 +15,15 @@ std::optional<double> bestOfCurve(const std::vector<const PlannerResult*>& curve
     std::optional<double> best;
     for (std::size_t index = 0; index < curve.size(); ++index) {
         const Scores& own = curve[index]->scores;
-        if (own.stepsRatio.mean > share)
+        if (own[scores::stepsRatio].mean > share)
             continue;
         double excess = excessOf(own).mean;
         for (const std::size_t neighbour : {index - 1, index + 1}) {
-            if (neighbour >= curve.size() || curve[neighbour]->scores.stepsRatio.mean <= share)
+            if (neighbour >= curve.size() || curve[neighbour]->scores[scores::stepsRatio].mean <= share)
                 continue;
             const Scores& other = curve[neighbour]->scores;
-            const double along =
-                (share - own.stepsRatio.mean) / (other.stepsRatio.mean - own.stepsRatio.mean);
+            const double along = (share - own[scores::stepsRatio].mean) /
+                                 (other[scores::stepsRatio].mean - own[scores::stepsRatio].mean);
             excess = std::min(excess, std::lerp(excessOf(own).mean, excessOf(other).mean, along));
         }
         best = std::min(excess, best.value_or(excess));
@@ -36,15 +36,15 @@ Headline standingOf(const Comparison& comparison, const Scores& scores)
 {
     const std::vector<const PlannerResult*> curve = baselinesOf(comparison);
     const Scores& quickest = std::ranges::min(curve, {}, [](const PlannerResult* each) {
-                                 return each->scores.stepsRatio.mean;
+                                 return each->scores[scores::stepsRatio].mean;
                              })->scores;
     const Estimate excess = excessOf(scores);
-    const QString rival = scores.chamfer || curve.size() == 1 ? "A*" : "weighted A*";
-    const std::optional<double> atMost = bestOfCurve(curve, scores.workRatio.high);
+    const QString rival = scores.has(scores::chamfer) || curve.size() == 1 ? "A*" : "weighted A*";
+    const std::optional<double> atMost = bestOfCurve(curve, scores[scores::workRatio].high);
     if (atMost ? excess.high < *atMost : excess.high <= excessOf(quickest).mean)
         return {Tone::Success, "Ahead of " + rival};
-    if (const std::optional<double> atLeast = bestOfCurve(curve, scores.workRatio.low);
-        atLeast && (excess.low > *atLeast || (excess.low == *atLeast && scores.workRatio.low > 1)))
+    if (const std::optional<double> atLeast = bestOfCurve(curve, scores[scores::workRatio].low);
+        atLeast && (excess.low > *atLeast || (excess.low == *atLeast && scores[scores::workRatio].low > 1)))
         return {Tone::Warning, "Behind " + rival};
     return {Tone::Neutral, "No clear lead"};
 }
@@ -73,24 +73,17 @@ NamedRuns modelsOf(const Comparison& comparison)
 
 Comparison renamed(Comparison comparison, const QStringList& names)
 {
-    for (int index = 0; index < names.size(); ++index) {
-        if (names[index].isEmpty())
-            continue;
-        const std::string name = names[index].toStdString();
-        const std::string old = std::exchange(comparison.planners.at(index).name, name);
-        for (PlannerResult& planner : comparison.planners) {
-            if (planner.kind == PlannerKind::Untrained && planner.name == old + ", untrained")
-                planner.name = name + ", untrained";
-        }
-    }
+    std::vector<std::string> texts(names.size());
+    std::ranges::transform(names, texts.begin(), &QString::toStdString);
+    comparison.rename(texts);
     return comparison;
 }
 
 Estimate excessOf(const Scores& scores)
 {
-    if (!scores.knowsBestPaths())
-        return scores.chamfer.value();
-    const Estimate ratio = scores.costRatio.value_or(scores.lengthRatio);
+    if (!scores.has(scores::opt))
+        return scores[scores::chamfer];
+    const Estimate ratio = scores[scores.has(scores::costRatio) ? scores::costRatio : scores::lengthRatio];
     // Sums of equal lengths differ in their last bits.
     const auto percent = [](double value) { return std::round(1e8 * (value - 1)) / 1e6 + 0.0; };
     return {percent(ratio.mean), percent(ratio.low), percent(ratio.high)};
@@ -99,7 +92,7 @@ Estimate excessOf(const Scores& scores)
 QString titleOfExcess(const Comparison& comparison)
 {
     const Scores& scores = comparison.plain().scores;
-    return !scores.knowsBestPaths() ? "Chamfer" : scores.costRatio ? "Dearer" : "Longer";
+    return !scores.has(scores::opt) ? "Chamfer" : scores.has(scores::costRatio) ? "Dearer" : "Longer";
 }
 
 std::vector<const PlannerResult*> baselinesOf(const Comparison& comparison)
@@ -122,7 +115,7 @@ Headline headlineOfPlanner(const Comparison& comparison, int planner)
                 "Done",
                 {{textOf(groupDigits(comparison.problems())),
                   comparison.problems() == 1 ? "problem" : "problems"},
-                 {textOf(groupDigits(scores.medianSteps)), "steps, the median"}},
+                 {textOf(groupDigits(medianStepsOf(own.answers))), "steps, the median"}},
                 "Add a model to compare it with plain and weighted A*."};
 
     const auto percent = [](double value, int decimals) {
@@ -133,15 +126,15 @@ Headline headlineOfPlanner(const Comparison& comparison, int planner)
         "A model is ahead if its 95% intervals lie wholly under the curve of plain and weighted "
         "A*, and behind if they lie wholly above. A guide's coarse nodes count as steps.";
     const double excess = excessOf(scores).mean;
-    headline.figures = {{percent(100 * scores.stepsRatio.mean, 1), "of A*'s steps"},
-                        {scores.knowsBestPaths() ? percent(excess, 2) : textOf(withDecimals(excess, 2)),
+    headline.figures = {{percent(100 * scores[scores::stepsRatio].mean, 1), "of A*'s steps"},
+                        {scores.has(scores::opt) ? percent(excess, 2) : textOf(withDecimals(excess, 2)),
                          titleOfExcess(comparison).toLower()}};
-    if (scores.chamfer)
+    if (scores.has(scores::chamfer))
         std::swap(headline.figures.front(), headline.figures.back());
     else
-        headline.figures.push_back({textOf(withDecimals(scores.hmean.mean, 1)), "Hmean"});
-    if (scores.coarseNodes > 0)
-        headline.figures.push_back({percent(100 * scores.workRatio.mean, 1), "with coarse nodes"});
+        headline.figures.push_back({textOf(withDecimals(scores[scores::hmean].mean, 1)), "Hmean"});
+    if (scores[scores::coarseNodes].mean > 0)
+        headline.figures.push_back({percent(100 * scores[scores::workRatio].mean, 1), "with coarse nodes"});
     return headline;
 }
 
@@ -166,11 +159,13 @@ PlannerTable tableOfPlanners(const Comparison& comparison, TableChoices choices)
 
 double excessAt(const Comparison& comparison, int planner, ProblemPlace place)
 {
-    const Task& task = comparison.tasks[place.map][place.task];
-    const Answer& answer = comparison.planners[planner].answers[place.map][place.task];
-    if (answer.cost)
-        return task.leastCost > 0 ? std::max(0.0, 100 * (*answer.cost / *task.leastCost - 1)) : 0;
-    return answer.chamfer.value_or(isShortest(answer, task) ? 0 : 100 * (lengthRatioOf(answer, task) - 1));
+    const Attempt attempt = comparison.attemptAt(comparison.planners[planner], place.map, place.task);
+    const double opt = valueOf(scores::opt, attempt);
+    if (std::isnan(opt))
+        return valueOf(scores::chamfer, attempt);
+    return opt > 0
+               ? 0
+               : 100 * (valueOf(attempt.answer.cost ? scores::costRatio : scores::lengthRatio, attempt) - 1);
 }
 
 std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, Failing failing,

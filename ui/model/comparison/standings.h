@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/jobs/comparison.h"
-#include "core/runs/text_table.h"
+#include "core/planners/comparison/comparison.h"
+#include "core/records/text_table.h"
 #include "ui/common/headline.h"
 #include "ui/model/runs/named_run.h"
 

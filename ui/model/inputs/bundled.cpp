@@ -8,7 +8,7 @@
 #include "core/maps/generator.h"
 #include "core/maps/shortest_path.h"
 #include "core/maps/terrain.h"
-#include "core/runs/record_parser.h"
+#include "core/records/record_parser.h"
 #include "ui/common/wording.h"
 
 #include <QDir>
@@ -33,17 +33,8 @@ Example exampleTerrain()
     Example example{
         .map = paintTerrain({48, 32}, 4, std::uint64_t{1} << 32), .goal = {47, 31}, .start = Point{}};
     const OccupancyMap& map = example.map;
-    example.demonstratedCells =
-        cellsOf(cheapestPath(map, {{}, example.goal}, map.costs, Moves::Moore), map.size);
+    example.demonstration = cellsOf(cheapestPath(map, {{}, example.goal}, map.costs, Moves::Moore), map.size);
     return example;
-}
-
-AnyMap readingOf(Example example)
-{
-    const OccupancyMap& map = example.grid();
-    return {{.map = map, .format = concat("a picture of ", map.picture->size, " with a demonstrated path")},
-            Endpoints{example.start.value(), example.goal},
-            std::move(example.demonstratedCells)};
 }
 
 } // namespace
@@ -65,19 +56,16 @@ QStringList listAnyMaps(const QString& folder)
     return paths;
 }
 
-AnyMap readAnyMap(const QString& path, const MapOptions& options)
+MapReading readAnyMap(const QString& path, const MapOptions& options)
 {
     if (path == examplePicture)
         return readingOf(exampleTerrain());
     if (path.startsWith(sampleFolder)) {
         if (options.tile)
             throw InputError("the sample maps are no pictures, and so have no tiles");
-        return {decodeMapImage(readResource(path), options)};
+        return decodeMapImage(readResource(path), options);
     }
-    if (std::optional<Example> stated =
-            options == MapOptions() ? statedProblemOf(toPath(path)) : std::nullopt)
-        return readingOf(std::move(*stated));
-    return {readMap(toPath(path), options)};
+    return readMapOrStatedProblem(toPath(path), options);
 }
 
 Model readAnyModel(const QString& path)
@@ -104,12 +92,9 @@ std::shared_ptr<const NamedModel> bundledModel()
 std::shared_ptr<Run> bundledProfile(const QString& name)
 {
     auto run = std::make_shared<Run>();
-    RecordParser parser;
     std::istringstream lines(readResource(":/resources/profiles/" + name + ".jsonl"));
-    for (std::string line; std::getline(lines, line);) {
-        const std::string padded = line + std::string(RecordParser::padding, ' ');
-        run->append(parser.parse(std::string_view(padded).substr(0, line.size())).value());
-    }
+    for (std::string line; std::getline(lines, line);)
+        run->append(parseRecord(line).value());
     return run;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/formats/map_file.h"
-#include "core/runs/run.h"
-#include "core/training/dataset.h"
+#include "core/maps/dataset.h"
+#include "core/records/run.h"
 #include "ui/model/inputs/problem.h"
 
 #include <QStringList>
@@ -17,15 +17,9 @@ constexpr auto unetResource = ":/resources/unet.safetensors";
 constexpr auto guideResource = ":/resources/guide.safetensors";
 constexpr auto terrainResource = ":/resources/terrain.safetensors";
 
-/// With the problem that its folder states, if it is a picture of a data set.
-struct AnyMap : MapReading {
-    std::optional<Endpoints> ends;
-    std::vector<std::int32_t> demonstration;
-};
-
-/// Like listMaps(), readMap() and readModel(), but for what is built in too.
+/// Like listMaps(), readMapOrStatedProblem() and readModel(), but for what is built in too.
 QStringList listAnyMaps(const QString& folder);
-AnyMap readAnyMap(const QString& path, const MapOptions& options = {});
+MapReading readAnyMap(const QString& path, const MapOptions& options = {});
 Model readAnyModel(const QString& path);
 
 std::shared_ptr<const NamedModel> bundledModel();

@@ -177,7 +177,7 @@ void MapDocument::read(const QString& path, const MapOptions& options, std::opti
     const GridSize oldSize = m_problem.map ? m_problem.map->size : GridSize{};
     m_tasks.replace([=, this, prepare = std::move(prepare)](const TaskLink& link) {
         MapOptions used = options;
-        AnyMap reading = readAnyMap(path, used);
+        MapReading reading = readAnyMap(path, used);
         if (tile && !reading.map.picture && showsPicture(toPath(path))) {
             used.tile = tile;
             reading = readAnyMap(path, used);

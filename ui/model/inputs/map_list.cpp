@@ -83,7 +83,7 @@ void MapList::readNext()
                 const MapReading reading = readAnyMap(path);
                 item = {path, m_drawThumbnail(reading.map), textOf(reading.map.size, ", ", reading.format)};
             } catch (const std::exception& error) {
-                item = {path, {}, withoutFlags(plainText(error.what())).remove(path + ": "), true};
+                item = {path, {}, plainText(error.what()).remove(path + ": "), true};
             }
             link.post([this, row, item] {
                 m_items[row] = item;

@@ -8,31 +8,14 @@
 #include "ui/model/settings/settings_store.h"
 
 namespace astarscope::ui {
-namespace {
 
-Moves movesOf(const Settings& settings)
-{
-    return trainingSettings().with(settings.training.values).search.moves;
-}
-
-/// An input of colours has the data read as pictures.
-SettingValues readingOf(const Settings& settings)
-{
-    SettingValues reading = settings.training.reading;
-    if (const std::optional<int> tile = tileToReadWith(settings.training.values))
-        reading.emplace("tile", toText(*tile));
-    return reading;
-}
-
-} // namespace
-
-Dataset readTrainingData(const Settings& settings, const TaskLink& link)
+Dataset readChosenData(const Settings& settings, const Model* resumed, const TaskLink& link)
 {
     const TrainingChoices& choices = settings.training;
     if (choices.data.empty())
         return exampleDataset();
-    Dataset data = readSharedDataset(choices.data, movesOf(settings),
-                                     readingSettings().with(readingOf(settings)), link.stop());
+    Dataset data = readTrainingData(choices.data, choices.values, readingSettings().with(choices.reading),
+                                    nullptr, resumed, link.stop());
     link.throwIfStopped();
     return data;
 }
@@ -67,7 +50,8 @@ void DataPreview::stop()
 void DataPreview::catchUp()
 {
     const Settings& settings = m_settings.get();
-    const std::tuple source{settings.training.data, readingOf(settings), movesOf(settings)};
+    const std::tuple source{settings.training.data, settings.training.reading,
+                            chosenMoves(settings.training.values), tileToReadWith(settings.training.values)};
     if (!m_isWatched || std::exchange(m_source, source) == source)
         return;
     m_delay.start();
@@ -80,8 +64,8 @@ void DataPreview::catchUp()
 void DataPreview::read()
 {
     m_tasks.replace([this, settings = m_settings.get()](const TaskLink& link) {
-        const auto overview = std::make_shared<const DataOverview>(
-            overviewOf(readTrainingData(settings, link), movesOf(settings)));
+        const auto overview =
+            std::make_shared<const DataOverview>(overviewOf(readChosenData(settings, nullptr, link)));
         link.post([this, overview] { m_overview = overview; });
     });
 }

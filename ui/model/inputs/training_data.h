@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/dataset.h"
+#include "core/maps/dataset.h"
 #include "ui/common/task_group.h"
 #include "ui/model/settings/settings.h"
 
@@ -15,7 +15,7 @@ namespace astarscope::ui {
 class SettingsStore;
 
 /// Throws TaskStopped if the task is, and otherwise what reading does.
-Dataset readTrainingData(const Settings& settings, const TaskLink& link);
+Dataset readChosenData(const Settings& settings, const Model* resumed, const TaskLink& link);
 
 /// Reads in the background the data that the settings name, so that it can be seen before anything runs.
 class DataPreview : public QObject {
@@ -42,8 +42,8 @@ private:
 
     const SettingsStore& m_settings;
     bool m_isWatched = false;
-    std::optional<std::tuple<std::string, SettingValues, Moves>>
-        m_source; ///< All that the overview depends on.
+    /// All that the overview depends on.
+    std::optional<std::tuple<std::string, SettingValues, std::optional<Moves>, std::optional<int>>> m_source;
     std::shared_ptr<const DataOverview> m_overview;
     QString m_error;
     QTimer m_delay;

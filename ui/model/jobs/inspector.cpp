@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/memory/caching_allocator.h"
-#include "core/training/model_input.h"
+#include "core/planners/model_input.h"
 #include "ui/model/jobs/run_tasks.h"
 
 #include <algorithm>
@@ -17,7 +17,9 @@ Inspector::Finding find(const Inspector::Request& request, const Model& model, c
     const JobDevice place(settings);
     CachingAllocator allocator(place.device, place.budget);
     const auto passable = toDevice(place.device, allocator, problem.map->passableMask(), Owner::Maps);
-    const auto pictures = toDevice(place.device, allocator, pixelsOf(*problem.map), Owner::Maps);
+    const auto pictures =
+        toDevice(place.device, allocator,
+                 problem.map->picture ? problem.map->picture->rgb : std::vector<std::uint8_t>(), Owner::Maps);
     const Encoder encoder(place.device, allocator, model);
     const Problems problems{.size = problem.map->size,
                             .endpoints = {problem.endpoints},
@@ -76,7 +78,7 @@ void Inspector::look()
         return;
     }
     const std::vector<Layer>& layers = m_model->model.layers();
-    if (m_model->model.kind() == EncoderKind::Guide) // It does not see the ends.
+    if (!m_model->model.architecture().seesEnds())
         m_request.target = std::min(m_request.target, Target::GradientByWalls);
     m_request.layer = std::clamp(m_request.layer, 0, static_cast<int>(layers.size()) - 1);
     m_request.channel = std::clamp(m_request.channel, 0, layers[m_request.layer].outChannels - 1);

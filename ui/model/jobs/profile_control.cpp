@@ -1,7 +1,8 @@
 #include "ui/model/jobs/profile_control.h"
 
-#include "core/runs/profiles/explanation.h"
-#include "core/runs/snapshots/snapshot_runs.h"
+#include "core/profiler/diagnosis.h"
+#include "core/profiler/sources/snapshot/snapshot_loop.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
 #include "ui/model/jobs/run_tasks.h"
@@ -14,21 +15,18 @@ std::vector<ProfileControl::Source> ProfileControl::read(const QStringList& path
     bool hasProfile = false;
     for (const QString& path : paths) {
         const std::filesystem::path file = toPath(path);
-        const QString name = nameOfProfile(path, paths);
-        if (!looksLikeSnapshot(file)) {
-            const std::optional<TrainingStart> training = inspectRunFile(file);
-            hasProfile |= training && training->isTraced;
-            sources.push_back({name, file});
+        Source& source = sources.emplace_back(Source{nameOfProfile(path, paths), file});
+        const bool isSnapshot = looksLikeSnapshot(file);
+        if (!isSnapshot && !inspectRunFile(file).value_or(TrainingStart{}).isTraced)
             continue;
-        }
         hasProfile = true;
-        std::vector<Run> devices = readRunsOrSnapshot(file);
-        for (Run& device : devices) {
-            const auto run = std::make_shared<Run>(std::move(device));
-            sources.push_back({devices.size() > 1 ? name + textOf(", ", run->start()->deviceId) : name,
-                               {},
-                               run,
-                               std::make_shared<Explanation>(explain(*run))});
+        Diagnosis diagnosis = diagnose(file);
+        if (!isSnapshot && (diagnosis.runs.size() == 1 || !diagnosis.runs.front().end()))
+            continue;
+        for (std::size_t index = 0; index < diagnosis.runs.size(); ++index) {
+            source.devices.insert(index == diagnosis.urgent ? source.devices.begin() : source.devices.end(),
+                                  {std::make_shared<Run>(std::move(diagnosis.runs[index])),
+                                   std::make_shared<Explanation>(std::move(diagnosis.explanations[index]))});
         }
     }
     return hasProfile ? sources : std::vector<Source>();
@@ -51,25 +49,63 @@ void ProfileControl::show(const std::vector<Source>& sources, const std::functio
     const std::vector<RunId> ids =
         session().reset(static_cast<int>(sources.size()), Session::Start::AtEnd, false);
     const auto first = static_cast<int>(session().entries().size() - ids.size());
+    std::erase_if(m_sources, [this](const auto& source) {
+        const auto& entries = session().entries();
+        return std::none_of(entries.begin(), entries.end(),
+                            [&](const Session::Entry& entry) { return entry.id == source.first; });
+    });
     for (int index = 0; index < std::ssize(ids); ++index) {
-        const Source& source = sources[index];
+        const Source& source = m_sources[ids[index]] = sources[index];
         session().rename(first + index, source.name);
-        if (source.run)
-            session().setRun(ids[index], source.run);
-        else
+        if (source.devices.empty())
             followRunFile(sessionTasks(), session(), ids[index], source.file, onReplaced);
-        session().setProfile(first + index, nullptr, source.explanation);
+        else
+            showDevice(first + index, source, 0);
     }
     session().setFocus(first);
     catchUp();
+    seekPeak();
 }
 
 void ProfileControl::run()
 {
-    show({{"before", {}, bundledProfile("before")}, {"after", {}, bundledProfile("after")}}, {});
+    show({{"before", {}, {{bundledProfile("before")}}}, {"after", {}, {{bundledProfile("after")}}}}, {});
 }
 
-void ProfileControl::choose(const StretchChoice& choice)
+std::span<const ProfileControl::Device> ProfileControl::devices() const
+{
+    const Session::Entry* const entry = session().focusedEntry();
+    return entry && m_sources.contains(entry->id) ? m_sources.at(entry->id).devices
+                                                  : std::span<const Device>();
+}
+
+void ProfileControl::chooseDevice(std::size_t device)
+{
+    showDevice(session().focus(), m_sources.at(session().focusedEntry()->id), device);
+    catchUp();
+    seekPeak();
+    emit runsReplaced();
+}
+
+void ProfileControl::showDevice(int index, const Source& source, std::size_t device)
+{
+    const auto& [run, explanation] = source.devices.at(device);
+    if (source.devices.size() > 1)
+        session().rename(index, source.name + textOf(", ", run->start()->deviceId));
+    session().setRun(session().entries().at(index).id, run);
+    session().setProfile(index, nullptr, explanation);
+}
+
+/// A snapshot goes on after the moment that matters, while the stack unwinds or the step ends.
+void ProfileControl::seekPeak()
+{
+    if (const Run* const run = session().focusedRun(); run && snapshotOf(*run)) {
+        player().seek(run->lastPosition()); // The plot shows what the cursor has uncovered.
+        player().seek(positionOfPeak(*snapshotOf(*run), run->lines()->total));
+    }
+}
+
+void ProfileControl::choose(const PeriodChoice& choice)
 {
     m_choice = choice;
     catchUp();
@@ -80,8 +116,8 @@ void ProfileControl::catchUp()
 {
     // A click in a plot of epochs turns the session to a search of that epoch.
     const Session::Entry* const focused = session().focusedEntry();
-    if (focused && std::exchange(m_seenDetail, focused->detail) != focused->detail && focused->detail)
-        m_choice = {.epoch = focused->run->details().at(*focused->detail)->origin()->epoch};
+    if (focused && std::exchange(m_seenSearch, focused->detail) != focused->detail && focused->detail)
+        m_choice = {.epoch = focused->run->keptSearches().at(*focused->detail)->origin()->epoch};
 
     const Runs runs = pointersTo(session().namedRuns());
     const std::vector<std::shared_ptr<const Run>> lines = linesOf(runs, m_choice);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/profiles/stretches.h"
+#include "core/profiler/sources/traced_periods.h"
 #include "ui/model/jobs/job_control.h"
 
 #include <filesystem>
@@ -12,12 +12,16 @@ class ProfileControl : public JobControl {
     Q_OBJECT
 
 public:
-    /// A run file to follow, or else a run that has been read.
+    struct Device {
+        std::shared_ptr<Run> run;
+        std::shared_ptr<const Explanation> explanation; ///< Of a snapshot, where it takes a while.
+    };
+
+    /// A run file to follow, or else the devices of a file that has been read, the most urgent first.
     struct Source {
         QString name;
         std::filesystem::path file;
-        std::shared_ptr<Run> run;
-        std::shared_ptr<const Explanation> explanation; ///< Of a snapshot, where it takes a while.
+        std::vector<Device> devices;
     };
 
     /// For a background task. It gives nothing unless a file is a snapshot or a traced run. Throws Error.
@@ -33,16 +37,23 @@ public:
     /// The window never runs a user's program, so no profile is offered a retry.
     void retry(int /*index*/, const Settings& /*settings*/) override {}
 
-    const StretchChoice& choice() const { return m_choice; }
-    void choose(const StretchChoice& choice);
+    const PeriodChoice& choice() const { return m_choice; }
+    void choose(const PeriodChoice& choice);
+
+    /// Those of the file in focus. One is on show at a time, since their events have nothing in common.
+    std::span<const Device> devices() const;
+    void chooseDevice(std::size_t device);
 
 private:
+    void showDevice(int index, const Source& source, std::size_t device);
+    void seekPeak();
     void catchUp();
 
-    StretchChoice m_choice;
+    std::map<RunId, Source> m_sources;
+    PeriodChoice m_choice;
     QTimer m_pause; ///< Between two looks at runs that are still growing.
     std::int64_t m_seenRevision = -1;
-    std::optional<std::size_t> m_seenDetail;
+    std::optional<std::size_t> m_seenSearch;
 };
 
 } // namespace astarscope::ui

@@ -41,14 +41,20 @@ std::vector<Retry> retriesOf(const std::vector<Remedy>& remedies, const Run& run
     return retries;
 }
 
-std::vector<Retry> retriesOfSearch(const Run& run, const Runs& others, Settings settings)
+std::vector<Retry> retriesOfSearch(const Run& run, const Runs& others, Settings settings, bool wasMadeHere)
 {
     const SearchStart& search = run.search()->start();
     const Forecast projected = forecastOf(run, others);
     if (!run.oom() && (run.end() || !projected.oomStep))
         return {};
-    settings.search.clear();
+    const SettingValues chosen = std::exchange(settings.search, {});
     settings.adoptForSearch(searchSettings().valuesOf(search.options));
+    // What nobody chose must not become a choice, or the next map and model would inherit it.
+    SettingValues usual = searchSettings().valuesOf({});
+    for (const char* key : {"moves", "g-ratio"}) {
+        if (!chosen.contains(key) && (wasMadeHere || settings.search[key] == usual[key]))
+            settings.search.erase(key);
+    }
     settings.costs = isLearned(search) ? Costs::Learned : Costs::Plain;
     settings.backward = search.loss != Loss::None;
     settings.budget = run.start()->budget;
@@ -62,7 +68,7 @@ std::vector<Retry> retriesFor(const Session& session, int index, const Settings&
     const Session::Entry& entry = session.entries().at(index);
     const Run& run = *entry.run;
     if (run.search() && (entry.wasMadeHere || !isLearned(run.search()->start())))
-        return retriesOfSearch(run, session.runs(), current);
+        return retriesOfSearch(run, session.runs(), current, entry.wasMadeHere && !entry.isPinned);
     if (run.training() && entry.wasMadeHere && !entry.isPinned && run.end() &&
         run.end()->outcome == Outcome::OutOfMemory)
         return retriesOf(remediesForTraining(run.training()->settings, run.oom()->report), run, current);

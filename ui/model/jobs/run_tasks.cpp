@@ -2,29 +2,15 @@
 
 #include "core/base/stopwatch.h"
 #include "core/jobs/search_job.h"
-#include "core/runs/run_reader.h"
+#include "core/records/run_reader.h"
 #include "ui/model/runs/pacer.h"
 #include "ui/model/runs/run_feed.h"
 
 namespace astarscope::ui {
 namespace {
 
-void search(const TaskLink& link, RunFeed& feed, const Problem& problem, const Settings& settings,
-            Engine engine, const std::shared_ptr<const Model>& model,
-            const std::shared_ptr<GuideCache>& guideCache, Pacer* pacer)
+void search(const TaskLink& link, RunFeed& feed, SearchJob job, const Settings& settings, Pacer* pacer)
 {
-    SearchJob job{.search = {.mapName = problem.name,
-                             .map = *problem.map,
-                             .endpoints = problem.endpoints,
-                             .options = settings.searchOptions(engine),
-                             .loss = settings.backward ? Loss::L1 : Loss::None,
-                             .demonstration = problem.demonstratedCells()},
-                  .model = model,
-                  .guideCache = guideCache};
-    if (problem.heuristic && (!model || model->kind() != EncoderKind::Guide))
-        job.search.heuristic = *problem.heuristic;
-    if (model && model->architecture().isExact && !settings.search.contains("g-ratio"))
-        job.search.options.gRatio = 1;
     if (pacer) {
         job.pace = [&](std::int32_t reached) {
             feed.handOver();
@@ -52,25 +38,47 @@ JobDevice::JobDevice(const Settings& settings)
 {
 }
 
-void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
-                   const Settings& settings, const std::shared_ptr<const NamedModel>& model,
-                   const std::shared_ptr<GuideCache>& guideCache)
+SearchJob SearchPlan::job() const
 {
-    std::vector<std::shared_ptr<const Model>> planners; // Null for plain A*.
-    if (settings.costs != Costs::Learned)
-        planners.emplace_back();
-    if (settings.costs != Costs::Plain)
-        planners.emplace_back(model, &model->model);
-    const std::vector<Engine> engines = eachOf(settings.engines);
+    SearchJob job{.search = {.mapName = problem.name,
+                             .map = *problem.map,
+                             .endpoints = problem.endpoints,
+                             .options = options,
+                             .loss = loss,
+                             .demonstration = problem.demonstratedCells()},
+                  .model = model};
+    if (problem.heuristic) // A planner that gives a heuristic puts that in its place.
+        job.search.heuristic = *problem.heuristic;
+    return job;
+}
 
-    const std::vector<RunId> ids =
-        session.reset(static_cast<int>(planners.size() * engines.size()), start, true);
+std::vector<SearchPlan> searchesFor(const Problem& problem, const Settings& settings,
+                                    const std::shared_ptr<const NamedModel>& model)
+{
+    std::vector<SearchPlan> plans;
+    for (const bool isLearned : {false, true}) {
+        if (settings.costs == (isLearned ? Costs::Plain : Costs::Learned))
+            continue;
+        for (const Engine engine : eachOf(settings.engines))
+            plans.push_back({problem, settings.searchOptions(engine, *problem.map, model->model, isLearned),
+                             settings.backward ? Loss::L1 : Loss::None,
+                             isLearned ? std::shared_ptr<const Model>(model, &model->model) : nullptr});
+    }
+    return plans;
+}
+
+void startSearches(TaskGroup& tasks, Session& session, Session::Start start,
+                   const std::vector<SearchPlan>& plans, const Settings& settings,
+                   const std::shared_ptr<SteeringCache>& cache)
+{
+    const std::vector<RunId> ids = session.reset(static_cast<int>(plans.size()), start, true);
     for (std::size_t index = 0; index < ids.size(); ++index) {
-        tasks.start([&session, problem, settings, guideCache, id = ids[index],
-                     engine = engines[index % engines.size()], planner = planners[index / engines.size()],
+        tasks.start([&session, settings, cache, id = ids[index], plan = plans[index],
                      pacer = session.pacer()](const TaskLink& link) {
             RunFeed feed(link, session, id, true);
-            search(link, feed, problem, settings, engine, planner, guideCache, pacer.get());
+            SearchJob job = plan.job();
+            job.cache = cache;
+            search(link, feed, std::move(job), settings, pacer.get());
         });
     }
 }

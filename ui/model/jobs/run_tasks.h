@@ -10,8 +10,9 @@
 
 // The background tasks that fill a session with searches and with run files.
 namespace astarscope {
-class GuideCache;
-}
+class SteeringCache;
+struct SearchJob;
+} // namespace astarscope
 
 namespace astarscope::ui {
 
@@ -24,10 +25,24 @@ struct JobDevice {
     std::int64_t budget;
 };
 
-/// Resets the session, and starts a search for each of its new runs.
-void startSearches(TaskGroup& tasks, Session& session, Session::Start start, const Problem& problem,
-                   const Settings& settings, const std::shared_ptr<const NamedModel>& model,
-                   const std::shared_ptr<GuideCache>& guideCache);
+/// One search of the Search screen. Unlike its job, it is cheap to copy.
+struct SearchPlan {
+    Problem problem;
+    SearchOptions options;
+    Loss loss = Loss::None;
+    std::shared_ptr<const Model> model;
+
+    SearchJob job() const;
+};
+
+/// One for each planner and engine of the settings.
+std::vector<SearchPlan> searchesFor(const Problem& problem, const Settings& settings,
+                                    const std::shared_ptr<const NamedModel>& model);
+
+/// Resets the session, and starts each search as a new run in it.
+void startSearches(TaskGroup& tasks, Session& session, Session::Start start,
+                   const std::vector<SearchPlan>& plans, const Settings& settings,
+                   const std::shared_ptr<SteeringCache>& cache);
 
 /// Throws unless the file starts as a run that this version can read. Returns a training's start.
 std::optional<TrainingStart> inspectRunFile(const std::filesystem::path& path);

@@ -1,7 +1,7 @@
 #include "ui/model/jobs/search_control.h"
 
 #include "core/jobs/encoder_forecast.h"
-#include "core/jobs/learned_heuristic.h"
+#include "core/jobs/steered_search.h"
 #include "ui/common/notices.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/active_model.h"
@@ -23,7 +23,7 @@ SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, Act
         m_model.suit(*m_document.problem().map);
         search(isSameFile ? Session::Start::AtEnd : Session::Start::AtBeginning);
     });
-    connect(&settings, &SettingsStore::changed, this, &SearchControl::forecastEncoder);
+    connect(&settings, &SettingsStore::changed, this, &SearchControl::forecastNext);
     m_editTimer.setSingleShot(true);
     connect(&m_editTimer, &QTimer::timeout, this, &SearchControl::followEdits);
     connect(&document, &MapDocument::edited, this, [this] {
@@ -75,6 +75,7 @@ void SearchControl::follow(const QStringList& runFiles, const std::function<void
 {
     m_editTimer.stop();
     m_showsDocument = false;
+    m_forecaster.clear();
     JobControl::follow(runFiles, onReplaced);
 }
 
@@ -83,20 +84,18 @@ void SearchControl::reread(const MapOptions& options)
     m_notices.confirm(m_document.workAtRisk(), [this, options] { m_document.reread(options); });
 }
 
-void SearchControl::forecastEncoder()
+void SearchControl::forecastNext()
 {
-    m_forecasting.abandon();
-    m_nextEncoderBytes = 0;
-    if (!hasPendingSettings() || m_settings.get().costs == Costs::Plain)
-        return;
-    m_nextEncoderBytes.reset();
-    m_forecasting.replace([this, settings = m_settings.get(), model = m_model.get(),
-                           size = m_document.problem().map->size](const TaskLink& link) {
-        const JobDevice place(settings);
-        link.post([this, bytes = encoderReserve(model->model, size, place.device, place.budget)] {
-            m_nextEncoderBytes = bytes;
-            emit forecastChanged();
-        });
+    if (!hasPendingSettings() || !m_document.hasEnds())
+        return m_forecaster.clear();
+    // With both planners, the learned one needs more.
+    std::vector<SearchPlan> plans = searchesFor(m_document.problem(), m_settings.get(), m_model.get());
+    plans.erase(plans.begin(), plans.end() - std::ssize(eachOf(m_settings.get().engines)));
+    m_forecaster.start(m_settings.get(), [plans](Device& device, std::int64_t budget) {
+        std::vector<Forecast> forecasts(plans.size());
+        std::ranges::transform(plans, forecasts.begin(),
+                               [&](const SearchPlan& plan) { return forecast(plan.job(), device, budget); });
+        return forecasts;
     });
 }
 
@@ -105,6 +104,7 @@ void SearchControl::search(Session::Start start)
     m_editTimer.stop();
     m_settingsOfRuns = m_settings.get();
     m_showsDocument = true;
+    m_forecaster.clear();
     makeWayForNewRuns();
     if (!m_document.hasEnds()) {
         session().reset(0, start, true);
@@ -112,11 +112,12 @@ void SearchControl::search(Session::Start start)
     }
     m_sinceSearch.start();
     // Only an edit is spared the network. Any other search shows all the memory that a guide takes.
-    if (start != Session::Start::InPlace || !m_guideCache)
-        m_guideCache = std::make_shared<GuideCache>();
+    if (start != Session::Start::InPlace || !m_steeringCache)
+        m_steeringCache = std::make_shared<SteeringCache>();
     const bool plays = start == Session::Start::AtBeginning;
     startSearches(sessionTasks(), session(), plays && player().prefersLive() ? Session::Start::Live : start,
-                  m_document.problem(), m_settings.get(), m_model.get(), m_guideCache);
+                  searchesFor(m_document.problem(), m_settings.get(), m_model.get()), m_settings.get(),
+                  m_steeringCache);
     warnOfModel();
     constexpr double exampleSeconds = 10;
     constexpr double usualSeconds = 4;
@@ -128,12 +129,14 @@ void SearchControl::search(Session::Start start)
 void SearchControl::warnOfModel()
 {
     const Model& model = m_model.get()->model;
-    if (m_settingsOfRuns.costs == Costs::Plain || model.kind() != EncoderKind::Guide)
+    if (m_settingsOfRuns.costs == Costs::Plain)
         return;
     QStringList warnings;
-    if (const auto warning = warningOnMoves(model, m_settingsOfRuns.searchOptions(Engine::Sparse).moves))
+    if (const auto warning = warningOnMoves(
+            model, searchOptionsFor(m_settingsOfRuns.search, *m_document.problem().map, &model).moves))
         warnings << textOf(*warning);
-    if (m_document.problem().heuristic && m_settingsOfRuns.costs == Costs::Learned)
+    if (m_document.problem().heuristic && m_settingsOfRuns.costs == Costs::Learned &&
+        plannerTypeOf(model.architecture()).gives == PlannerType::Gives::Heuristic)
         warnings << tr("the guide gives its own heuristic, so the one from the file is not used");
     if (!warnings.isEmpty())
         emit m_notices.warned(warnings);

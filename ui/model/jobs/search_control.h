@@ -1,9 +1,10 @@
 #pragma once
 
+#include "ui/model/jobs/forecaster.h"
 #include "ui/model/jobs/job_control.h"
 
 namespace astarscope {
-class GuideCache;
+class SteeringCache;
 struct MapOptions;
 } // namespace astarscope
 
@@ -27,9 +28,8 @@ public:
 
     /// Whether the searches on show were made with other settings than those in force.
     bool hasPendingSettings() const;
-    /// What the encoder of the next search would reserve: 0 if it has none, and unset while that is worked
-    /// out.
-    std::optional<std::int64_t> nextEncoderBytes() const { return m_nextEncoderBytes; }
+    /// Of the next searches, while the settings are pending.
+    const Forecaster& forecaster() const { return m_forecaster; }
 
     void run() override;
     void retry(int index, const Settings& settings) override;
@@ -37,11 +37,8 @@ public:
     void follow(const QStringList& runFiles, const std::function<void()>& onReplaced) override;
     void reread(const MapOptions& options);
 
-signals:
-    void forecastChanged();
-
 private:
-    void forecastEncoder();
+    void forecastNext();
     void search(Session::Start start);
     void followEdits();
     void warnOfModel();
@@ -51,12 +48,11 @@ private:
     ActiveModel& m_model;
     Notices& m_notices;
     Settings m_settingsOfRuns;
-    std::shared_ptr<GuideCache> m_guideCache;
+    std::shared_ptr<SteeringCache> m_steeringCache;
     bool m_showsDocument = false;
     QTimer m_editTimer;
     QElapsedTimer m_sinceSearch;
-    std::optional<std::int64_t> m_nextEncoderBytes;
-    TaskGroup m_forecasting;
+    Forecaster m_forecaster;
 };
 
 } // namespace astarscope::ui

@@ -1,8 +1,9 @@
 #include "ui/model/jobs/training_control.h"
 
 #include "core/base/stopwatch.h"
+#include "core/formats/training_folder.h"
+#include "core/jobs/encoder_forecast.h"
 #include "core/jobs/training_job.h"
-#include "core/runs/training_folder.h"
 #include "core/training/training_settings.h"
 #include "ui/common/notices.h"
 #include "ui/common/wording.h"
@@ -41,16 +42,16 @@ private:
 
 struct TrainingControl::Preparation {
     Preparation(const Settings& settings, bool resumes, const TaskLink& link)
-        : data(readTrainingData(settings, link)), job{data, settingsFor(settings.trainingValues(), data)}
     {
-        const TrainingChoices& choices = settings.training;
-        if (!choices.outFolder().empty())
-            job.resumeFrom = folder.emplace(choices.outFolder()).findCheckpoint(resumes);
+        if (const std::string out = settings.training.outFolder(); !out.empty())
+            job.resumeFrom = folder.emplace(out).findCheckpoint(resumes);
+        data = readChosenData(settings, job.resumeFrom ? &job.resumeFrom->model : nullptr, link);
+        job.settings = settingsFor(settings.trainingValues(), data);
         checkTrainingJob(job);
     }
 
     Dataset data;
-    TrainingJob job;
+    TrainingJob job{data};
     std::optional<TrainingFolder> folder;
 };
 
@@ -82,6 +83,18 @@ bool TrainingControl::canResume() const
     return !folder.empty() && exists(TrainingFolder(folder).lastCheckpoint(), ignored);
 }
 
+void TrainingControl::forecastOn(const std::shared_ptr<const Dataset>& data)
+{
+    if (!data || isRunning() || m_lastStarted == m_settings.get())
+        return m_forecaster.clear();
+    m_forecaster.start(m_settings.get(), [data, values = m_settings.get().trainingValues()](
+                                             Device& device, std::int64_t budget) {
+        const TrainingJob job{*data, settingsFor(values, *data)};
+        checkTrainingJob(job);
+        return std::vector{forecast(job, device, budget)};
+    });
+}
+
 void TrainingControl::confirmAndStart(bool resumes)
 {
     if (m_settings.collectEdits())
@@ -99,6 +112,7 @@ void TrainingControl::retry(int index, const Settings& settings)
 
 void TrainingControl::follow(const QStringList& runFiles, const std::function<void()>& onReplaced)
 {
+    m_forecaster.clear();
     m_training.abandon();
     JobControl::follow(runFiles, onReplaced);
 }
@@ -111,6 +125,8 @@ void TrainingControl::stop()
 
 void TrainingControl::start(bool resumes)
 {
+    m_lastStarted = m_settings.get();
+    m_forecaster.clear();
     m_gate.reset();
     m_isPaused = false;
     m_secondsLeft.reset();

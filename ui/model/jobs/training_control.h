@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/maps/dataset.h"
+#include "ui/model/jobs/forecaster.h"
 #include "ui/model/jobs/job_control.h"
 
 namespace astarscope::ui {
@@ -25,6 +27,11 @@ public:
     bool canResume() const;
     /// Since the start, and without the pauses. Unset until a batch has ended.
     std::optional<double> secondsLeft() const { return m_secondsLeft; }
+
+    /// Of a training on this data, which may be null. There is none while one runs, or for the settings of
+    /// the last.
+    void forecastOn(const std::shared_ptr<const Dataset>& data);
+    const Forecaster& forecaster() const { return m_forecaster; }
 
     void run() override { confirmAndStart(false); }
     void resume() { confirmAndStart(true); }
@@ -55,6 +62,8 @@ private:
     std::shared_ptr<Gate> m_gate; ///< Null while the data is read.
     bool m_isPaused = false;
     std::optional<double> m_secondsLeft;
+    std::optional<Settings> m_lastStarted;
+    Forecaster m_forecaster;
     TaskGroup m_training;
 };
 

@@ -1,9 +1,9 @@
 #include "ui/model/runs/headlines.h"
 
 #include "core/maps/shortest_path.h"
-#include "core/runs/search_values.h"
-#include "core/runs/snapshots/snapshot_runs.h"
-#include "core/runs/training_verdict.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
+#include "core/profiler/training_verdict.h"
+#include "core/records/search_values.h"
 #include "ui/common/wording.h"
 
 namespace astarscope::ui {
@@ -21,7 +21,7 @@ KeyFigure growthOf(std::int64_t bytes, const QString& period)
 }
 
 /// For any job that did not end as it should.
-std::optional<Headline> mishapOf(const Run& run, bool isActive)
+std::optional<Headline> headlineOfFailure(const Run& run, bool isActive)
 {
     if (!run.end())
         return isActive ? std::nullopt : std::optional(Headline{Tone::Warning, "Unfinished"});
@@ -42,8 +42,8 @@ std::optional<Headline> mishapOf(const Run& run, bool isActive)
 
 Headline outcomeOfSearch(const Run& run, std::int32_t position, bool isActive)
 {
-    if (const auto mishap = mishapOf(run, isActive); mishap && position >= run.lastPosition())
-        return *mishap;
+    if (const auto failure = headlineOfFailure(run, isActive); failure && position >= run.lastPosition())
+        return *failure;
     if (!run.search())
         return run.end() ? Headline{Tone::Success, "Done"} : Headline{Tone::Busy, "Running"};
     switch (position < run.forwardSteps() ? SearchStatus::Running : run.search()->status()) {
@@ -99,11 +99,11 @@ Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t posit
 Headline headlineOfTraining(const Run& run, bool isActive)
 {
     const std::optional<std::int64_t> retained = retainedPerEpoch(run);
-    Headline headline = mishapOf(run, isActive)
+    Headline headline = headlineOfFailure(run, isActive)
                             .value_or(retained    ? Headline{Tone::Warning, "Retention"}
                                       : run.end() ? Headline{Tone::Success, "Done"}
                                                   : Headline{Tone::Busy, "Training"});
-    headline.sentence = textOf(verdictOnTraining(run));
+    headline.sentence = textOf(explain(run).summary);
     const std::int32_t whole = run.epochs().empty() ? 0 : run.epochs().back().epoch;
     const std::int32_t planned = run.training()->epochs;
     headline.figures = {planned > 0
@@ -126,56 +126,27 @@ Headline headlineOfTraining(const Run& run, bool isActive)
 
 Headline headlineOfProfile(const Run& run, const Explanation& explanation, bool isActive)
 {
-    const std::array<Headline, enumCount<Verdict>> verdicts{
-        {{Tone::Warning, "Grows each step"},
-         {Tone::Warning, "Retention"},
-         {Tone::Warning, "High peak"},
-         {Tone::Warning, "Fragmentation"},
-         {Tone::Success, "Flat"},
-         {run.end() ? Tone::Neutral : Tone::Busy, "Too short to tell"}}};
-    const Snapshot* const snapshot = snapshotOf(run);
-    Headline headline =
-        snapshot && !snapshot->ooms.empty()
-            ? Headline{Tone::Failure, "Out of memory"}
-            : mishapOf(run, isActive).value_or(verdicts.at(static_cast<std::size_t>(explanation.verdict)));
+    const MemoryHistory& history = explanation.history;
+    const std::array tones{Tone::Success, run.end() ? Tone::Neutral : Tone::Busy, Tone::Warning};
+    const Headline verdict{tones.at(static_cast<std::size_t>(explanation.verdict.health)),
+                           textOf(explanation.verdict.title)};
+    Headline headline = snapshotOf(run) && history.oom ? Headline{Tone::Failure, "Out of memory"}
+                                                       : headlineOfFailure(run, isActive).value_or(verdict);
     headline.sentence = textOf(explanation.summary);
     const auto addBytes = [&](std::int64_t bytes, const QString& caption) {
         if (bytes > 0)
             headline.figures.push_back({textOf(formatBytes(bytes)), caption});
     };
-    std::int64_t held = 0;
-    std::int64_t perStep = 0;
-    for (const Holder& holder : explanation.holders) {
-        held += holder.bytes;
-        perStep += holder.bytesPerStep;
-    }
-    addBytes(snapshot ? explanation.peakAllocated : held, snapshot ? "peak" : "peak in tensors");
-    if (snapshot) {
-        addBytes(explanation.allocated, "at the end");
-        addBytes(explanation.reserved, "reserved");
-    } else if (explanation.peakAllocated != held) {
-        addBytes(explanation.peakAllocated, textOf("of ", nameOf(run.start()->memory), " in all"));
-    }
-    if (explanation.steps > 0)
-        headline.figures.insert(headline.figures.end(),
-                                {growthOf(perStep, "a step"), countOf(explanation.steps, "step")});
-    return headline;
-}
-
-Headline headlineOfForecast(const JobShape& shape, std::int64_t budget)
-{
-    const Forecast projected = forecast(shape, budget);
-    Headline headline{projected.oomStep ? Tone::Warning : Tone::Neutral,
-                      projected.oomStep ? "May run out" : "Will fit",
-                      {},
-                      textOf(summarise(projected, shape, budget))};
-    headline.figures = {
-        {projected.oomStep ? textOf(groupDigits(std::max(*projected.oomStep - 1, 0))) : "all", "steps fit"},
-        projected.oomStep ? KeyFigure{textOf(formatBytes(budget)), "limit"}
-                          : KeyFigure{textOf(formatBytes(projected.reservedBytes)), "needed"},
-        growthOf(projected.bytesPerStep, "a step")};
-    if (projected.oomStep == 0)
-        headline.outcome = "Will not fit";
+    const bool isOnHost = history.device.memory == MemoryKind::Host;
+    addBytes(history.peakAllocated,
+             isOnHost && run.training() && run.training()->isTraced ? "peak in tensors" : "peak");
+    if (!isOnHost)
+        addBytes(history.peakReserved, "reserved");
+    if (history.capacity && !isOnHost && !history.oom)
+        addBytes(history.capacity->least, "would be enough");
+    if (history.peak.steps > 0 && history.peak.bytesPerStep() > 0)
+        headline.figures.insert(headline.figures.end(), {growthOf(history.peak.bytesPerStep(), "a step"),
+                                                         countOf(history.peak.steps, "step")});
     return headline;
 }
 

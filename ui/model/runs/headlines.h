@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/profiles/explanation.h"
+#include "core/profiler/explanation.h"
 #include "ui/common/headline.h"
 #include "ui/model/runs/run_facts.h"
 
@@ -10,6 +10,5 @@ namespace astarscope::ui {
 Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive);
 Headline headlineOfTraining(const Run& run, bool isActive);
 Headline headlineOfProfile(const Run& run, const Explanation& explanation, bool isActive);
-Headline headlineOfForecast(const JobShape& shape, std::int64_t budget);
 
 } // namespace astarscope::ui

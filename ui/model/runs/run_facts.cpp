@@ -1,6 +1,6 @@
 #include "ui/model/runs/run_facts.h"
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
 
 #include <algorithm>
@@ -55,11 +55,11 @@ std::string describeEnding(const SearchReplay& search)
 
 } // namespace
 
-QString describeOrigin(const DetailStart& origin)
+QString describeOrigin(const KeptSearchStart& origin)
 {
     return textOf("Epoch ", origin.epoch,
-                  origin.reason == DetailReason::Hardest ? "'s hardest search"
-                                                         : "'s search that ran out of memory",
+                  origin.reason == KeptSearchReason::Hardest ? "'s hardest search"
+                                                             : "'s search that ran out of memory",
                   origin.maps > 1 ? concat(", in a chunk of ", origin.maps, " maps") : "");
 }
 
@@ -108,11 +108,6 @@ std::int64_t peakOfTraining(const Run& training)
     return peak;
 }
 
-std::int64_t memoryLimitOf(const Run& run)
-{
-    return std::min(run.start()->budget, run.start()->available);
-}
-
 Forecast forecastOf(const Run& run, const Runs& others)
 {
     const SearchStart& search = run.search()->start();
@@ -120,7 +115,7 @@ Forecast forecastOf(const Run& run, const Runs& others)
         return other->search() && other->search()->status() != SearchStatus::Running &&
                (other == &run || takeSameSteps(search, other->search()->start()));
     });
-    return rememberedForecast(shapeOf(search), memoryLimitOf(run),
+    return rememberedForecast(shapeOf(search), run.start()->budget,
                               finished == others.end() ? std::nullopt
                                                        : std::optional((*finished)->forwardSteps()));
 }
@@ -151,7 +146,7 @@ QString verdictOn(const Run& run, const Runs& others, std::int32_t position)
     const SearchReplay& search = *run.search();
     const Forecast projected = forecastOf(run, others);
     if (!run.end() || position < run.lastPosition())
-        return textOf(summarise(projected, shapeOf(search.start()), memoryLimitOf(run)));
+        return textOf(summarise(projected));
 
     const std::string subject = concat(
         search.start().cost.empty() ? "" : "with its cost map, ", nameOf(search.start().options.engine), " ",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/jobs/forecast.h"
-#include "core/runs/run.h"
+#include "core/records/run.h"
 
 #include <QStringList>
 
@@ -10,7 +10,7 @@ namespace astarscope::ui {
 using Runs = std::vector<const Run*>;
 
 /// "Epoch 3's hardest search, in a chunk of 4 maps".
-QString describeOrigin(const DetailStart& origin);
+QString describeOrigin(const KeptSearchStart& origin);
 
 /// Null unless that epoch has ended.
 const EpochEnd* findEpoch(const Run& training, std::int32_t epoch);
@@ -29,9 +29,6 @@ bool savesSteps(const Run& run);
 
 /// The most that was allocated in any batch or epoch so far.
 std::int64_t peakOfTraining(const Run& training);
-
-/// The run's budget, or what its device had if that was less.
-std::int64_t memoryLimitOf(const Run& run);
 
 /// For the search's real length once that is known, from this run or from another of the same search.
 Forecast forecastOf(const Run& run, const Runs& others);

@@ -1,6 +1,6 @@
 #include "ui/model/runs/run_feed.h"
 
-#include "core/formats/io/input_file.h"
+#include "core/storage/input_file.h"
 
 namespace astarscope::ui {
 

@@ -13,7 +13,9 @@ std::shared_ptr<const Run> Session::Entry::steps() const
 {
     if (lines)
         return lines;
-    return run->details().empty() ? run : run->details().at(detail.value_or(run->details().size() - 1));
+    return run->keptSearches().empty()
+               ? run
+               : run->keptSearches().at(detail.value_or(run->keptSearches().size() - 1));
 }
 
 std::vector<RunId> Session::reset(int count, Start start, bool areMadeHere)
@@ -147,7 +149,7 @@ void Session::setProfile(int index, std::shared_ptr<const Run> lines,
     revise();
 }
 
-void Session::showDetail(int index, std::size_t detail)
+void Session::showKeptSearch(int index, std::size_t detail)
 {
     m_entries.at(index).detail = detail;
     m_uncovered = std::max(m_uncovered, lastPosition());
@@ -160,7 +162,7 @@ bool Session::showEpoch(std::int32_t epoch)
     for (int index = 0; index < std::ssize(m_entries); ++index) {
         if (const std::optional<std::size_t> detail = m_entries[index].run->detailOfEpoch(epoch)) {
             isKept = true;
-            showDetail(index, *detail);
+            showKeptSearch(index, *detail);
         }
     }
     return isKept;

@@ -84,7 +84,7 @@ public:
     void setProfile(int index, std::shared_ptr<const Run> lines,
                     std::shared_ptr<const Explanation> explanation);
 
-    void showDetail(int index, std::size_t detail);
+    void showKeptSearch(int index, std::size_t detail);
     /// Turns each training that kept a search of this epoch to it, and says whether any did.
     bool showEpoch(std::int32_t epoch);
 

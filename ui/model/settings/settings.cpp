@@ -20,9 +20,13 @@ void adopt(const SettingValues& given, const std::vector<Setting>& table, Settin
 
 } // namespace
 
-SearchOptions Settings::searchOptions(Engine engine) const
+SearchOptions Settings::searchOptions(Engine engine, const OccupancyMap& map, const Model& model,
+                                      bool isLearned) const
 {
-    return searchSettings().with(search, {.engine = engine});
+    SearchOptions options = searchOptionsFor(search, map, isLearned ? &model : nullptr);
+    options.moves = searchOptionsFor(search, map, costs == Costs::Plain ? nullptr : &model).moves;
+    options.engine = engine;
+    return options;
 }
 
 SettingValues Settings::trainingValues() const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/search/options.h"
+#include "core/planners/search_rules.h"
 #include "core/settings/setting.h"
 
 #include <optional>
@@ -56,7 +56,10 @@ struct Settings {
     std::optional<std::int64_t> budget; ///< The device's default if unset.
     TrainingChoices training;
 
-    SearchOptions searchOptions(Engine engine) const;
+    /// For a run on a map. `model` is the learned planner's, which decides the moves of plain A* beside it
+    /// too.
+    SearchOptions searchOptions(Engine engine, const OccupancyMap& map, const Model& model,
+                                bool isLearned) const;
     /// With the engine, for which Both means the sparse one.
     SettingValues trainingValues() const;
 

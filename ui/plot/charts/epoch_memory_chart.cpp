@@ -1,4 +1,4 @@
-#include "core/runs/training_verdict.h"
+#include "core/profiler/training_verdict.h"
 #include "ui/common/wording.h"
 #include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/epoch_series.h"

@@ -1,7 +1,7 @@
 #include "ui/plot/charts/line_charts.h"
 
-#include "core/runs/profiles/line_timeline.h"
-#include "core/runs/snapshots/snapshot_runs.h"
+#include "core/profiler/line_timeline.h"
+#include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/line_palette.h"
@@ -181,11 +181,8 @@ private:
             for (const LineTimeline::Line& line : timeline.lines) {
                 if ((line.perStep > 0) != grows || !palette.hasOwnColour(line.place))
                     continue;
-                // In the window, the table beneath names the file.
-                const bool isBrief = m_request.look.isCompact && !line.place.file.empty() &&
-                                     line.place.file == timeline.lines.front().place.file;
-                layers.push_back({isBrief ? textOf("line ", line.place.line) : nameIn(m_request, line.place),
-                                  palette.colourOf(line.place, m_theme), sample(line.bytes)});
+                layers.push_back({nameIn(m_request, line.place), palette.colourOf(line.place, m_theme),
+                                  sample(line.bytes)});
                 std::transform(rest.bytes.begin(), rest.bytes.end(), layers.back().bytes.begin(),
                                rest.bytes.begin(), std::minus());
             }

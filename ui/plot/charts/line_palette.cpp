@@ -1,6 +1,6 @@
 #include "ui/plot/charts/line_palette.h"
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 
 #include <algorithm>
 

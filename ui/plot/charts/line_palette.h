@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runs/profiles/profile.h"
+#include "core/records/profile.h"
 #include "ui/model/runs/run_facts.h"
 #include "ui/widgets/colours.h"
 

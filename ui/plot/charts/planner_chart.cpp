@@ -12,7 +12,7 @@ using Mark = Stroke::Mark;
 
 QPointF placeOf(const Scores& scores)
 {
-    return {100 * scores.stepsRatio.mean, excessOf(scores).mean};
+    return {100 * scores[scores::stepsRatio].mean, excessOf(scores).mean};
 }
 
 class PlannerChart {
@@ -28,6 +28,7 @@ public:
         for (int index = 0; index < std::ssize(m_comparison.planners); ++index) {
             const PlannerKind kind = m_comparison.planners[index].kind;
             if ((kind == PlannerKind::Model && m_request.wants("models")) || kind == PlannerKind::Plain ||
+                kind == PlannerKind::Baseline ||
                 (kind == PlannerKind::Untrained && m_request.wants("untrained", false)))
                 addPlanner(index);
         }
@@ -103,13 +104,13 @@ private:
         const Estimate excess = excessOf(scores);
         if (m_request.wants("intervals") &&
             (excess.low < excess.high || planner.kind != PlannerKind::Plain)) {
-            addLine({100 * scores.stepsRatio.low, place.y()}, {100 * scores.stepsRatio.high, place.y()},
-                    {colour, 0.5});
+            addLine({100 * scores[scores::stepsRatio].low, place.y()},
+                    {100 * scores[scores::stepsRatio].high, place.y()}, {colour, 0.5});
             addLine({place.x(), excess.low}, {place.x(), excess.high}, {colour, 0.5});
             explain("95% interval", {neutral, 0.5});
         }
-        if (scores.coarseNodes > 0 && m_request.wants("coarse")) {
-            const QPointF withNodes(100 * scores.workRatio.mean, place.y());
+        if (scores[scores::coarseNodes].mean > 0 && m_request.wants("coarse")) {
+            const QPointF withNodes(100 * scores[scores::workRatio].mean, place.y());
             addLine(place, withNodes, {colour, 0.5, Qt::DotLine});
             m_chart.curves.push_back({QPolygonF{withNodes}, {colour, 1, Qt::NoPen, Mark::Square}});
             explain("with coarse nodes", {neutral, 0.5, Qt::NoPen, Mark::Square});
@@ -131,7 +132,7 @@ private:
             all << curve.points;
         const QRectF bounds = all.boundingRect();
         const double height = std::max(bounds.bottom(), 0.1);
-        const bool isChamfer = !m_comparison.plain().scores.knowsBestPaths();
+        const bool isChamfer = !m_comparison.plain().scores.has(scores::opt);
         m_chart.x = {.last = 1.06 * bounds.right(), .title = "Steps (% of A*)"};
         m_chart.y = {.first = -0.05 * height, // So that a mark at 0 stands clear of the axis.
                      .last = 1.1 * height,

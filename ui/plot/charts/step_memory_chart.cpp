@@ -201,7 +201,7 @@ private:
         const QPolygonF line =
             meetsLimit
                 ? projection(pointAt(track.end, now.reserved),
-                             (memoryLimitOf(track.run) - now.reserved) / (*oomStep - track.end), *oomStep)
+                             (track.forecast->budget - now.reserved) / (*oomStep - track.end), *oomStep)
                 : projection(pointAt(track.end, now.allocated), track.forecast->bytesPerStep,
                              track.forecast->steps);
         const Stroke stroke{track.colour, 0.7, Qt::DotLine};
@@ -217,12 +217,18 @@ private:
     void addPublishedCode()
     {
         const auto track = std::find_if(m_tracks.begin(), m_tracks.end(), [](const Track& each) {
-            return each.forecast && each.run.search()->start().loss != Loss::None;
+            return each.forecast && each.forecast->published;
         });
         if (track == m_tracks.end() || !m_request.wants("projection"))
             return;
-        const std::int64_t perStep = track->forecast->publishedBytesPerStep;
-        const QPolygonF line = projection({}, perStep, track->forecast->steps);
+        const PublishedForecast& published = track->forecast->published.value();
+        const std::int64_t perStep = published.bytesPerStep;
+        // It is reserved memory that meets the budget.
+        const std::int32_t oomStep = published.oomStep.value_or(0);
+        const QPolygonF line =
+            projection(pointAt(0, published.fixedBytes),
+                       oomStep > 0 ? (track->forecast->budget - published.fixedBytes) / oomStep : perStep,
+                       oomStep > 0 ? oomStep : published.steps);
         if (line.isEmpty() || m_chart.x.fractionOf(line.back().x()) < 0.04) // It would hide in the axis.
             return;
         const Stroke stroke{m_theme.muted, 0.7, Qt::DotLine};
@@ -230,12 +236,15 @@ private:
         m_chart.curves.push_back({line, stroke});
         // In a narrow chart, a label at the top could be taken for that of a cross on the budget.
         const qsizetype firstAnchor = m_request.look.size.width() < 500 ? 1 : 0;
-        m_chart.labels.push_back({{"published code, projected\n" + slope,
-                                   "published code,\nprojected\n" + slope, "published code, projected"},
-                                  anchorsAlong(m_chart, line).mid(firstAnchor),
-                                  stroke.colour,
-                                  Qt::AlignRight,
-                                  stroke});
+        const QString end = oomStep > 0 ? textOf("runs out near step ", groupDigits(oomStep)) : slope;
+        m_chart.labels.push_back(
+            {{"published code, projected\n" + (oomStep > 0 ? slope + '\n' : QString()) + end,
+              "published code, projected\n" + end, "published code,\nprojected\n" + end,
+              "published code, projected"},
+             anchorsAlong(m_chart, line).mid(firstAnchor),
+             stroke.colour,
+             Qt::AlignRight,
+             stroke});
     }
 
     QPolygonF projection(QPointF from, std::int64_t bytesPerStep, std::int32_t untilStep) const

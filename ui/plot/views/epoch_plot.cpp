@@ -1,6 +1,6 @@
 #include "ui/plot/views/epoch_plot.h"
 
-#include "core/runs/training_verdict.h"
+#include "core/profiler/training_verdict.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"

@@ -1,6 +1,6 @@
 #include "ui/plot/views/line_plots.h"
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/session.h"
 #include "ui/plot/charts/line_charts.h"
@@ -27,8 +27,8 @@ private:
         if (m_side >= compared.size())
             return {};
         Chart chart = stackedByLine({compared, look, scales()}, static_cast<int>(m_side));
-        if (const auto& lines = compared[m_side].run->lines(); lines && !lines->stretch.empty())
-            chart.x.title += textOf(" of ", lines->stretch);
+        if (const auto& lines = compared[m_side].run->lines(); lines && !lines->period.empty())
+            chart.x.title += textOf(" of ", lines->period);
         return chart;
     }
 

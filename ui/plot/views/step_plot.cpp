@@ -1,6 +1,6 @@
 #include "ui/plot/views/step_plot.h"
 
-#include "core/runs/profiles/line_timeline.h"
+#include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"

@@ -79,8 +79,8 @@ class DifferentiableAstar(nn.Module):
         """
         search = self._search
         # `torch.compile` cannot trace the engine. As a decorator, this would load the compiler for everyone.
-        if "torch._dynamo" in sys.modules:
-            search = torch.compiler.disable(search)
+        if compiler := sys.modules.get("torch._dynamo"):
+            search = compiler.disable(search)
         return search(
             cost_maps, start_maps, goal_maps, obstacles_maps, heuristic_maps, store_intermediate_results
         )

@@ -57,11 +57,13 @@ class Encoder(nn.Module):
         super().__init__()
         self.architecture = replace(architecture, widths=architecture.widths or self.usual_widths)
         self.const = nn.Parameter(torch.ones(1)) if architecture.has_const else None
+        self.training_record = {"astarscope.split": "by-content"}
+        """What its file says of its training: the moves, the g-ratio and the maps. Saving passes that on."""
 
     @property
     def g_ratio(self) -> float:
         """Of the search that the program gives this model unless it is told another."""
-        return 1.0 if self.architecture.is_exact else 0.5
+        return float(self.training_record.get("astarscope.g_ratio", 1 if self.architecture.is_exact else 0.5))
 
     def forward(self, inputs: Tensor) -> Any:
         self._check(inputs)

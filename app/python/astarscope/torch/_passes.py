@@ -10,6 +10,7 @@ from torch.autograd.function import once_differentiable
 from torch.utils.dlpack import to_dlpack
 
 from astarscope import _engine
+from astarscope.torch._oom import OutOfMemoryError
 from astarscope.torch._problems import Problems
 
 
@@ -103,4 +104,4 @@ def _lend(device: torch.device) -> Iterator[_engine.Context]:
         try:
             yield _engine.Context(allocate, stream=torch.cuda.current_stream().cuda_stream)
         except MemoryError as error:  # The driver could not get memory of its own, as for a kernel's code.
-            raise torch.cuda.OutOfMemoryError(str(error)) from error
+            raise OutOfMemoryError(f"CUDA out of memory. {error}") from error

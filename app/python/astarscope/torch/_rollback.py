@@ -9,13 +9,18 @@ import torch
 from torch import nn
 
 
+def restore_host_generators(undo: ExitStack) -> None:
+    """When `undo` closes, the global generators of Python, NumPy and PyTorch's CPU are as they are now."""
+    undo.callback(random.setstate, random.getstate())
+    undo.callback(np.random.set_state, np.random.get_state())
+    undo.callback(torch.set_rng_state, torch.get_rng_state())
+
+
 @contextmanager
 def undone_on_error(model: nn.Module) -> Iterator[None]:
     """Puts back the model's buffers, such as running statistics, and the state of the global generators."""
     with ExitStack() as undo:
-        undo.callback(random.setstate, random.getstate())
-        undo.callback(np.random.set_state, np.random.get_state())
-        undo.callback(torch.set_rng_state, torch.get_rng_state())
+        restore_host_generators(undo)
         if torch.cuda.is_initialized():
             undo.callback(torch.cuda.set_rng_state_all, torch.cuda.get_rng_state_all())
         for module in model.modules():

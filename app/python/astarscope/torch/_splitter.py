@@ -11,7 +11,7 @@ from torch.nn.modules.batchnorm import _BatchNorm
 
 from astarscope.torch import _watchers
 from astarscope.torch._astar import DifferentiableAstar
-from astarscope.torch._oom import is_out_of_memory
+from astarscope.torch._oom import count_refusals, is_out_of_memory
 from astarscope.torch._rollback import gradients_added_on_success, undone_on_error
 
 Output = TypeVar("Output")
@@ -61,12 +61,13 @@ class BatchSplitter:
         done = 0
         while done < total:
             size = min(self.chunk_size or total, total - done)
+            refusals = count_refusals()
             try:
                 with undone_on_error(self.model):
                     outputs.append(work([part[done : done + size] for part in batch], size / total))
                 done += size
             except Exception as error:
-                if not is_out_of_memory(error):
+                if not is_out_of_memory(error, refusals):
                     raise
                 if size == 1:
                     error.args = (f"{error} Not even one item of the batch fits, so splitting cannot help.",)

@@ -6,24 +6,24 @@ They are listed here, and not in the modules, so that a model can be copied or p
 from typing import Protocol
 
 from astarscope import _engine
-from astarscope.torch._detail import Detail
+from astarscope.torch._kept_search import KeptSearch
 from astarscope.torch._oom import is_out_of_memory
 from astarscope.torch._passes import Search, run_search
 from astarscope.torch._problems import Problems
 
 
 class Watcher(Protocol):
-    def _see_search(self, detail: Detail) -> None: ...
+    def _see_search(self, detail: KeptSearch) -> None: ...
     def out_of_memory(self, error: BaseException, *, split_into: int = 0, remedy: str = "") -> None: ...
 
 
 watchers: list[Watcher] = []
 
 
-def report_search(search: Search) -> Detail | None:
+def report_search(search: Search) -> KeptSearch | None:
     if not watchers:
         return None
-    detail = Detail(search)
+    detail = KeptSearch(search)
     for watcher in watchers:
         watcher._see_search(detail)
     return detail

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from torch._C._autograd import _get_sequence_nr as nodes_made
 
+from astarscope.torch._tracing.ledger import Site
 from astarscope.torch._tracing.lines import Line
-from astarscope.torch._tracing.tracer import Site
 
 
 class _Pace(NamedTuple):

@@ -1,31 +1,29 @@
-"""Turns what a tracer notes into the `profile` of a record."""
+"""Traces some of a training's batches, or all of them if there is a budget to keep."""
 
-import time
-import weakref
+import ctypes
+import threading
+import warnings
 from collections import Counter
+from contextlib import ExitStack
+from functools import cache
 from types import FrameType
 from typing import NamedTuple
 
-import numpy as np
 import torch
-from torch import Tensor
 
 from astarscope._run_file import Record
-from astarscope.torch._tracing.lines import UNLISTED, Line, lines_of, lines_to
+from astarscope.torch._oom import message_of
+from astarscope.torch._tracing.keepers.finder import KeeperFinder
+from astarscope.torch._tracing.ledger import Ledger
+from astarscope.torch._tracing.lines import Line, lines_of, lines_to
 from astarscope.torch._tracing.pace import StepCounter
-from astarscope.torch._tracing.steps import MOST_LINES, Numbers, Peak, corners, find_peak, growth_a_step
+from astarscope.torch._tracing.periods import Period, held_by_line, profile_of
+from astarscope.torch._tracing.schedule import Schedule
+from astarscope.torch._tracing.steps import Peak
 from astarscope.torch._tracing.tracer import OVER_BUDGET, Tracer
 
 _MOST_REFUSALS = 100
-
-# The verdict needs these, whatever they cost.
-_FIRST_BATCHES = (1, 2, 3, 4, 8)
-_FIRST_EPOCHS = 3
-
-# Later ones are traced only while all tracing has cost little time, or a small share of the run's.
-_SECONDS_AN_OPERATION = 30e-6  # From 12 on small tensors to 40 on large ones.
-_FREE_SECONDS = 1.0
-_SHARE_OF_TIME = 0.03
+_SMALLEST_LISTED_DEVICE = 2**20
 
 
 class Refusal(NamedTuple):
@@ -35,180 +33,266 @@ class Refusal(NamedTuple):
     message: str
     facts: Record
     """The keys of the `oom` record that the tracer knows best."""
-    profile: Record
-    comes_from_growth: bool
-
-
-class _Kept(NamedTuple):
-    held: Counter[Line]
-    losses: Counter[Line]
 
 
 class Profiler:
-    """Traces some of a training's batches, or all of them if there is a budget to keep."""
-
-    def __init__(self, device: torch.device, budget: int | None) -> None:
-        self.tracer = Tracer(device, budget, self)
+    def __init__(self, undo: ExitStack, device: torch.device | None, budget: int | None) -> None:
+        """With no device, the run's own is the one that the program turns out to train on."""
+        self.tracer = Tracer(undo, self, has_budget=budget is not None)
+        self.keepers = KeeperFinder(undo, self.tracer.storages, adopts=budget is None)
         self.refusals: list[Refusal] = []
         """Those that are not on record yet."""
-        self._traces_all = budget is not None
-        self._began = time.monotonic(), time.process_time()
+        self.search: Record = {}
+        """What ran in the place of the program's own search."""
+        self.has_failed = False
+        self._device = device
+        self._device_of_losses: torch.device | None = None
+        self._budget = budget
+        self._schedule = Schedule()
+        self._periods: dict[int, Period] = {}
+        self._listed: set[int] = set()
+        """The ids of the ledgers that have ever held enough to be worth a profile."""
+        self._counter = StepCounter()
         self._batches = 0
         self._epochs = 0
-        self.traces_epoch = True
-        """Whether this epoch's first batch is traced, and that of its validation."""
-        self._highest = Peak()
-        self._counter = StepCounter()
-        self._growing: set[tuple[str, str]] = set()
-        """The functions whose lines made up much of a traced batch's peak, step by step."""
+        self._traces_epoch = True
         self._was_on = False
-        self._losses: list[tuple[weakref.ref[Tensor], Line]] = []
-        self._line_of_losses: Line | None = None
-        self._remembered: _Kept | None = None
+        self._training_peak = 0
+        self._held_in_validation: list[int] | None = None
+        """After each of its batches, while one is going on."""
+        self._remembered: Counter[Line] | None = None
         self._is_over = False
 
+    def device(self) -> torch.device:
+        """Asking settles it."""
+        if self._device is None:
+            ledgers = self.tracer.storages.ledgers.values()
+            busiest = max(
+                ledgers,
+                key=lambda each: (each.device.type != "cpu", self._period_of(each).peak_bytes()),
+                default=None,
+            )
+            self._device = self._device_of_losses or (busiest.device if busiest else torch.device("cpu"))
+        if self._device.type == "cuda" and self._device.index is None and torch.cuda.is_initialized():
+            self._device = torch.device("cuda", torch.cuda.current_device())
+        return self._device
+
     def trace(self, on: bool = True) -> None:
-        self.tracer.switch(on or self._traces_all)
+        self.tracer.switch(on or self._budget is not None)
         self._was_on |= self.tracer.is_on
 
+    def begin_backward(self, device: torch.device | None) -> None:
+        self._device_of_losses = self._device_of_losses or device
+        self._end_validation(was_training=True)
+        if self.tracer.is_on:
+            self.tracer.storages.poll()
+            for ledger in list(self.tracer.storages.ledgers.values()):
+                self._period_of(ledger).begin_backward()
+
     def end_batch(self) -> Record | None:
-        profile = self._end_stretch(is_batch=True) if self._was_on else None
-        self._counter.begin_batch()
+        self._end_validation()
         self._batches += 1
-        # Ever rarer batches are traced too, for a training whose epochs are long or unknown.
-        coming = self._batches + 1
-        self.trace(coming in _FIRST_BATCHES or (coming.bit_count() == 1 and self._is_affordable()))
+        self.keepers.end_batch(self._own_ledger())
+        profile = self._end_period(is_batch=True) if self._was_on else None
+        self._counter.begin_batch()
+        self.trace(self._schedule.traces_batch(self._batches + 1, self.tracer.operations))
         return profile
 
     def end_epoch(self) -> Record | None:
-        profile = self._end_stretch()
+        self._end_validation()
+        if not self._is_over:
+            self.keepers.end_epoch(self._own_ledger())
+        profile = self._end_period()
         # What an untraced epoch leaves is unknown, and must not pass for nothing.
-        was_traced = self.traces_epoch
+        was_traced = self._traces_epoch
         self._epochs += 1
-        self.traces_epoch = self._traces_all or self._epochs < _FIRST_EPOCHS or self._is_affordable()
+        self._traces_epoch = self._budget is not None or self._schedule.traces_epoch(
+            self._epochs + 1, self.tracer.operations
+        )
         self._counter.begin_batch()
-        self.trace(self.traces_epoch)
+        self.trace(self._traces_epoch)
         return profile if was_traced else None
+
+    def see_validation(self, *, is_next_batch: bool = False) -> None:
+        """Its first batches are traced, and the others for as long as each leaves more behind."""
+        if self._batches == 0:
+            return
+        ledger = self._own_ledger()
+        if self._held_in_validation is None:
+            self._held_in_validation = []
+            self.keepers.begin_validation()
+            self.tracer.alarm = ledger, max(self._training_peak, ledger.held)
+        self.tracer.storages.poll()
+        held = self._held_in_validation
+        held += [ledger.held] * is_next_batch
+        rises = len(held) < 5 or held[-1] - held[-3] > self._training_peak // 100
+        self.trace((self._traces_epoch and rises) or self._schedule.traces_all(self.tracer.operations))
+
+    def see_training(self) -> None:
+        if self._held_in_validation is not None:
+            self._end_validation()
+            self.trace(self._schedule.traces_batch(self._batches + 1, self.tracer.operations))
 
     def remember(self) -> None:
         """Notes what is alive, in case that the training turns out to have ended here."""
-        self._remembered = self._kept()
+        self.tracer.storages.poll()
+        self._remembered = held_by_line(self._own_ledger())
 
-    def close(self) -> None:
-        """The program has returned and let go of everything, so its last epoch ends as it was remembered."""
+    def see_return(self) -> None:
+        """The program has let go of everything, so its last epoch ends as it was remembered."""
         self._is_over = True
 
-    def kept_bytes(self) -> int:
-        return self._kept().held.total() if self._is_over else self.tracer.held
-
-    def see_loss(self, loss: Tensor) -> None:
-        self._line_of_losses = self.tracer.line_that_made(loss) or self._line_of_losses
-        if self._line_of_losses is not None and loss.grad_fn is not None:
-            self._losses.append((weakref.ref(loss), self._line_of_losses))
-
-    def peak_bytes(self) -> int:
-        """Of the traced tensors, since the last batch or epoch ended."""
-        changes = np.array(self.tracer.log[1::2], dtype=np.int64)
-        highest = self.tracer.held - int(changes.sum()) + int(changes.cumsum().max(initial=0))
-        return max(highest, self._highest.held.total(), self.kept_bytes())
+    def tensor_bytes(self) -> tuple[int, int, int]:
+        """The period's peak, what is held now, and what the budget's card reserves."""
+        ledger = self._own_ledger()
+        held = self._kept_on(ledger).total()
+        return (
+            max(self._period_of(ledger).peak_bytes(), held),
+            held,
+            max(ledger.card.reserved if ledger.card else 0, held),
+        )
 
     def claim(self, error: BaseException) -> Refusal:
         """Takes an OOM off the list. The holders in a batch that was not traced are unknown."""
-        if self.refusals and self.refusals[-1][:2] == (id(error), str(error)):
+        if self.refusals and self.refusals[-1][:2] == (id(error), message_of(error)):
             return self.refusals.pop()
         stack = lines_of(error)
         step = self._counter.step_at(stack[-1]) if stack else None
         facts: Record = {"phase": "forward", "step": step} if step else {}
-        if self.tracer.is_on:
-            return self._refusal(error, find_peak(self._log(), self.tracer.sites, at_end=True), stack, facts)
-        profile = {"steps": 0, "lines": [], "traceback": [line.record() for line in stack]}
-        is_in_loop = any((line.file, line.function) in self._growing for line in stack)
-        return Refusal(id(error), str(error), facts, profile, is_in_loop)
+        peak = self._period_of(self._own_ledger()).now() if self.tracer.is_on else None
+        return self._refusal(error, self._own_ledger(), peak, stack, facts)
 
-    def on_refusal(self, error: BaseException, frame: FrameType) -> None:
+    def findings(self, failure: BaseException | None) -> Record:
+        """The profile of the run's end."""
+        self.tracer.storages.poll()
+        others = [
+            {"device": str(each.device), "lines": [], "keepers": [], "capacity": each.capacity()}
+            for each in self._other_ledgers()
+        ]
+        return {
+            **self._standing(),
+            "lines": [],
+            "capacity": self._own_ledger().capacity(),
+            "traceback": [line.record() for line in lines_of(failure)] if failure else [],
+            "other_devices": others,
+        }
+
+    def on_refusal(self, error: BaseException, ledger: Ledger, frame: FrameType) -> None:
         if len(self.refusals) == _MOST_REFUSALS:
             self.refusals.pop()
-        peak = find_peak(self._log(), self.tracer.sites, at_end=True)
+        self._device = self._device or ledger.device
+        self.tracer.storages.poll()
+        if threading.get_ident() == self.tracer.thread:
+            self.keepers.see_refusal(ledger)
+        peak = self._period_of(ledger).now()
         facts: Record = {}
         if torch._C._current_graph_task_id() != -1:
             facts |= {"phase": "backward", "step": 0}
         elif peak.is_in_loop:
             facts |= {"phase": "forward", "step": peak.steps}
         if str(error).startswith(OVER_BUDGET):
-            facts |= {"cause": "budget", "allocated_bytes": self.tracer.held}
-        self.refusals.append(self._refusal(error, peak, lines_to(frame), facts))
+            facts |= {"cause": self._cause_under_budget(ledger), "allocated_bytes": ledger.held}
+        self.refusals.append(self._refusal(error, ledger, peak, lines_to(frame), facts))
 
-    def on_full_log(self) -> None:
-        self._take_log()
+    def on_full_log(self, ledger: Ledger) -> None:
+        self._period_of(ledger).take_log()
         self._forget_nodes()
+
+    def on_alarm(self) -> None:
+        """A validation has passed the training's peak, or its own last one."""
+        ledger = self._own_ledger()
+        self.tracer.alarm = ledger, ledger.held + ledger.held // 6
+        ledger.mark_saved()
+        self.keepers.see_validation_peak(ledger)
+
+    def on_failure(self, error: Exception) -> None:
+        """Tracing rests on private parts of PyTorch, and the program is worth more than its profile."""
+        self.has_failed = True
+        self.tracer.close()
+        warnings.warn(
+            f"AstarScope cannot trace PyTorch {torch.__version__}, and goes on without: {error!r}",
+            stacklevel=1,
+        )
+
+    def budget_of(self, ledger: Ledger, *, builds_graph: bool) -> int | None:
+        """A budget is a card's. It binds the CPU only where that is what the program trains on."""
+        if ledger.device.type == "cuda":
+            return self._budget if self._device != torch.device("cpu") else None
+        if self._device is not None:
+            return self._budget if self._device.type == "cpu" else None
+        uses_gpu = any(index >= 0 for index in self.tracer.storages.ledgers)
+        return self._budget if not _has_cuda_driver() or (builds_graph and not uses_gpu) else None
+
+    def _cause_under_budget(self, ledger: Ledger) -> str:
+        # Expandable segments can also win by mere rounding, which is not worth a user's while.
+        has_holes = ledger.card is not None and ledger.card.allocated < 0.8 * ledger.card.reserved
+        would_fit = has_holes and ledger.least_if_expandable() <= (self._budget or 0)
+        return "fragmentation" if would_fit else "budget"
+
+    def _own_ledger(self) -> Ledger:
+        device = self.device()
+        return self.tracer.storages.ledger_on(-1 if device.type == "cpu" else device.index or 0)
+
+    def _other_ledgers(self) -> list[Ledger]:
+        others = [each for each in self.tracer.storages.ledgers.values() if each is not self._own_ledger()]
+        return [each for each in others if each.device.type == "cuda" or id(each) in self._listed]
+
+    def _period_of(self, ledger: Ledger) -> Period:
+        return self._periods.get(id(ledger)) or self._periods.setdefault(id(ledger), Period(ledger))
+
+    def _kept_on(self, ledger: Ledger) -> Counter[Line]:
+        if self._is_over and self._remembered is not None and ledger is self._own_ledger():
+            return self._remembered
+        return held_by_line(ledger)
+
+    def _end_validation(self, *, was_training: bool = False) -> None:
+        if self._held_in_validation is not None:
+            self._held_in_validation = self.tracer.alarm = None
+            self.keepers.end_validation(was_training=was_training)
+
+    def _end_period(self, *, is_batch: bool = False) -> Record:
+        self.tracer.storages.poll()
+        own = self._own_ledger()
+        peaks = {
+            id(each): self._period_of(each).end() for each in list(self.tracer.storages.ledgers.values())
+        }
+        self._listed |= {key for key, peak in peaks.items() if peak.highest() >= _SMALLEST_LISTED_DEVICE}
+        peak, self._was_on = peaks[id(own)], False
+        if is_batch:
+            self._counter.learn(own.sites, peak.steps)
+            # A later batch's period may hold a validation too.
+            self._training_peak = max(self._training_peak, peak.highest() if self._batches <= 3 else 0)
+        self._forget_nodes()
+        profile = {**profile_of(peak, self._kept_on(own)), **self._standing()}
+        for ledger in self._other_ledgers():
+            other = {
+                "device": str(ledger.device),
+                **profile_of(peaks[id(ledger)], held_by_line(ledger)),
+                "keepers": [],
+            }
+            profile.setdefault("other_devices", []).append(other)
+        return profile
 
     def _forget_nodes(self) -> None:
-        for site in self.tracer.sites:
-            site.nodes.clear()
+        for ledger in self.tracer.storages.ledgers.values():
+            for site in ledger.sites:
+                site.nodes.clear()
 
-    def _is_affordable(self) -> bool:
-        # The clock also counts a wait for a busy processor, and the processor's time counts every thread.
-        seconds = min(time.monotonic() - self._began[0], time.process_time() - self._began[1])
-        allowed = max(_FREE_SECONDS, _SHARE_OF_TIME * seconds)
-        return self.tracer.operations * _SECONDS_AN_OPERATION <= allowed
+    def _standing(self) -> Record:
+        return {"keepers": self.keepers.records(self._training_peak), **self.search}
 
-    def _refusal(self, error: BaseException, peak: Peak, stack: list[Line], facts: Record) -> Refusal:
-        profile = {**self._profile(peak), "traceback": [line.record() for line in stack]}
-        return Refusal(id(error), str(error), facts, profile, bool(peak.growing_lines()))
+    def _refusal(
+        self, error: BaseException, ledger: Ledger, peak: Peak | None, stack: list[Line], facts: Record
+    ) -> Refusal:
+        profile = profile_of(peak, held_by_line(ledger)) if peak else {"lines": []}
+        profile |= {"traceback": [line.record() for line in stack], **self._standing()}
+        return Refusal(id(error), message_of(error), {**facts, "profile": profile})
 
-    def _log(self) -> Numbers:
-        # The slice is a copy, since an array that lends its buffer cannot grow when a tensor is released.
-        return np.frombuffer(self.tracer.log[:], dtype=np.int64).reshape(-1, 2)
 
-    def _take_log(self) -> None:
-        log = self._log()
-        del self.tracer.log[: log.size]
-        peak = find_peak(log, self.tracer.sites)
-        if peak.held.total() >= self._highest.held.total():
-            self._highest = peak
-
-    def _end_stretch(self, *, is_batch: bool = False) -> Record:
-        self._take_log()
-        peak, self._highest, self._was_on = self._highest, Peak(), False
-        if is_batch:
-            self._counter.learn(self.tracer.sites, peak.steps)
-            self._growing |= {(line.file, line.function) for line in peak.growing_lines()}
-        self._forget_nodes()
-        return self._profile(peak)
-
-    def _kept(self) -> _Kept:
-        if self._is_over and self._remembered:
-            return self._remembered
-        self._losses = [(loss, line) for loss, line in self._losses if loss() is not None]
-        held: Counter[Line] = Counter()
-        for site in self.tracer.sites:
-            if site.held:
-                held[site.line] += site.held
-        return _Kept(held, Counter(line for _, line in self._losses))
-
-    def _profile(self, peak: Peak) -> Record:
-        kept, losses = (figures.copy() for figures in self._kept())
-        listed = dict.fromkeys(
-            line
-            for figures in (peak.held, kept, losses)
-            for line, figure in figures.most_common(MOST_LINES)
-            if figure > 0 or line in peak.by_step
-        )
-        at_peak = peak.held.copy()
-        for figures in (at_peak, kept):
-            figures[UNLISTED] += sum(
-                n for line, n in figures.items() if line not in listed and line != UNLISTED
-            )
-        if at_peak[UNLISTED] or kept[UNLISTED]:
-            listed[UNLISTED] = None
-
-        lines = []
-        for line in listed:
-            record = {**line.record(), "bytes": at_peak[line], "kept_bytes": kept[line]}
-            if losses[line]:
-                record["kept_losses"] = losses[line]
-            if line in peak.by_step:
-                by_step = peak.by_step[line]
-                record |= {"bytes_per_step": growth_a_step(by_step), "by_step": corners(by_step)}
-            lines.append(record)
-        return {"steps": peak.steps, "lines": lines}
+@cache
+def _has_cuda_driver() -> bool:
+    """Asking PyTorch would start CUDA."""
+    try:
+        return torch.version.cuda is not None and bool(ctypes.CDLL("libcuda.so.1"))
+    except OSError:
+        return False

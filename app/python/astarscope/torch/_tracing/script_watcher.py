@@ -1,77 +1,69 @@
-"""Tells a recorder of the batches and epochs of a program that knows nothing of it."""
+"""Finds the batches, epochs and losses of a program that knows nothing of the recorder."""
 
-import os
+import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.optim.optimizer import register_optimizer_step_post_hook
-from torch.utils.data.dataloader import _BaseDataLoaderIter
 
 from astarscope.torch._recorder import Recorder
-from astarscope.torch._tracing.patches import watch_losses, wrap
+from astarscope.torch._tracing.loop_watcher import LoopWatcher
+from astarscope.torch._tracing.patches import wrap
+from astarscope.torch._tracing.profiler import Profiler
 
 
-class ScriptWatcher:
+class ScriptWatcher(LoopWatcher):
     """A batch ends with an optimiser's step. An epoch ends when the data that fed those steps begin again."""
 
-    def __init__(self, undo: ExitStack, recorder: Recorder) -> None:
-        assert recorder._profiler is not None
+    def __init__(self, undo: ExitStack, profiler: Profiler, recorder: Recorder) -> None:
+        super().__init__(undo, profiler)
         self._recorder = recorder
-        self._profiler = recorder._profiler
-        self._process = os.getpid()
         self._losses: list[float] = []
-        self._has_stepped = False
-        # Data sets are known by their ids, so that none is kept alive.
-        self._latest_data: int | None = None
-        self._training_data: int | None = None
+        self._scaled: tuple[weakref.ref[Tensor], float] | None = None
+        """The latest result of a `GradScaler`, and the loss that went into it."""
         self._has_run_out = False
-        undo.enter_context(register_optimizer_step_post_hook(torch.compiler.disable(self._on_step)))
-        wrap(undo, _BaseDataLoaderIter, "__next__", self._on_next)
-        watch_losses(undo, self._on_loss)
+        scaler = getattr(torch.amp, "GradScaler", None) or torch.cuda.amp.GradScaler
+        wrap(undo, scaler, "scale", self._around_scale)
+        wrap(undo, scaler, "update", self._around_update)
 
-    def finish(self) -> None:
-        """A program without an optimiser is one batch."""
-        if not self._has_stepped:
-            self._on_step()
-        self._profiler.close()
+    def on_backward(self, loss: Tensor | None) -> None:
+        super().on_backward(loss)
+        if self._scaled and self._scaled[0]() is loss:
+            self._losses.append(self._scaled[1])
+        elif loss is not None and not loss.is_meta:
+            self._losses.append(float(loss.detach().real))
 
-    def _is_in_worker(self) -> bool:
-        return os.getpid() != self._process
-
-    def _on_loss(self, loss: Tensor) -> None:
-        self._losses.append(float(loss.detach()))
-
-    def _on_step(self, *_: object) -> None:
-        if self._is_in_worker():
-            return
-        if self._has_run_out and self._latest_data != self._training_data:  # Each epoch has new data.
+    def on_step(self, optimiser: torch.optim.Optimizer | None) -> None:
+        if self._has_run_out and self.latest_data != self.training_data:  # Each epoch has new data.
             self._end_epoch()
-        self._training_data = self._latest_data
-        self._has_stepped = True
+        super().on_step(optimiser)
         losses, self._losses = self._losses, []
         self._recorder.step(sum(losses) if losses else None)
-        self._profiler.remember()
+        self.profiler.remember()
 
-    def _on_next(self, original: Callable[[Any], Any], batches: Any) -> Any:
-        if self._is_in_worker():
-            return original(batches)
-        data, is_first = id(batches._dataset), batches._num_yielded == 0
-        if data == self._training_data and is_first:
+    def on_fetch(self, data: int, *, is_first: bool) -> None:
+        if data == self.training_data and is_first:
             self._end_epoch()
-        elif self._training_data not in (None, data):
-            self._profiler.trace(is_first and self._profiler.traces_epoch)  # A validation.
-        try:
-            batch = original(batches)
-        except StopIteration:
-            self._has_run_out |= data == self._training_data
-            self._profiler.remember()
-            raise
-        self._latest_data = data
-        return batch
+        super().on_fetch(data, is_first=is_first)
+
+    def on_exhaustion(self, data: int) -> None:
+        if self.training_data is not None:
+            self._has_run_out |= data == self.training_data
+            self.profiler.remember()
 
     def _end_epoch(self) -> None:
-        self._training_data, self._has_run_out = None, False
+        self.training_data, self._has_run_out = None, False
         self._recorder.end_epoch()
+
+    def _around_scale(self, scale: Callable[..., Any], scaler: Any, outputs: Any) -> Any:
+        scaled = scale(scaler, outputs)
+        if isinstance(outputs, Tensor) and outputs.numel() == 1:
+            self._scaled = weakref.ref(scaled), float(outputs.detach())
+        return scaled
+
+    def _around_update(self, update: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        update(*args, **kwargs)
+        if self._losses:  # The scaler has skipped the step, since a gradient overflowed.
+            self.safely(self.on_step, None)

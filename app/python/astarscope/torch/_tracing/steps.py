@@ -1,16 +1,14 @@
-"""Finds the peak in a tracer's log, and the loop that led up to it."""
+"""Finds the peak in a ledger's log, and the loop that led up to it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from astarscope._run_file import Record
+from astarscope.torch._tracing.ledger import Ledger, Numbers, Site
 from astarscope.torch._tracing.lines import UNLISTED, Line
-from astarscope.torch._tracing.tracer import Site
-
-Numbers = NDArray[np.int64]
 
 MOST_LINES = 40
 _FEWEST_STEPS = 4
@@ -25,6 +23,13 @@ class Peak:
     by_step: dict[Line, Numbers] = field(default_factory=dict)
     """Before the first step, and after each. The last is the peak."""
     is_in_loop: bool = False
+    is_checkpointed: bool = False
+    roles: Record | None = None
+    later_peak: int = 0
+    """If this is the end of a loop, and the tensors rose higher after it."""
+
+    def highest(self) -> int:
+        return max(self.held.total(), self.later_peak)
 
     def growing_lines(self) -> list[Line]:
         """None, unless their growth makes up much of the peak."""
@@ -33,15 +38,25 @@ class Peak:
         return [line for line, a_step in growth.items() if matters and a_step > 0]
 
 
-def find_peak(log: Numbers, sites: Sequence[Site], *, at_end: bool = False) -> Peak:
-    """`log` has a site's number and its change for each event, and ends in the sites' present state."""
-    numbers, changes = log.T
-    before = np.array([site.held for site in sites], dtype=np.int64) - _sums(numbers, changes, len(sites))
-    if not at_end:
-        length = int(np.r_[0, changes.cumsum()].argmax())
-        numbers, changes = numbers[:length], changes[:length]
+def find_peak(ledger: Ledger, log: Numbers, backward_start: int = 0) -> Peak:
+    """`log` ends in the ledger's present state. The latest backward pass began after so many events."""
+    peak = state_after(ledger, log, int(np.r_[0, log[:, 1].cumsum()].argmax()))
+    if peak.steps == 0 and backward_start > 0:
+        # An encoder's backward pass may peak a little higher, once the loop's tensors are gone.
+        loop_end = state_after(ledger, log, backward_start)
+        if loop_end.steps > 0 and loop_end.held.total() > peak.held.total() / 2:
+            loop_end.later_peak = peak.held.total()
+            return loop_end
+    return peak
 
-    peak = Peak()
+
+def state_after(ledger: Ledger, log: Numbers, length: int) -> Peak:
+    sites = ledger.sites
+    numbers, changes = log[:, 0], log[:, 1]
+    before = np.array([site.held for site in sites], dtype=np.int64) - _sums(numbers, changes, len(sites))
+    numbers, changes = numbers[:length], changes[:length]
+
+    peak = Peak(roles=ledger.roles_before(log[length:]))
     for site, held in zip(sites, (before + _sums(numbers, changes, len(sites))).tolist(), strict=True):
         peak.held[site.line] += max(held, 0)
     starts = _step_starts(numbers, changes, sites)
@@ -50,6 +65,8 @@ def find_peak(log: Numbers, sites: Sequence[Site], *, at_end: bool = False) -> P
 
     peak.steps = len(starts)
     peak.is_in_loop = bool((numbers[starts[0] : starts[-1]] == numbers[-1]).any())
+    in_loop = np.unique(numbers[starts[0] : starts[1]])
+    peak.is_checkpointed = any(sites[number].is_checkpointed for number in in_loop)
     listed = {line for line, _ in peak.held.most_common(MOST_LINES)}
     members: defaultdict[Line, list[int]] = defaultdict(list)
     for site in sites:
@@ -112,6 +129,11 @@ def _step_starts(numbers: Numbers, changes: Numbers, sites: Sequence[Site]) -> N
     if not recurs.any():
         return none
     turns = int(np.bincount(visits[recurs]).argmax())
+    if any(
+        len(sites[number].parameters) >= max(turns, _FEWEST_STEPS)
+        for number in np.flatnonzero(recurs).tolist()
+    ):
+        return none  # They are a network's layers.
 
     # The first turn began shortly before the growth did.
     made = made[made >= own[0] - 2 * (own[-1] - own[0]) // turns]

@@ -1,12 +1,11 @@
-"""Notes which line makes each storage, and when it is released."""
+"""Sees each operation, and tells the ledgers which line made its results."""
 
 import math
 import sys
 import threading
-import weakref
-from array import array
+import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import ExitStack
 from functools import partial
 from types import CodeType, FrameType
 from typing import Any, Protocol
@@ -16,43 +15,30 @@ from torch import Tensor
 from torch._C._autograd import _get_sequence_nr as nodes_made
 from torch.utils._python_dispatch import TorchDispatchMode, _get_current_dispatch_mode
 
-from astarscope.torch._oom import is_out_of_memory
-from astarscope.torch._tracing.lines import Line, line_of, users_frame
+from astarscope import _profiler
+from astarscope._imports import when_imported
+from astarscope.torch._oom import OutOfMemoryError, is_out_of_memory, request_in
+from astarscope.torch._tracing import ledger as ledgers
+from astarscope.torch._tracing.ledger import Block, Ledger, Role, Site
+from astarscope.torch._tracing.lines import frames_behind, line_of
+from astarscope.torch._tracing.operations import Caller, Operation, describe, tensors_in
+from astarscope.torch._tracing.storages import Storages
 
-MOST_EVENTS = 4_000_000
 OVER_BUDGET = "Out of memory under the budget."
 
 _SEVERAL = (tuple, list)
-_PLAIN = (Tensor, torch.nn.Parameter)
-
 _aten = torch.ops.aten
 _FILLED_BY_SHAPE = {
     factory.default for factory in (_aten.zeros, _aten.ones, _aten.full, _aten.rand, _aten.randn)
 }
 
 
-@dataclass(slots=True)
-class Site:
-    """One operation at one place in a line. It comes round once with each turn of a loop around it."""
-
-    number: int
-    line: Line
-    held: int = 0
-    builds_graph: bool = False
-    nodes: list[int] = field(default_factory=list)
-    """How many autograd had made, each time that it allocated in this batch."""
-
-
-class _Storage(weakref.ref[torch.UntypedStorage]):
-    __slots__ = ("identity", "site", "size")
-    identity: int
-    site: Site
-    size: int
-
-
 class Listener(Protocol):
-    def on_refusal(self, error: BaseException, frame: FrameType) -> None: ...
-    def on_full_log(self) -> None: ...
+    def on_refusal(self, error: BaseException, ledger: Ledger, frame: FrameType) -> None: ...
+    def on_full_log(self, ledger: Ledger) -> None: ...
+    def on_alarm(self) -> None: ...
+    def on_failure(self, error: Exception) -> None: ...
+    def budget_of(self, ledger: Ledger, *, builds_graph: bool) -> int | None: ...
 
 
 class Tracer(TorchDispatchMode):
@@ -60,28 +46,33 @@ class Tracer(TorchDispatchMode):
 
     supports_higher_order_operators = True
 
-    def __init__(self, device: torch.device, budget: int | None, listener: Listener) -> None:
+    def __init__(self, undo: ExitStack, listener: Listener, *, has_budget: bool) -> None:
         super().__init__()
-        probe = torch.empty(0)
-        if probe.untyped_storage() is not probe.untyped_storage():
-            raise RuntimeError(f"tracing needs a newer PyTorch than {torch.__version__}")
-        self.sites: list[Site] = []
-        self.log = array("q")
-        """A site's number and the change in its bytes, by turns."""
-        self.held = 0
+        self._caller = Caller()
+        self.storages = Storages()
         self.operations = 0
         self.is_on = False
-        self._device = device
-        self._budget = budget
+        self.is_loading = False
+        """A data loader is at work, so its data set is not the device's to count."""
+        self.alarm: tuple[Ledger, int] | None = None
+        """The listener is told when that ledger holds more than this."""
+        self.thread = threading.get_ident()
         self._listener = listener
-        self._thread = threading.get_ident()
+        self._has_budget = has_budget
+        self._is_broken = False
+        self._operations: dict[int, Operation] = {}
         self._site_at: dict[tuple[object, ...], Site] = {}
-        self._storages: dict[int, _Storage] = {}
-        # Operations and code are known by their ids, which are far quicker to hash, and so are kept alive.
-        self._allocates: dict[int, bool] = {}
-        self._identified: list[object] = []
+        self._codes: list[CodeType] = []
         self._direct_calls: dict[tuple[CodeType, int], Callable[..., Tensor]] = {}
-        self._is_on_cpu = device.type == "cpu"
+        # PyTorch would load its compiler to keep that out of here, which changes a program's environment.
+        kind: Any = type(self)
+        kind.__torch_dispatch__ = kind.dispatch
+        when_imported(
+            undo,
+            "torch._dynamo",
+            lambda: setattr(kind, "__torch_dispatch__", torch._dynamo.disable(kind.dispatch)),
+        )
+        undo.callback(self.close)
 
     @classmethod
     def ignore_compile_internals(cls) -> bool:
@@ -89,8 +80,9 @@ class Tracer(TorchDispatchMode):
 
     def switch(self, on: bool) -> None:
         """Modes are a stack for each thread, so nothing changes inside another mode or thread."""
+        on &= not self._is_broken
         may_switch = _get_current_dispatch_mode() is (self if self.is_on else None)
-        if on == self.is_on or not may_switch or threading.get_ident() != self._thread:
+        if on == self.is_on or not may_switch or threading.get_ident() != self.thread:
             return
         self.is_on = on
         if on:
@@ -99,13 +91,9 @@ class Tracer(TorchDispatchMode):
             self.__exit__(None, None, None)
 
     def close(self) -> None:
+        self._is_broken = True
         self.switch(False)
-        self._budget = None
-        self._storages.clear()
-
-    def line_that_made(self, tensor: Tensor) -> Line | None:
-        known = self._storages.get(id(tensor.untyped_storage())) if self._is_traceable(tensor) else None
-        return None if known is None else known.site.line
+        self.storages.close()
 
     def on_direct_allocation(self, allocate: Callable[..., Tensor], *args: Any) -> Any:
         """To wrap an allocator that goes around the dispatcher. Each place that calls it is an operation."""
@@ -115,90 +103,165 @@ class Tracer(TorchDispatchMode):
         operation = self._direct_calls.setdefault((caller.f_code, caller.f_lasti), partial(allocate))
         return self.__torch_dispatch__(operation, (), args)
 
-    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs = kwargs or {}
+    def dispatch(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         self.operations += 1
-        allocates = self._allocates.get(id(func))
-        if allocates is None:
-            allocates = self._allocates[id(func)] = _may_allocate(func)
-            self._identified.append(func)
-        if not allocates:
-            return func(*args, **kwargs)
+        operation = self._operations.get(id(func)) or self._operations.setdefault(id(func), describe(func))
+        tensors = tensors_in(args)
+        result = None
         try:
-            if self._budget is not None and func in _FILLED_BY_SHAPE:
-                self._check_shape(args[0], kwargs)
-            result = func(*args, **kwargs)
-            for output in result if isinstance(result, _SEVERAL) else (result,):
-                if self._is_traceable(output):
-                    self._note(output.untyped_storage(), func, args)
+            if self._has_budget and func in _FILLED_BY_SHAPE and not self._is_broken:
+                self._check_shape(operation, args[0], kwargs or {})
+            result = self._caller.call(operation, tensors, args, kwargs or {})
+            if not self._is_broken:
+                self._note_safely(operation, tensors, result)
         except Exception as error:
-            if is_out_of_memory(error):
-                self.log.extend((self._site_of(func, args).number, 0))  # It may be the first of a new step.
-                self._listener.on_refusal(error, self._frame() or sys._getframe())
-            result = output = None  # The traceback keeps this frame.
+            result = None  # The traceback keeps this frame.
+            if not self._is_broken and is_out_of_memory(error):
+                self._note_refusal(error, operation, tensors)
             raise
         return result
 
-    def _is_traceable(self, tensor: Any) -> bool:
-        # A subclass may only wrap other tensors, and have no memory of its own.
-        is_plain = type(tensor) in _PLAIN and tensor.layout is torch.strided
-        return is_plain and bool(tensor.is_cpu if self._is_on_cpu else tensor.device == self._device)
-
-    def _note(self, storage: torch.UntypedStorage, func: Any, args: Any) -> None:
-        size = storage.nbytes()
-        known = self._storages.get(id(storage))
-        if known is not None and known.size == size:
+    def note_operation(self, operation: Operation, tensors: list[Tensor], result: Any) -> None:
+        storages = self.storages
+        if operation.is_view:
+            if (
+                tensors
+                and type(tensors[0]) is torch.nn.Parameter
+                and (block := storages.block_of(tensors[0], adopt=True))
+            ):
+                block.mark(Role.PARAMETERS)
             return
-        if known is not None:  # It was resized.
-            self._release(known)
-        if size == 0:
-            return
-        if self._budget is not None:
-            self._check_room(size)
-        noted = self._storages[id(storage)] = _Storage(storage, self._release)
-        noted.identity, noted.site, noted.size = id(storage), self._site_of(func, args), size
-        self._change(noted.site, size)
-        noted.site.nodes.append(nodes_made())
-        if len(self.log) > 2 * MOST_EVENTS:
-            self._listener.on_full_log()
+        storages.poll(all_of_them=False)
+        builds_graph = (
+            any(tensor.requires_grad for tensor in tensors) if torch.is_grad_enabled() else _is_in_function()
+        )
+        read = [
+            block
+            for tensor in tensors
+            if (block := storages.block_of(tensor) or self._adopt(tensor, operation))
+        ]
+        made = []
+        for output in (
+            (result if isinstance(result, _SEVERAL) else (result,)) if operation.may_allocate else ()
+        ):
+            if (ledger := storages.ledger_of(output)) and (
+                block := self._add(output, ledger, operation, builds_graph)
+            ):
+                made.append(block)
+        if builds_graph:
+            node = nodes_made() - 1
+            for block in (*read, *made):
+                block.last_node = node
+                if block.first_node < 0:
+                    block.first_node = node
+        if made:
+            self._relate(made[0], read, tensors)
 
-    def _release(self, storage: _Storage) -> None:
-        if self._storages.pop(storage.identity, None) is not None:
-            self._change(storage.site, -storage.size)
+    def _note_safely(self, operation: Operation, tensors: list[Tensor], result: Any) -> None:
+        try:
+            self.note_operation(operation, tensors, result)
+        except Exception as error:
+            if is_out_of_memory(error):
+                traceback.clear_frames(error.__traceback__)  # They hold the result that was refused.
+                result = None
+                raise error.with_traceback(None) from None
+            self._is_broken = True
+            self._listener.on_failure(error)
 
-    def _change(self, site: Site, size: int) -> None:
-        site.held += size
-        self.held += size
-        self.log.extend((site.number, size))
+    def _adopt(self, tensor: Tensor, operation: Operation) -> Block | None:
+        ledger = None if self.is_loading else self.storages.ledger_of(tensor)
+        if ledger is None or self._site_of(ledger, operation).is_in_import:
+            return None
+        return self.storages.block_of(tensor, adopt=True)
 
-    def _frame(self) -> FrameType | None:
+    def _add(self, output: Tensor, ledger: Ledger, operation: Operation, builds_graph: bool) -> Block | None:
+        storage = output.untyped_storage()
+        if self.storages.is_known(storage) or storage.nbytes() == 0:
+            return None
+        site = self._site_of(ledger, operation)
+        if site.is_in_import:
+            return None
+        site.builds_graph |= builds_graph
+        self._apply_budget(ledger, builds_graph)
+        block = self.storages.add(storage, ledger, site)
+        if block is None:
+            self.storages.poll()
+            block = self.storages.add(storage, ledger, site)
+        if block is None:
+            raise self._over_budget(ledger, storage.nbytes())
+        site.nodes.append(nodes_made())
+        if len(ledger.log) > 3 * ledgers.MOST_EVENTS:
+            self._listener.on_full_log(ledger)
+        if self.alarm and self.alarm[0].held > self.alarm[1] and threading.get_ident() == self.thread:
+            self._listener.on_alarm()
+        return block
+
+    def _relate(self, made: Block, read: list[Block], tensors: list[Tensor]) -> None:
+        site = made.site
+        for tensor in tensors:
+            if type(tensor) is torch.nn.Parameter and (block := self.storages.block_of(tensor)):
+                block.mark(Role.PARAMETERS)
+                if len(site.parameters) < 1000:
+                    site.parameters.add(block.number)
+        if site.operation == "aten::cat":
+            site.feeds_itself |= any(block.site is site for block in read)
+        elif (
+            site.operation == "aten::_to_copy"
+            and read
+            and read[0].ledger.roles[read[0].number] == Role.INPUTS
+        ):
+            made.mark(Role.INPUTS)
+
+    def _frames(self) -> tuple[FrameType | None, FrameType | None]:
         # A GPU's backward pass has a thread of its own, while the user's waits in `backward()`.
-        return users_frame(sys._getframe(3)) or users_frame(sys._current_frames().get(self._thread))
+        found = frames_behind(sys._getframe(3))
+        return found if found[0] else frames_behind(sys._current_frames().get(self.thread))
 
-    def _site_of(self, func: Any, args: Any) -> Site:
-        frame, has_grad = self._frame(), torch.is_grad_enabled()
-        key = (id(frame.f_code), frame.f_lasti, id(func), has_grad) if frame else (id(func), has_grad)
+    def _site_of(self, ledger: Ledger, operation: Operation) -> Site:
+        inner, users = self._frames()
+        place = (id(inner.f_code), inner.f_lasti, id(users.f_code), users.f_lasti) if inner and users else ()
+        key = (id(ledger), id(operation.function), torch.is_grad_enabled(), place)
         site = self._site_at.get(key)
         if site is None:
-            site = self._site_at[key] = Site(len(self.sites), line_of(frame), builds_graph=_is_in_function())
-            self.sites.append(site)
-            self._identified.append(frame and frame.f_code)
-        if has_grad and not site.builds_graph:
-            site.builds_graph = torch._C._any_requires_grad(*args)
+            site = self._site_at[key] = ledger.new_site(line_of(users), operation.name)
+            self._codes += [frame.f_code for frame in (inner, users) if frame]  # They are known by their ids.
+            # A frame that lists itself is a cycle, which would keep the operation's tensors alive.
+            stack = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
+            files = [frame.f_code.co_filename for frame in stack]
+            site.is_checkpointed = any(file.endswith("torch/utils/checkpoint.py") for file in files)
+            inside = files[: stack.index(users)] if users in stack else []
+            site.is_in_import = any(file.startswith("<frozen importlib") for file in inside)
         return site
 
-    def _check_shape(self, shape: list[int], options: dict[str, Any]) -> None:
-        """Refuses a huge tensor before its pages are touched."""
-        if torch.device(options.get("device") or "cpu").type == self._device.type:
-            self._check_room(math.prod(shape) * (options.get("dtype") or torch.get_default_dtype()).itemsize)
+    def _apply_budget(self, ledger: Ledger, builds_graph: bool) -> None:
+        if self._has_budget and ledger.card is None:
+            budget = self._listener.budget_of(ledger, builds_graph=builds_graph)
+            if budget is not None:
+                ledger.limit_to(budget)
 
-    def _check_room(self, size: int) -> None:
-        if self._budget is not None and self.held + size > self._budget:
-            memory = "host memory" if self._device.type == "cpu" else f"memory on {self._device}"
-            raise torch.cuda.OutOfMemoryError(
-                f"{OVER_BUDGET} Tried to allocate {size:,} bytes of {memory}, while tensors hold "
-                f"{self.held:,} of {self._budget:,}."
-            )
+    def _check_shape(self, operation: Operation, shape: list[int], options: dict[str, Any]) -> None:
+        """Refuses a huge tensor before its pages are touched."""
+        if torch.device(options.get("device") or "cpu").type != "cpu":
+            return
+        ledger = self.storages.ledger_on(-1)
+        size = math.prod(shape) * (options.get("dtype") or torch.get_default_dtype()).itemsize
+        if size > (self._listener.budget_of(ledger, builds_graph=ledger.card is not None) or size):
+            raise self._over_budget(ledger, size)
+
+    def _over_budget(self, ledger: Ledger, size: int) -> RuntimeError:
+        memory = "host memory" if ledger.device.type == "cpu" else f"memory on {ledger.device}"
+        error = OutOfMemoryError(
+            f"{OVER_BUDGET} Tried to allocate {size:,} bytes of {memory}, while tensors hold {ledger.held:,} "
+            f"in segments of {ledger.card.reserved if ledger.card else 0:,}."
+        )
+        vars(error).update(refused=(ledger.device.index if ledger.device.type == "cuda" else -1, size))
+        return error
+
+    def _note_refusal(self, error: Exception, operation: Operation, tensors: list[Tensor]) -> None:
+        index, size = vars(error).pop("refused", None) or _refusal_in(error, tensors)
+        ledger = self.storages.ledger_on(index)
+        ledger.note_refusal(self._site_of(ledger, operation), size)
+        self._listener.on_refusal(error, ledger, self._frames()[1] or sys._getframe())
 
 
 def _is_in_function() -> bool:
@@ -206,12 +269,15 @@ def _is_in_function() -> bool:
     return not (torch._C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
 
 
-def _may_allocate(func: object) -> bool:
-    """Views and in-place operations do not. `lift_fresh` brings in a tensor that was made from data."""
-    schema = getattr(func, "_schema", None)
-    if schema is None or schema.name in ("aten::lift_fresh", "aten::resize_", "aten::resize_as_"):
-        return True
-    if schema.name == "aten::_unsafe_view":  # A view that is not declared as one.
-        return False
-    has_out = any(argument.is_out for argument in schema.arguments)
-    return has_out or any(output.alias_info is None for output in schema.returns)
+def _refusal_in(error: Exception, tensors: list[Tensor]) -> tuple[int, int]:
+    """The device's index, and the size of the request as far as the message tells it."""
+    request = request_in(str(error))
+    size = _profiler.parse_bytes(request) if request else 0
+    if "DefaultCPUAllocator" in str(error) or not torch.cuda.is_initialized():
+        return -1, size
+    _, _, after = str(error).partition("GPU ")
+    if after[:1].isdigit():
+        return int(after.split()[0].rstrip(";")), size
+    return next(
+        (tensor.get_device() for tensor in tensors if tensor.is_cuda), torch.cuda.current_device()
+    ), size

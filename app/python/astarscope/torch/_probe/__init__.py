@@ -1,0 +1,1 @@
+"""Runs inside a trial of `fit`, and notes what the script would ask of a card."""

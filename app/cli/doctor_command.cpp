@@ -46,7 +46,7 @@ JsonObject toJson(const GpuLimits& limits)
     return json;
 }
 
-JsonObject toJson(const DeviceDiagnosis& diagnosis);
+JsonObject toJson(const DeviceCheckup& checkup);
 
 template <class T>
 std::vector<JsonObject> toJson(const std::vector<T>& items)
@@ -58,32 +58,32 @@ std::vector<JsonObject> toJson(const std::vector<T>& items)
     return objects;
 }
 
-JsonObject toJson(const DeviceDiagnosis& diagnosis)
+JsonObject toJson(const DeviceCheckup& checkup)
 {
     JsonObject json;
-    json.set("device", diagnosis.device.id);
-    json.set("name", diagnosis.device.name);
-    json.set("memory", diagnosis.device.memory);
-    json.set("total_bytes", diagnosis.memory.total);
-    json.set("available_bytes", diagnosis.memory.available);
-    if (diagnosis.limits)
-        json.set("limits", toJson(*diagnosis.limits));
-    json.set("kernels", toJson(diagnosis.kernels));
-    json.set("checks", toJson(diagnosis.checks));
-    json.set("failure", diagnosis.failure);
+    json.set("device", checkup.device.id);
+    json.set("name", checkup.device.name);
+    json.set("memory", checkup.device.memory);
+    json.set("total_bytes", checkup.memory.total);
+    json.set("available_bytes", checkup.memory.available);
+    if (checkup.limits)
+        json.set("limits", toJson(*checkup.limits));
+    json.set("kernels", toJson(checkup.kernels));
+    json.set("checks", toJson(checkup.checks));
+    json.set("failure", checkup.failure);
     return json;
 }
 
 ExitCode doctor(const DoctorArguments& arguments)
 {
-    const Diagnosis diagnosis = diagnose();
+    const Checkup checkup = checkUp();
     JsonObject report;
-    report.set("healthy", diagnosis.isHealthy());
-    report.set("automatic_choice", diagnosis.automaticChoice);
-    report.set("why_no_gpu", diagnosis.whyNoGpu);
-    report.set("devices", toJson(diagnosis.devices));
-    std::cout << (arguments.json ? report.indented() + '\n' : toText(diagnosis));
-    return diagnosis.isHealthy() ? ExitCode::Done : ExitCode::DeviceFailure;
+    report.set("healthy", checkup.isHealthy());
+    report.set("automatic_choice", checkup.automaticChoice);
+    report.set("why_no_gpu", checkup.whyNoGpu);
+    report.set("devices", toJson(checkup.devices));
+    std::cout << (arguments.json ? report.indented() + '\n' : toText(checkup));
+    return checkup.isHealthy() ? ExitCode::Done : ExitCode::DeviceFailure;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
-# Fails if a source includes a layer above its own, or belongs to none. The build runs it: cmake -P CheckLayers.cmake
+# Fails if a source includes a layer above its own, belongs to none, or repeats the name of a type.
+# The build runs it: cmake -P CheckLayers.cmake
 cmake_minimum_required(VERSION 3.25)
 
 # Lowest first. A file belongs to the longest entry that its path starts with.
@@ -35,5 +36,18 @@ foreach(source IN LISTS sources)
         if(level_of_${header} GREATER level_of_${source} OR header MATCHES "^tests/")
             message(SEND_ERROR "${source} includes ${header}, which is in a higher layer")
         endif()
+    endforeach()
+endforeach()
+
+# All of core shares one namespace, and the linker would silently give two types of one name the same destructor.
+list(FILTER sources INCLUDE REGEX "^core/.*\\.h$")
+foreach(header IN LISTS sources)
+    file(STRINGS ${root}/${header} types REGEX "^(class|struct) [A-Za-z0-9]+ [^;]*{$")
+    list(TRANSFORM types REPLACE "^[a-z]+ ([A-Za-z0-9]+).*" "\\1")
+    foreach(type IN LISTS types)
+        if(DEFINED home_of_${type})
+            message(SEND_ERROR "${header} and ${home_of_${type}} both define ${type}")
+        endif()
+        set(home_of_${type} ${header})
     endforeach()
 endforeach()

@@ -10,18 +10,18 @@
 namespace astarscope {
 namespace {
 
-void examine(DeviceDiagnosis& diagnosis)
+void examine(DeviceCheckup& checkup)
 {
     try {
-        const std::unique_ptr<Device> device = chooseDevice(diagnosis.device.id).device;
-        diagnosis.memory = device->memory();
-        if (diagnosis.limits) {
-            diagnosis.kernels = describeCudaSearchKernels(*device);
-            std::ranges::move(describeCudaNetworkKernels(*device), std::back_inserter(diagnosis.kernels));
+        const std::unique_ptr<Device> device = chooseDevice(checkup.device.id).device;
+        checkup.memory = device->memory();
+        if (checkup.limits) {
+            checkup.kernels = describeCudaSearchKernels(*device);
+            std::ranges::move(describeCudaNetworkKernels(*device), std::back_inserter(checkup.kernels));
         }
-        diagnosis.checks = runSelfCheck(*device);
+        checkup.checks = runSelfCheck(*device);
     } catch (const Error& error) {
-        diagnosis.failure = error.what();
+        checkup.failure = error.what();
     }
 }
 
@@ -50,53 +50,52 @@ std::string describeKernels(const std::vector<KernelInfo>& kernels)
     return text;
 }
 
-std::string describeDevice(const DeviceDiagnosis& diagnosis)
+std::string describeDevice(const DeviceCheckup& checkup)
 {
-    std::string text = concat(diagnosis.device.id, ": ", diagnosis.device.name, "\n");
-    if (diagnosis.memory.total > 0) {
-        text +=
-            concat("  ", formatBytes(diagnosis.memory.available), " of ", formatBytes(diagnosis.memory.total),
-                   " ", nameOf(diagnosis.device.memory), " available\n");
+    std::string text = concat(checkup.device.id, ": ", checkup.device.name, "\n");
+    if (checkup.memory.total > 0) {
+        text += concat("  ", formatBytes(checkup.memory.available), " of ", formatBytes(checkup.memory.total),
+                       " ", nameOf(checkup.device.memory), " available\n");
     }
-    if (diagnosis.limits)
-        text += describeLimits(*diagnosis.limits);
-    if (!diagnosis.kernels.empty())
-        text += describeKernels(diagnosis.kernels);
-    for (const CheckResult& check : diagnosis.checks)
+    if (checkup.limits)
+        text += describeLimits(*checkup.limits);
+    if (!checkup.kernels.empty())
+        text += describeKernels(checkup.kernels);
+    for (const CheckResult& check : checkup.checks)
         text += concat("  ", toText(check), "\n");
-    if (!diagnosis.failure.empty())
-        text += concat("  FAILED  ", diagnosis.failure, "\n");
+    if (!checkup.failure.empty())
+        text += concat("  FAILED  ", checkup.failure, "\n");
     return text;
 }
 
 } // namespace
 
-bool DeviceDiagnosis::isHealthy() const
+bool DeviceCheckup::isHealthy() const
 {
     return failure.empty() &&
            std::all_of(checks.begin(), checks.end(), [](const CheckResult& check) { return check.passed; });
 }
 
-bool Diagnosis::isHealthy() const
+bool Checkup::isHealthy() const
 {
     return std::all_of(devices.begin(), devices.end(),
-                       [](const DeviceDiagnosis& device) { return device.isHealthy(); });
+                       [](const DeviceCheckup& device) { return device.isHealthy(); });
 }
 
-Diagnosis diagnose()
+Checkup checkUp()
 {
-    Diagnosis diagnosis;
-    diagnosis.devices.push_back({.device = openCpu()->info()});
+    Checkup checkup;
+    checkup.devices.push_back({.device = openCpu()->info()});
     try {
         for (const GpuInfo& gpu : listGpus())
-            diagnosis.devices.push_back({.device = gpu.device, .limits = gpu.limits});
+            checkup.devices.push_back({.device = gpu.device, .limits = gpu.limits});
     } catch (const Error& error) {
-        diagnosis.whyNoGpu = error.what();
+        checkup.whyNoGpu = error.what();
     }
-    diagnosis.automaticChoice = describe(chooseDevice("auto"));
-    for (DeviceDiagnosis& device : diagnosis.devices)
+    checkup.automaticChoice = describe(chooseDevice("auto"));
+    for (DeviceCheckup& device : checkup.devices)
         examine(device);
-    return diagnosis;
+    return checkup;
 }
 
 std::string toText(const CheckResult& check)
@@ -104,14 +103,14 @@ std::string toText(const CheckResult& check)
     return concat(check.passed ? "ok      " : "FAILED  ", check.name, ": ", check.detail);
 }
 
-std::string toText(const Diagnosis& diagnosis)
+std::string toText(const Checkup& checkup)
 {
     std::string text;
-    for (const DeviceDiagnosis& device : diagnosis.devices)
+    for (const DeviceCheckup& device : checkup.devices)
         text += describeDevice(device) + "\n";
-    if (!diagnosis.whyNoGpu.empty())
-        text += concat("No GPU: ", diagnosis.whyNoGpu, "\n");
-    return concat(text, "--device auto takes ", diagnosis.automaticChoice, ".\n");
+    if (!checkup.whyNoGpu.empty())
+        text += concat("No GPU: ", checkup.whyNoGpu, "\n");
+    return concat(text, "--device auto takes ", checkup.automaticChoice, ".\n");
 }
 
 } // namespace astarscope

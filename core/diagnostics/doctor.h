@@ -5,7 +5,7 @@
 
 namespace astarscope {
 
-struct DeviceDiagnosis {
+struct DeviceCheckup {
     DeviceInfo device;
     DeviceMemory memory;
     std::optional<GpuLimits> limits;
@@ -16,19 +16,19 @@ struct DeviceDiagnosis {
     bool isHealthy() const;
 };
 
-struct Diagnosis {
-    std::vector<DeviceDiagnosis> devices; ///< The CPU, then each GPU.
-    std::string whyNoGpu;                 ///< With advice. Empty if there is one.
-    std::string automaticChoice;          ///< What "auto" takes, and why.
+struct Checkup {
+    std::vector<DeviceCheckup> devices; ///< The CPU, then each GPU.
+    std::string whyNoGpu;               ///< With advice. Empty if there is one.
+    std::string automaticChoice;        ///< What "auto" takes, and why.
 
     /// Having no GPU is healthy; having one that fails is not.
     bool isHealthy() const;
 };
 
 /// Lists every device with its limits and kernels, and runs the self-check on it.
-Diagnosis diagnose();
+Checkup checkUp();
 
 std::string toText(const CheckResult& check);
-std::string toText(const Diagnosis& diagnosis);
+std::string toText(const Checkup& checkup);
 
 } // namespace astarscope

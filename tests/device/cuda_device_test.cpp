@@ -84,10 +84,10 @@ private slots:
     void fitsItsBlocksToAJetsonTx2()
     {
         standin::reset(standin::jetsonTx2());
-        const Diagnosis diagnosis = diagnose();
-        const QString report = toText(diagnosis).c_str();
-        QVERIFY2(diagnosis.isHealthy(), qPrintable(report));
-        QCOMPARE(diagnosis.devices.at(1).device.memory, MemoryKind::Shared);
+        const Checkup checkup = checkUp();
+        const QString report = toText(checkup).c_str();
+        QVERIFY2(checkup.isHealthy(), qPrintable(report));
+        QCOMPARE(checkup.devices.at(1).device.memory, MemoryKind::Shared);
         for (const char* part : {"shared memory available", "32,768 registers", "a display watchdog",
                                  "advanceSparse", "ok      dense, octile"})
             VERIFY_CONTAINS(report, part);

@@ -26,8 +26,7 @@ DoctorDialog::DoctorDialog(QWidget* parent) : QDialog(parent)
 
     connect(&m_tasks, &TaskGroup::failed, report, &QPlainTextEdit::setPlainText);
     m_tasks.start([report](const TaskLink& link) {
-        link.post(
-            [report, text = QString::fromStdString(toText(diagnose()))] { report->setPlainText(text); });
+        link.post([report, text = QString::fromStdString(toText(checkUp()))] { report->setPlainText(text); });
     });
 
     // Deleting it waits for the check, which the UI thread must not.

@@ -1,6 +1,7 @@
 #include "core/records/run_reader.h"
 
 #include "core/base/text.h"
+#include "core/device/cpu_device.h"
 #include "core/records/record_parser.h"
 #include "core/records/record_schema.h"
 #include "core/records/run_lines.h"
@@ -15,6 +16,22 @@ namespace {
 constexpr std::size_t chunkBytes = std::size_t{1} << 20;
 constexpr std::size_t longestLine = std::size_t{2} << 30;
 
+struct Line {
+    std::string_view text;
+    std::optional<Record> record;
+    std::string fault;
+
+    void parse()
+    {
+        try {
+            if (!trimmed(text).empty())
+                record = parseRecord(text);
+        } catch (const InputError& error) {
+            fault = error.what();
+        }
+    }
+};
+
 } // namespace
 
 struct RunReader::State {
@@ -23,6 +40,7 @@ struct RunReader::State {
     std::filesystem::path path;
     InputFile file;
     SourceFiles sources;
+    ThreadPool threads{usableCores()};
     std::string pending; ///< The start of a line whose end has not been read.
     std::int64_t linesRead = 0;
     bool hasStarted = false;
@@ -38,16 +56,29 @@ struct RunReader::State {
                     schema::formatName));
     }
 
-    void readLine(std::string_view line, const std::function<void(Record)>& take)
+    /// Parsing takes most of the time, and no line depends on another.
+    void parse(std::vector<Line>& lines)
     {
-        if (trimmed(line).empty())
+        constexpr std::size_t linesAtOnce = 128;
+        threads.forEach(static_cast<int>(lines.size() / linesAtOnce) + 1, [&](int group) {
+            const std::span rest = std::span(lines).subspan(group * linesAtOnce);
+            for (Line& line : rest.first(std::min(linesAtOnce, rest.size())))
+                line.parse();
+        });
+    }
+
+    void passOn(Line& line, const std::function<void(Record)>& take)
+    {
+        if (trimmed(line.text).empty())
             return;
-        if (!hasStarted && headOf(line).format != schema::formatName)
+        if (!hasStarted && headOf(line.text).format != schema::formatName)
             failAsForeign();
+        if (!line.fault.empty())
+            fail(line.fault);
         try {
-            if (std::optional<Record> record = parseRecord(line)) {
-                sources.restore(*record);
-                take(std::move(*record));
+            if (line.record) {
+                sources.restore(*line.record);
+                take(std::move(*line.record));
             }
         } catch (const InputError& error) {
             fail(error.what());
@@ -67,18 +98,25 @@ bool RunReader::readSome(const std::function<void(Record)>& take)
     const std::size_t added = state.file.readInto(state.pending, chunkBytes);
 
     const std::string_view text = state.pending;
+    std::vector<Line> lines;
     std::size_t start = 0;
     for (std::size_t end = text.find('\n', scanned); end != std::string_view::npos;
          end = text.find('\n', start)) {
-        state.readLine(text.substr(start, end - start), take);
-        ++state.linesRead;
+        lines.push_back({text.substr(start, end - start)});
         start = end + 1;
+    }
+    state.parse(lines);
+    for (Line& line : lines) {
+        state.passOn(line, take);
+        ++state.linesRead;
     }
 
     const bool isAtEnd = added < chunkBytes;
     const std::string_view rest = trimmed(text.substr(start));
     if (isAtEnd && rest.ends_with('}') && isJsonObject(rest)) {
-        state.readLine(rest, take); // Whole, but for its line end.
+        Line last{rest}; // Whole, but for its line end.
+        last.parse();
+        state.passOn(last, take);
         start = text.size();
     } else if (!state.hasStarted && !rest.empty() && (!rest.starts_with('{') || !isAtEnd)) {
         state.failAsForeign();

@@ -82,7 +82,8 @@ JsonObject toJson(const LineTimeline& timeline)
     json.set("period", timeline.period);
     json.set("positions", positions);
     json.set("layers", layersOf(timeline, positions));
-    json.set("ceiling_name", timeline.along == LineTimeline::Along::Batches ? "each one's peak" : "reserved");
+    json.set("ceiling_name",
+             timeline.along == LineTimeline::Along::Batches ? "peak of each batch" : "reserved");
     json.set("ceiling", timeline.ceiling.points.empty() ? std::vector<std::int64_t>()
                                                         : sampled(timeline.ceiling, positions));
     json.set("ooms", std::move(ooms));

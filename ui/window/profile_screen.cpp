@@ -103,7 +103,7 @@ private:
         if (const std::pair now{session.revision(), session.focus()}; std::exchange(m_seen, now) == now)
             return;
         std::vector<PeriodChoice> choices{{}, {.isOfAll = true}};
-        QStringList names{QObject::tr("What bears out the verdict"), QObject::tr("What each batch leaves")};
+        QStringList names{QObject::tr("Evidence for the verdict"), QObject::tr("What each batch leaves")};
         for (const TracedPeriod& period : session.focusedEntry()
                                               ? tracedPeriodsOf(*session.focusedEntry()->run)
                                               : std::vector<TracedPeriod>()) {

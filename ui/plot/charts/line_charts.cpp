@@ -218,7 +218,7 @@ private:
         const Curve ceiling = curveOf(timeline, timeline.ceiling, placesOf(timeline, timeline.ceiling),
                                       {colourIn(m_request, profile), 0.55, Qt::DashLine});
         m_chart.curves.push_back(ceiling);
-        m_chart.labels.push_back({{timeline.along == Along::Events ? "reserved" : "each one's peak"},
+        m_chart.labels.push_back({{timeline.along == Along::Events ? "reserved" : "peak of each batch"},
                                   anchorsAlong(m_chart, ceiling.points, ceiling.isStepped),
                                   ceiling.stroke.colour,
                                   Qt::AlignTop | Qt::AlignLeft,

@@ -104,13 +104,13 @@ class DifferentiableAstar(nn.Module):
             if is_out_of_memory(error):
                 _watchers.report_failed_search(problems, options)
             raise
-        detail = _watchers.report_search(search)
+        kept = _watchers.report_search(search)
 
         # A 16-bit history could not be summed to its number of steps.
         dtype = torch.float64 if cost_maps.dtype == torch.float64 else torch.float32
         histories = differentiable_histories(search, dtype)
-        if detail is not None:
-            detail.await_gradient(histories)
+        if kept is not None:
+            kept.await_gradient(histories)
         histories = histories.to(cost_maps.device)
         paths = search.paths.unsqueeze(1).to(cost_maps.device).long()
         steps = IntermediateResults(search, histories, paths) if keep_steps else []

@@ -45,8 +45,8 @@ class KeptSearch:
 
         def keep(by_inputs: tuple[Tensor | None, ...], _by_outputs: object) -> None:
             gradient = next((each for each in by_inputs if each is not None), None)
-            if (detail := this()) and gradient is not None:
-                detail._gradient = _to_host(gradient[detail._index])
+            if (kept := this()) and gradient is not None:
+                kept._gradient = _to_host(gradient[kept._index])
 
         if histories.grad_fn is not None:
             histories.grad_fn.register_hook(keep)

@@ -174,8 +174,8 @@ class Recorder:
         reading = self._read(is_floor=True)
         epoch = self._epoch
         if epoch.hardest is not None:
-            detail, batch = epoch.hardest
-            self._write(*_framed(detail, "hardest", {"epoch": epoch.number, "batch": batch}))
+            kept, batch = epoch.hardest
+            self._write(*_framed(kept, "hardest", {"epoch": epoch.number, "batch": batch}))
         self._write(
             {
                 "type": "epoch",
@@ -213,12 +213,12 @@ class Recorder:
 
     def _record_oom(self, message: str, facts: Record) -> None:
         reading = self._read()
-        detail, self._in_flight = self._in_flight, None
+        kept, self._in_flight = self._in_flight, None
         record = {
             "type": "oom",
             **self._place(),
-            "map": detail.name if detail else "",
-            **(detail.progress() if detail else {"phase": "encoder_forward", "step": 0}),
+            "map": kept.name if kept else "",
+            **(kept.progress() if kept else {"phase": "encoder_forward", "step": 0}),
             "cause": "fragmentation" if _holes_would_do(message, reading) else "device",
             "allocated_bytes": reading.allocated_bytes,
             "budget_bytes": self._open_meter().description["budget_bytes"],
@@ -229,12 +229,12 @@ class Recorder:
         record["reserved_bytes"] = max(reading.reserved_bytes, record["allocated_bytes"])
         if self._profiler:
             self._profiler.trace()
-        if detail is None:
+        if kept is None:
             self._write(record)
-        elif record["step"] > detail.steps:  # The loop is not that search.
-            self._write(*_framed(detail, "oom", self._place()), record)
+        elif record["step"] > kept.steps:  # The loop is not that search.
+            self._write(*_framed(kept, "oom", self._place()), record)
         else:
-            self._write(*_framed(detail, "oom", self._place(), record))
+            self._write(*_framed(kept, "oom", self._place(), record))
 
     def _end(self, outcome: Record, failure: BaseException | None = None) -> None:
         self._open_meter()
@@ -287,14 +287,14 @@ class Recorder:
     def _working_profiler(self) -> "Profiler | None":
         return None if self._profiler is None or self._profiler.has_failed else self._profiler
 
-    def _see_search(self, detail: KeptSearch) -> None:
-        self._in_flight = detail
+    def _see_search(self, kept: KeptSearch) -> None:
+        self._in_flight = kept
         if self._profiler and not self._profiler.tracer.is_on:
             return  # The search that is kept should have a profile to play beside.
         # Validation often runs plain A* for comparison, which would always be the longest.
         rival = self._epoch.hardest[0] if self._epoch.hardest else None
-        if rival is None or (detail.is_trained, detail.steps) > (rival.is_trained, rival.steps):
-            self._epoch.hardest = (detail, self._epoch.steps + 1)
+        if rival is None or (kept.is_trained, kept.steps) > (rival.is_trained, rival.steps):
+            self._epoch.hardest = (kept, self._epoch.steps + 1)
 
     def _place(self) -> Record:
         return {"epoch": self._epoch.number, "batch": self._epoch.steps + 1}
@@ -350,9 +350,9 @@ def _plain(number: SupportsFloat | None) -> float | None:
     return None if number is None else float(number)
 
 
-def _framed(detail: KeptSearch, reason: str, place: Record, *events: Record) -> list[Record]:
-    start = {"type": "detail", **place, "reason": reason, "maps": detail.maps}
-    return [start, *detail.records(), *events, {"type": "detail_end"}]
+def _framed(kept: KeptSearch, reason: str, place: Record, *events: Record) -> list[Record]:
+    start = {"type": "detail", **place, "reason": reason, "maps": kept.maps}
+    return [start, *kept.records(), *events, {"type": "detail_end"}]
 
 
 def _outcome_of(error: BaseException | None) -> Record:

@@ -13,7 +13,7 @@ from astarscope.torch._problems import Problems
 
 
 class Watcher(Protocol):
-    def _see_search(self, detail: KeptSearch) -> None: ...
+    def _see_search(self, kept: KeptSearch) -> None: ...
     def out_of_memory(self, error: BaseException, *, split_into: int = 0, remedy: str = "") -> None: ...
 
 
@@ -23,17 +23,17 @@ watchers: list[Watcher] = []
 def report_search(search: Search) -> KeptSearch | None:
     if not watchers:
         return None
-    detail = KeptSearch(search)
+    kept = KeptSearch(search)
     for watcher in watchers:
-        watcher._see_search(detail)
-    return detail
+        watcher._see_search(kept)
+    return kept
 
 
 def report_failed_search(problems: Problems, options: _engine.Options) -> None:
     """A batch that ran out of memory has no steps to show, so its first map is searched on the host."""
     try:
-        if watchers and (detail := report_search(run_search(problems.one_on_host(0), options))):
-            detail.stand_for_failed_batch(len(problems.starts))
+        if watchers and (kept := report_search(run_search(problems.one_on_host(0), options))):
+            kept.stand_for_failed_batch(len(problems.starts))
     except Exception as error:
         if not isinstance(error, ValueError) and not is_out_of_memory(error):
             raise

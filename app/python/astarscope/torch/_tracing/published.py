@@ -119,8 +119,8 @@ def _report_steps(call: SearchCall, histories: Tensor | None) -> None:
         agrees = histories is None or torch.equal(
             histories.detach()[longest, 0].cpu() > 0.5, search.histories[longest].bool()
         )
-        if agrees and (detail := _watchers.report_search(search)):
-            detail.engine = "dense"
+        if agrees and (kept := _watchers.report_search(search)):
+            kept.engine = "dense"
 
 
 def wrap_searches(undo: ExitStack, around: Callable[..., Any]) -> list[type]:

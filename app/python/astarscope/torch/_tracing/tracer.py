@@ -15,8 +15,8 @@ from torch import Tensor
 from torch._C._autograd import _get_sequence_nr as nodes_made
 from torch.utils._python_dispatch import TorchDispatchMode, _get_current_dispatch_mode
 
-from astarscope import _profiler
 from astarscope._imports import when_imported
+from astarscope._profiler import format_bytes, parse_bytes
 from astarscope.torch._oom import OutOfMemoryError, is_out_of_memory, request_in
 from astarscope.torch._tracing import ledger as ledgers
 from astarscope.torch._tracing.ledger import Block, Ledger, Role, Site
@@ -250,9 +250,12 @@ class Tracer(TorchDispatchMode):
 
     def _over_budget(self, ledger: Ledger, size: int) -> RuntimeError:
         memory = "host memory" if ledger.device.type == "cpu" else f"memory on {ledger.device}"
+        budget = self._listener.budget_of(ledger, builds_graph=True) or 0
+        reserved = ledger.card.reserved if ledger.card else 0
         error = OutOfMemoryError(
-            f"{OVER_BUDGET} Tried to allocate {size:,} bytes of {memory}, while tensors hold {ledger.held:,} "
-            f"in segments of {ledger.card.reserved if ledger.card else 0:,}."
+            f"{OVER_BUDGET} Tried to allocate {format_bytes(size)} of {memory}. "
+            f"Of {format_bytes(budget)}, tensors hold {format_bytes(ledger.held)}, "
+            f"and {format_bytes(reserved)} is reserved."
         )
         vars(error).update(refused=(ledger.device.index if ledger.device.type == "cuda" else -1, size))
         return error
@@ -272,7 +275,7 @@ def _is_in_function() -> bool:
 def _refusal_in(error: Exception, tensors: list[Tensor]) -> tuple[int, int]:
     """The device's index, and the size of the request as far as the message tells it."""
     request = request_in(str(error))
-    size = _profiler.parse_bytes(request) if request else 0
+    size = parse_bytes(request) if request else 0
     if "DefaultCPUAllocator" in str(error) or not torch.cuda.is_initialized():
         return -1, size
     _, _, after = str(error).partition("GPU ")

@@ -22,6 +22,7 @@ add_library(parsers STATIC
     ${root}/core/memory/out_of_memory.cpp
     ${root}/core/memory/workspace.cpp
     ${root}/core/networks/model.cpp
+    ${root}/core/planners/search_rules.cpp
     ${root}/core/search/search_settings.cpp
     ${root}/core/search/trace.cpp
     ${root}/core/search/validation.cpp

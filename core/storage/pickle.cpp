@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -71,17 +70,14 @@ public:
     /// Gives the bytes after the pickle.
     std::string_view run()
     {
-        for (auto opcode = next<Opcode>(); opcode != Opcode::Stop; opcode = next<Opcode>()) {
-            if (!keepBooks(opcode) && !pushValue(opcode) && !combine(opcode))
-                throw InputError(
-                    concat("its pickle uses opcode ", static_cast<int>(opcode), ", which is not read"));
-        }
+        for (auto opcode = next<Opcode>(); opcode != Opcode::Stop; opcode = next<Opcode>())
+            execute(opcode);
         m_pickle.m_root = top();
         return m_rest;
     }
 
 private:
-    bool keepBooks(Opcode opcode)
+    void execute(Opcode opcode)
     {
         switch (opcode) {
         case Opcode::BinGet:
@@ -97,19 +93,12 @@ private:
         case Opcode::Mark:
             checkCount(m_marks.size());
             m_marks.push_back(m_stack.size());
-            return true;
+            return;
         case Opcode::Proto:
         case Opcode::Frame:
             take(opcode == Opcode::Proto ? 1 : 8);
-            return true;
-        default:
-            return false;
-        }
-    }
+            return;
 
-    bool pushValue(Opcode opcode)
-    {
-        switch (opcode) {
         case Opcode::BinInt1:
             return pushInteger(next<std::uint8_t>());
         case Opcode::BinInt2:
@@ -142,14 +131,7 @@ private:
             const std::string_view module = line();
             return pushName(module, line());
         }
-        default:
-            return false;
-        }
-    }
 
-    bool combine(Opcode opcode)
-    {
-        switch (opcode) {
         case Opcode::Tuple:
             return gather(Kind::Sequence, countToMark());
         case Opcode::Tuple1:
@@ -178,16 +160,17 @@ private:
                 failAsDamaged();
             push({Kind::Dictionary});
             m_pickle.m_calls[top()] = {callee, arguments, std::nullopt};
-            return true;
+            return;
         }
         case Opcode::Build: {
             const Object attributes = pop();
             if (const auto call = m_pickle.m_calls.find(top()); call != m_pickle.m_calls.end())
                 call->second.attributes = attributes;
-            return true;
+            return;
         }
         default:
-            return false;
+            throw InputError(
+                concat("its pickle uses opcode ", static_cast<int>(opcode), ", which is not read"));
         }
     }
 
@@ -203,9 +186,9 @@ private:
     template <class Number>
     Number next()
     {
-        std::array<char, sizeof(Number)> bytes{};
-        std::memcpy(bytes.data(), take(bytes.size()).data(), bytes.size());
-        return std::bit_cast<Number>(bytes);
+        Number number{};
+        std::memcpy(&number, take(sizeof number).data(), sizeof number);
+        return number;
     }
 
     std::string_view line()
@@ -222,52 +205,49 @@ private:
                                     counted(static_cast<std::int64_t>(m_rules.mostObjects), "object")));
     }
 
-    bool remember(std::size_t index)
+    void remember(std::size_t index)
     {
         if (index > m_pickle.m_cells.size()) // Python numbers them in turn.
             failAsDamaged();
         if (index >= m_memo.size())
             m_memo.resize(index + 1, unset);
         m_memo[index] = top();
-        return true;
     }
 
-    bool recall(std::size_t index)
+    void recall(std::size_t index)
     {
         if (index >= m_memo.size() || m_memo[index] == unset)
             failAsDamaged();
         checkCount(m_stack.size());
         m_stack.push_back(m_memo[index]);
-        return true;
     }
 
-    bool push(const Cell& cell)
+    void push(const Cell& cell)
     {
         checkCount(m_pickle.m_cells.size());
         m_stack.push_back(static_cast<Object>(m_pickle.m_cells.size()));
         m_pickle.m_cells.push_back(cell);
-        return true;
     }
 
-    bool pushInteger(std::int64_t value) { return push({.kind = Kind::Integer, .value = value}); }
+    void pushInteger(std::int64_t value) { push({.kind = Kind::Integer, .value = value}); }
 
-    bool pushLong(std::string_view bytes)
+    void pushLong(std::string_view bytes)
     {
         if (bytes.size() > sizeof(std::int64_t))
             return push({});
         std::int64_t value = !bytes.empty() && static_cast<signed char>(bytes.back()) < 0 ? -1 : 0;
         std::memcpy(&value, bytes.data(), bytes.size());
-        return pushInteger(value);
+        pushInteger(value);
     }
 
-    bool pushText(std::string_view text)
+    void pushText(std::string_view text)
     {
-        return push({.kind = Kind::Text,
-                     .size = static_cast<std::uint32_t>(text.size()),
-                     .value = text.data() - m_pickle.m_bytes.data()});
+        push({.kind = Kind::Text,
+              .size = static_cast<std::uint32_t>(text.size()),
+              .value = text.data() - m_pickle.m_bytes.data()});
     }
 
-    bool pushName(std::string_view module, std::string_view name)
+    void pushName(std::string_view module, std::string_view name)
     {
         constexpr std::size_t longest = 100; // Or one long text could be copied without end.
         std::string whole = concat(module.substr(0, longest), ".", name.substr(0, longest));
@@ -275,19 +255,19 @@ private:
             throw InputError(
                 concat("its pickle names the class or function ", whole, ", but may hold only data"));
         m_pickle.m_names.push_back(std::move(whole));
-        return push({.kind = Kind::Name, .value = std::ssize(m_pickle.m_names) - 1});
+        push({.kind = Kind::Name, .value = std::ssize(m_pickle.m_names) - 1});
     }
 
     /// Replaces the top of the stack with a new object that holds it.
-    bool gather(Kind kind, std::size_t count)
+    void gather(Kind kind, std::size_t count)
     {
         Cell cell{kind};
         moveInto(cell, count);
-        return push(cell);
+        push(cell);
     }
 
     /// Moves the top of the stack into the object beneath.
-    bool extend(std::size_t count)
+    void extend(std::size_t count)
     {
         if (count >= m_stack.size())
             failAsDamaged();
@@ -295,7 +275,6 @@ private:
         if (cell.kind != Kind::Sequence && (cell.kind != Kind::Dictionary || count % 2 != 0))
             failAsDamaged();
         moveInto(cell, count);
-        return true;
     }
 
     void moveInto(Cell& cell, std::size_t count)

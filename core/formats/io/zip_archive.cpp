@@ -54,23 +54,11 @@ void require(bool succeeded)
 
 } // namespace
 
-struct ZipReader::State {
-    explicit State(std::string_view bytes)
-        : source(sourceOver(bytes)), archive(openArchive(source, ZIP_RDONLY))
-    {
-    }
-
-    Source source;
-    Archive archive;
-};
-
-ZipReader::ZipReader(std::string_view bytes) : m_state(std::make_unique<State>(bytes)) {}
-
-ZipReader::~ZipReader() = default;
+ZipReader::ZipReader(std::string_view bytes) : m_archive(openArchive(sourceOver(bytes), ZIP_RDONLY)) {}
 
 std::vector<ZipReader::Member> ZipReader::members() const
 {
-    zip_t* const archive = m_state->archive.get();
+    zip_t* const archive = m_archive.get();
     std::vector<Member> members;
     for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); ++index) {
         zip_stat_t entry;
@@ -83,9 +71,9 @@ std::vector<ZipReader::Member> ZipReader::members() const
 
 std::string ZipReader::readStart(const Member& member, std::size_t bytes) const
 {
-    const OpenMember file(zip_fopen_index(m_state->archive.get(), member.index, 0));
+    const OpenMember file(zip_fopen_index(m_archive.get(), member.index, 0));
     if (!file)
-        throw InputError(concat("cannot open ", member.name, ": ", zip_strerror(m_state->archive.get())));
+        throw InputError(concat("cannot open ", member.name, ": ", zip_strerror(m_archive.get())));
     // In pieces, so that a size that was overstated costs no memory.
     constexpr std::size_t pieceBytes = 1 << 20;
     std::string content;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+struct zip; // NOLINT(readability-identifier-naming): libzip's archive.
+
 namespace astarscope {
 
 /// A ZIP archive in memory, whose bytes must outlive this. Damage throws InputError.
@@ -20,9 +22,6 @@ public:
     };
 
     explicit ZipReader(std::string_view bytes);
-    ZipReader(const ZipReader&) = delete;
-    ZipReader& operator=(const ZipReader&) = delete;
-    ~ZipReader();
 
     std::vector<Member> members() const;
 
@@ -33,8 +32,7 @@ public:
     std::string read(const Member& member, std::uint64_t mostBytes) const;
 
 private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    std::shared_ptr<::zip> m_archive;
 };
 
 bool isZip(std::string_view bytes);

@@ -97,14 +97,6 @@ std::string formatDuration(double seconds)
     return concat(whole >= 60 ? concat(whole / 60, " min ") : "", whole % 60, " s");
 }
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator)
-{
-    std::string text;
-    for (const std::string& part : parts)
-        text += concat(&part == parts.data() ? "" : separator, part);
-    return text;
-}
-
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);

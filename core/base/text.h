@@ -36,12 +36,20 @@ std::string concat(const Parts&... parts)
     return text;
 }
 
+template <class Parts = std::vector<std::string>>
+std::string joined(const Parts& parts, std::string_view separator)
+{
+    std::string text;
+    for (const auto& part : parts)
+        text += concat(&part == parts.data() ? "" : separator, part);
+    return text;
+}
+
 std::string groupDigits(std::int64_t value);                    ///< "29,031"
 std::string counted(std::int64_t count, std::string_view noun); ///< "1 step", "2,000 steps"
 std::string withDecimals(double value, int decimals);
 std::string formatBytes(std::int64_t bytes); ///< Three significant digits in binary units: "313 KiB"
 std::string formatDuration(double seconds);  ///< "2 min 5 s"
-std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string_view withoutByteOrderMark(std::string_view utf8);

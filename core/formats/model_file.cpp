@@ -25,11 +25,8 @@ constexpr std::string_view digestPrefix = "digest.";
 /// "tiles inputs=3 widths=8,12 tile=4 exact const", or "guide inputs=1 widths=32,64 moves=moore"
 std::string describe(const Architecture& architecture)
 {
-    std::vector<std::string> widths;
-    widths.reserve(architecture.widths.size());
-    for (const int width : architecture.widths)
-        widths.push_back(std::to_string(width));
-    return concat(nameOf(architecture.kind), " inputs=", architecture.inputs, " widths=", joined(widths, ","),
+    return concat(nameOf(architecture.kind), " inputs=", architecture.inputs,
+                  " widths=", joined(architecture.widths, ","),
                   architecture.moves ? concat(" moves=", nameOf(*architecture.moves)) : "",
                   architecture.tile > 1 ? concat(" tile=", architecture.tile) : "",
                   architecture.isExact ? " exact" : "", architecture.isScaled ? " const" : "");

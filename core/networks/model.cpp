@@ -33,10 +33,7 @@ int inputsOf(const NamedTensors& tensors)
 
 std::string describeShape(const std::vector<std::int64_t>& shape)
 {
-    std::string text;
-    for (const std::int64_t length : shape)
-        text += concat(text.empty() ? "" : "x", length);
-    return text.empty() ? "a scalar" : text;
+    return shape.empty() ? "a scalar" : joined(shape, "x");
 }
 
 } // namespace

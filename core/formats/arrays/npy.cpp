@@ -193,10 +193,7 @@ std::string NpyArray::encode(const Shape& shape, char kind, std::size_t itemByte
 
 std::string toText(const Shape& shape)
 {
-    std::string lengths;
-    for (const std::int64_t length : shape)
-        lengths += concat(lengths.empty() ? "" : ", ", length);
-    return concat("(", lengths, shape.size() == 1 ? ",)" : ")");
+    return concat("(", joined(shape, ", "), shape.size() == 1 ? ",)" : ")");
 }
 
 } // namespace astarscope

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
 namespace astarscope {
 namespace {
@@ -102,9 +103,7 @@ bool mentionsAny(std::string_view name, std::initializer_list<std::string_view> 
 std::string listOf(const std::vector<std::string>& names)
 {
     constexpr std::size_t mostShown = 12;
-    std::string list;
-    for (std::size_t i = 0; i < std::min(names.size(), mostShown); ++i)
-        list += concat(i == 0 ? "" : ", ", names[i]);
+    const std::string list = joined(std::span(names).first(std::min(names.size(), mostShown)), ", ");
     return names.size() > mostShown ? concat(list, " and ", names.size() - mostShown, " more") : list;
 }
 

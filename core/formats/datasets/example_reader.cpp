@@ -169,7 +169,7 @@ Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Move
         return m_pictures.exampleOf(row, folder, moves, m_warnings);
 
     const fs::path file = fieldOf(row, "map");
-    const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
+    const std::int64_t index = indexIn(row);
     const std::shared_ptr<const MapReading> reading = mapOfProblem(folder / file, index);
     const Endpoints ends = endpointsIn(row);
     Example example{.name = nameOfMap(file, *reading, index),
@@ -183,13 +183,9 @@ Example ExampleReader::exampleOf(const CsvRow& row, const fs::path& folder, Move
     if (row.fields.contains("cost_map"))
         m_warnings.add(folder / file,
                        "its cost_map is not used, as it was read as a map and not as a picture");
-    if (row.fields.contains("target")) {
-        const fs::path target = folder / row.fields.at("target");
-        std::string warning;
-        example.demonstration = Target(target).cellsOn(reading->map, ends, moves, warning);
-        if (!warning.empty())
-            m_warnings.add(target, warning);
-    }
+    if (row.fields.contains("target"))
+        example.demonstration =
+            Target(folder / row.fields.at("target")).cellsOn(reading->map, ends, moves, m_warnings);
     return example;
 }
 

@@ -19,12 +19,12 @@ Example PictureProblems::exampleOf(const CsvRow& row, const fs::path& folder, Mo
     const auto fileIn = [&](const std::string& column) {
         return row.fields.contains(column) ? folder / row.fields.at(column) : fs::path();
     };
-    const std::string& name =
+    const std::string name =
         fieldOf(row, row.fields.contains("map") && !row.fields.contains("picture") ? "map" : "picture");
     Pictures& pictures = m_pictures[(folder / name).lexically_normal()];
     if (pictures.empty())
         pictures = readPictures(folder / name);
-    const std::int64_t index = row.fields.contains("index") ? integerIn(row, "index") : 0;
+    const std::int64_t index = indexIn(row);
     namingFile(name, [&] { checkMapOptions({.index = index}, std::ssize(pictures)); });
 
     const auto target = fileIn("target").empty() ? std::nullopt : std::optional(Target(fileIn("target")));
@@ -37,17 +37,12 @@ Example PictureProblems::exampleOf(const CsvRow& row, const fs::path& folder, Mo
     if (!target && map->costs.empty())
         throw InputError("a picture needs a target, or a cost_map from which to find one");
 
-    std::string warning;
-    Example example{.name = pictures.size() == 1 ? name : concat(name, "[", index, "]"),
-                    .goal = ends.goal,
-                    .start = ends.start,
-                    .sharedMap = map,
-                    .demonstration = target
-                                         ? target->cellsOn(*map, ends, moves, warning)
-                                         : cellsOf(cheapestPath(*map, ends, map->costs, moves), map->size)};
-    if (!warning.empty())
-        warnings.add(fileIn("target"), warning);
-    return example;
+    return {.name = pictures.size() == 1 ? name : concat(name, "[", index, "]"),
+            .goal = ends.goal,
+            .start = ends.start,
+            .sharedMap = map,
+            .demonstration = target ? target->cellsOn(*map, ends, moves, warnings)
+                                    : cellsOf(cheapestPath(*map, ends, map->costs, moves), map->size)};
 }
 
 std::shared_ptr<const OccupancyMap> PictureProblems::mapOf(std::shared_ptr<const Picture> picture,

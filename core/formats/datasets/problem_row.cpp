@@ -27,6 +27,16 @@ try {
     return {}; // Reading it as a map will tell what is wrong with it.
 }
 
+/// Spreadsheets and NumPy write whole numbers as 31.0 or 3.1e+01 too.
+std::int32_t integerIn(const CsvRow& row, const std::string& name)
+{
+    const std::string& text = fieldOf(row, name);
+    const auto value = parseNumber(text);
+    if (!value || *value != std::floor(*value) || std::abs(*value) > maxMapCells)
+        throw InputError(concat("its ", name, ", '", text, "', is not a whole number"));
+    return static_cast<std::int32_t>(*value);
+}
+
 } // namespace
 
 std::vector<CsvRow> readProblemRows(const std::filesystem::path& table)
@@ -42,14 +52,9 @@ const std::string& fieldOf(const CsvRow& row, const std::string& name)
     return found->second;
 }
 
-/// Spreadsheets and NumPy write whole numbers as 31.0 or 3.1e+01 too.
-std::int32_t integerIn(const CsvRow& row, const std::string& name)
+std::int32_t indexIn(const CsvRow& row)
 {
-    const std::string& text = fieldOf(row, name);
-    const auto value = parseNumber(text);
-    if (!value || *value != std::floor(*value) || std::abs(*value) > maxMapCells)
-        throw InputError(concat("its ", name, ", '", text, "', is not a whole number"));
-    return static_cast<std::int32_t>(*value);
+    return row.fields.contains("index") ? integerIn(row, "index") : 0;
 }
 
 Endpoints endpointsIn(const CsvRow& row)
@@ -58,7 +63,7 @@ Endpoints endpointsIn(const CsvRow& row)
             {integerIn(row, "goal_x"), integerIn(row, "goal_y")}};
 }
 
-Target::Target(const std::filesystem::path& file)
+Target::Target(const std::filesystem::path& file) : m_file(file)
 {
     for (const CsvRow& row : rowsOfPoints(file)) {
         m_points.push_back(namingFile(concat(file.string(), ", line ", row.line), [&] {
@@ -80,10 +85,10 @@ std::optional<GridSize> Target::grid() const
 }
 
 std::vector<std::int32_t> Target::cellsOn(const OccupancyMap& map, const Endpoints& ends, Moves moves,
-                                          std::string& warning) const
+                                          FileNotes& warnings) const
 {
     if (!m_points.empty())
-        return listedCellsOn(map, ends, moves, warning);
+        return listedCellsOn(map, ends, moves, warnings);
     if (m_drawing.size != map.size || (!map.picture && !m_drawing.isPassableAt(ends.start)))
         throw InputError("its target must be the size of its map, and bright along a path from the start");
     std::vector<std::int32_t> cells;
@@ -95,12 +100,13 @@ std::vector<std::int32_t> Target::cellsOn(const OccupancyMap& map, const Endpoin
     const std::optional<std::string> flaw = flawOfDemonstration(cells, map.size, ends, moves);
     if (flaw && map.picture)
         throw InputError(*flaw);
-    warning = flaw.value_or("");
+    if (flaw)
+        warnings.add(m_file, *flaw);
     return cells;
 }
 
 std::vector<std::int32_t> Target::listedCellsOn(const OccupancyMap& map, const Endpoints& ends, Moves moves,
-                                                std::string& warning) const
+                                                FileNotes& warnings) const
 {
     for (const Point point : m_points)
         checkEnd(map, "demonstration's point", point, SwapHint::No);
@@ -112,7 +118,8 @@ std::vector<std::int32_t> Target::listedCellsOn(const OccupancyMap& map, const E
         checkEnd(map, "demonstration's point", point, SwapHint::No);
     std::vector<std::int32_t> cells = cellsOf(path, map.size);
     if (cells != cellsOf(m_points, map.size))
-        warning = "the demonstration has gaps between its points, which were closed by straight lines";
+        warnings.add(m_file,
+                     "the demonstration has gaps between its points, which were closed by straight lines");
     return cells;
 }
 

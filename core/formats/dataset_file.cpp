@@ -73,15 +73,10 @@ bool hasUnnamedArrays(const fs::path& path)
                                [](const std::string& name) { return name.starts_with("arr_"); });
 }
 
-void moveInto(std::vector<Example>& split, std::vector<Example>& examples)
-{
-    std::move(examples.begin(), examples.end(), std::back_inserter(split));
-}
-
 void moveInto(std::vector<Example>& split, ExamplesByMap&& examples)
 {
     for (auto& entry : examples)
-        moveInto(split, entry.second);
+        std::ranges::move(entry.second, std::back_inserter(split));
 }
 
 /// As folders were split before release 0.3. The trainings and the models of that time keep this split.
@@ -92,16 +87,17 @@ void splitByName(Dataset& data, ExamplesByMap&& examples)
         shuffled.push_back(std::move(entry.second));
     Random(0).shuffle(shuffled);
     const std::size_t tenth = std::max<std::size_t>((shuffled.size() + 5) / 10, 1);
-    for (std::size_t index = 0; index < shuffled.size(); ++index)
-        moveInto(index < tenth       ? data.test
-                 : index < 2 * tenth ? data.validation
-                                     : data.train,
-                 shuffled[index]);
+    for (std::size_t index = 0; index < shuffled.size(); ++index) {
+        std::vector<Example>& split = index < tenth       ? data.test
+                                      : index < 2 * tenth ? data.validation
+                                                          : data.train;
+        std::ranges::move(shuffled[index], std::back_inserter(split));
+    }
 }
 
 /// Splits data that brings no splits of its own.
-void readAndSplit(ExampleReader& reader, const std::function<ExamplesByMap()>& read, bool isByName,
-                  Dataset& data)
+void readAndSplit(ExampleReader& reader, bool isByName, Dataset& data,
+                  const std::function<ExamplesByMap()>& read)
 {
     data.isSplitByName = isByName;
     if (isByName)
@@ -124,8 +120,7 @@ Dataset readMapStack(const fs::path& path, const MapOptions& options, bool isByN
 {
     Dataset data;
     ExampleReader reader(options);
-    readAndSplit(
-        reader, [&] { return reader.readMaps(path); }, isByName, data);
+    readAndSplit(reader, isByName, data, [&] { return reader.readMaps(path); });
     reader.report(data);
     return data;
 }
@@ -136,10 +131,9 @@ Dataset readPlanningArchive(const fs::path& path)
     const NpzArrays arrays = readNpz(path, std::uint64_t{2} << 30);
     Dataset data;
     // GPPN has three arrays for each split, planning-datasets four, and iAstar five.
-    const int perSplit = std::max(
-        3, static_cast<int>(std::count_if(arrays.begin(), arrays.end(),
-                                          [](const auto& array) { return array.first.starts_with("arr_"); }) /
-                            3));
+    const auto unnamed =
+        std::ranges::count_if(arrays, [](const auto& array) { return array.first.starts_with("arr_"); });
+    const int perSplit = std::max(3, static_cast<int>(unnamed / 3));
     namingFile(path, [&] {
         readSplit(arrays, 0, data.train, data.skipped);
         readSplit(arrays, perSplit, data.validation, data.skipped);
@@ -176,8 +170,7 @@ Dataset readFolder(const fs::path& folder, Moves moves, MapOptions options, bool
     if (hasTrainingFolder)
         reader.passOverAllBut(folder, splits);
     else if (splits.empty())
-        readAndSplit(
-            reader, [&] { return reader.readFolder(folder, moves); }, isByName, data);
+        readAndSplit(reader, isByName, data, [&] { return reader.readFolder(folder, moves); });
     else
         moveInto(data.train, reader.readFolder(folder, moves, splits));
     reader.report(data);
@@ -210,11 +203,9 @@ Dataset readWithMoves(const fs::path& path, Moves moves, const MapOptions& optio
 
 bool hasSolidCorners(const Dataset& data)
 {
-    return std::ranges::any_of(
-        std::array{&data.train, &data.validation, &data.test}, [](const std::vector<Example>* split) {
-            return std::ranges::any_of(*split,
-                                       [](const Example& example) { return example.grid().hasSolidCorners; });
-        });
+    const auto isSolid = [](const Example& example) { return example.grid().hasSolidCorners; };
+    return std::ranges::any_of(data.train, isSolid) || std::ranges::any_of(data.validation, isSolid) ||
+           std::ranges::any_of(data.test, isSolid);
 }
 
 } // namespace

@@ -15,13 +15,6 @@ namespace {
 
 constexpr std::int64_t noLimit = std::numeric_limits<std::int64_t>::max();
 
-const Example& largestOf(const std::vector<Example>& examples)
-{
-    return *std::max_element(examples.begin(), examples.end(), [](const Example& a, const Example& b) {
-        return a.grid().size.cells() < b.grid().size.cells();
-    });
-}
-
 /// A batch, a validation, and the next epoch's first batch. Without `validation`, one batch that may not be
 /// split.
 std::optional<Forecast> rehearse(const Model& model, const TrainingSettings& settings, const Example& example,

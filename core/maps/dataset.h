@@ -3,6 +3,7 @@
 #include "core/maps/occupancy_map.h"
 #include "core/search/options.h"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,13 @@ struct Example {
 
     const OccupancyMap& grid() const { return sharedMap ? *sharedMap : map; }
 };
+
+/// The first of those with the most cells. There must be one.
+inline const Example& largestOf(const std::vector<Example>& examples)
+{
+    return *std::ranges::max_element(examples, {},
+                                     [](const Example& each) { return each.grid().size.cells(); });
+}
 
 struct Dataset {
     std::string name;

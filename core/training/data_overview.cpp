@@ -20,12 +20,11 @@ std::string describeSizes(const Dataset& data)
     return concat(sizes.size(), " sizes, from ", sizes.begin()->second, " to ", sizes.rbegin()->second);
 }
 
-std::vector<Example> largestOf(const std::vector<Example>& examples)
+std::vector<Example> copiesOfLargest(const std::vector<Example>& examples)
 {
     if (examples.empty())
         return {};
-    const Example& largest =
-        *std::ranges::max_element(examples, {}, [](const Example& each) { return each.grid().size.cells(); });
+    const Example& largest = largestOf(examples);
     const Example copy{.name = largest.name,
                        .goal = largest.goal,
                        .start = largest.start,
@@ -63,8 +62,8 @@ DataOverview overviewOf(const Dataset& data)
                           .test = std::ssize(data.test),
                           .sizes = describeSizes(data),
                           .largestMaps = {.name = data.name,
-                                          .train = largestOf(data.train),
-                                          .validation = largestOf(data.validation),
+                                          .train = copiesOfLargest(data.train),
+                                          .validation = copiesOfLargest(data.validation),
                                           .moves = data.moves},
                           .skipped = withoutFolder(data.skipped, data.name),
                           .warnings = withoutFolder(data.warnings, data.name)};

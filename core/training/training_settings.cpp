@@ -6,14 +6,6 @@
 namespace astarscope {
 namespace {
 
-int mostCells(const Dataset& data)
-{
-    int cells = 1;
-    for (const Example& example : data.train)
-        cells = std::max(cells, example.grid().size.cells());
-    return cells;
-}
-
 void suitMaps(TrainingSettings& settings, int cells, bool areSmall)
 {
     constexpr int cellsInABatch = 4 * 400 * 200;
@@ -165,7 +157,7 @@ TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
 {
     if (initial && chosen.contains("const"))
         throw InputError("the model to start from brings its own const, or none");
-    const int cells = mostCells(data);
+    const int cells = data.train.empty() ? 1 : largestOf(data.train).grid().size.cells();
     const bool areSmall = cells <= 64 * 64;
     const bool arePictures = !data.train.empty() && data.train.front().grid().picture;
     TrainingSettings usual;

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 bool isScenario(const fs::path& path)
 {
-    return lowerCase(path.extension().string()) == ".scen";
+    return extensionOf(path) == ".scen";
 }
 
 Dataset readScenarioData(const fs::path& path, std::optional<Moves> moves, Models models,

@@ -65,7 +65,7 @@ MapReading decodeTextMap(const fs::path& path, std::string text, const MapOption
     if (extensionOf(path) == ".scen")
         throw InputError("this is a MovingAI scenario, not a map; `astarscope scen` solves it");
     if (hasYamlExtension(path) || hasImageKey(text))
-        return withSolidCorners(readRosMap(parseRosYaml(std::move(text), path.parent_path()), options));
+        return withSolidCorners(readRosMap(std::move(text), path.parent_path(), options));
     const bool isNamedAsMovingAi = extensionOf(path) == ".map";
     if (isMovingAiMap(text) || (isNamedAsMovingAi && !hasRowOfNumbers(text)))
         return withSolidCorners(parseMovingAiMap(text, options));

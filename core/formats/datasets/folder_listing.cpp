@@ -5,7 +5,7 @@
 #include "core/formats/map_file.h"
 #include "core/formats/maps/movingai_map.h"
 #include "core/formats/maps/numpy_map.h"
-#include "core/formats/maps/ros_yaml.h"
+#include "core/formats/maps/ros_map.h"
 #include "core/formats/maps/text_grid.h"
 #include "core/storage/input_file.h"
 

@@ -1,7 +1,5 @@
 #include "core/formats/images/image_header.h"
 
-#include "core/formats/images/binary_fields.h"
-
 #include <algorithm>
 
 namespace astarscope {

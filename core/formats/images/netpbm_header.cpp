@@ -1,5 +1,3 @@
-#include "core/base/errors.h"
-#include "core/base/text.h"
 #include "core/formats/images/image_header.h"
 #include "core/formats/io/text_file.h"
 

@@ -1,4 +1,3 @@
-#include "core/formats/images/binary_fields.h"
 #include "core/formats/images/image_header.h"
 
 #include <zlib.h>

@@ -1,4 +1,3 @@
-#include "core/base/errors.h"
 #include "core/formats/images/image_header.h"
 
 #include <tiffio.h>

@@ -3,7 +3,6 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/formats/maps/map_options.h"
-#include "core/formats/maps/value_rule.h"
 #include "core/settings/setting.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/arrays/npy.h"
-#include "core/formats/maps/value_survey.h"
+#include "core/formats/maps/value_rule.h"
 
 namespace astarscope {
 

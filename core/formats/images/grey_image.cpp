@@ -1,8 +1,5 @@
 #include "core/formats/images/grey_image.h"
 
-#include "core/base/errors.h"
-#include "core/base/text.h"
-#include "core/formats/images/image_header.h"
 #include "core/settings/setting.h"
 
 #include <opencv2/core.hpp>
@@ -120,9 +117,9 @@ struct GreyImage::State {
     }
 };
 
-GreyImage::GreyImage(std::string_view bytes) : m_state(std::make_unique<State>())
+GreyImage::GreyImage(std::string_view bytes, ImageHeader header) : m_state(std::make_unique<State>())
 {
-    m_state->header = readImageHeader(bytes);
+    m_state->header = std::move(header);
     const std::string repaired = std::exchange(m_state->header.repaired, {});
     m_state->image = decode(repaired.empty() ? bytes : repaired, m_state->header);
 }
@@ -248,11 +245,12 @@ OccupancyMap GreyImage::toMap(const std::function<Cell(int)>& cellOf, Transparen
 
 NpyArray decodeImageNumbers(std::string_view bytes)
 {
-    if (const ImageHeader header = readImageHeader(bytes); header.isFloat) {
+    ImageHeader header = readImageHeader(bytes);
+    if (header.isFloat) {
         if (const cv::Mat image = decodeAsStored(bytes, header); image.channels() == 1)
             return {{image.rows, image.cols}, std::vector<float>(image.reshape(1, 1))};
     }
-    GreyImage image(bytes);
+    GreyImage image(bytes, std::move(header));
     if (image.shareInColour() > 0)
         throw InputError(
             "the image is in colour, so its pixels are not numbers; save it in grey, or as an array");

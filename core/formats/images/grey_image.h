@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/arrays/npy.h"
+#include "core/formats/images/image_header.h"
 #include "core/maps/occupancy_map.h"
 
 #include <functional>
@@ -22,7 +23,8 @@ public:
     enum class Transparency { IsUnknown, IsIgnored };
 
     /// Throws InputError.
-    explicit GreyImage(std::string_view bytes);
+    explicit GreyImage(std::string_view bytes) : GreyImage(bytes, readImageHeader(bytes)) {}
+    GreyImage(std::string_view bytes, ImageHeader header);
     GreyImage(const GreyImage&) = delete;
     GreyImage& operator=(const GreyImage&) = delete;
     ~GreyImage();

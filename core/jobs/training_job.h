@@ -3,7 +3,7 @@
 #include "core/memory/caching_allocator.h"
 #include "core/records/records.h"
 #include "core/training/checkpoint.h"
-#include "core/training/settings.h"
+#include "core/training/training_settings.h"
 
 #include <stop_token>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/training/checkpoint.h"
-#include "core/training/settings.h"
+#include "core/training/training_settings.h"
 
 namespace astarscope {
 

@@ -4,7 +4,7 @@
 #include "core/planners/solving/splitter.h"
 #include "core/planners/solving/tasks.h"
 #include "core/search/backward_pass.h"
-#include "core/training/settings.h"
+#include "core/training/training_settings.h"
 
 namespace astarscope {
 

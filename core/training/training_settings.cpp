@@ -3,10 +3,14 @@
 #include "core/base/errors.h"
 #include "core/search/search_settings.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
 namespace astarscope {
 namespace {
 
-void suitMaps(TrainingSettings& settings, int cells, bool areSmall)
+void setDefaultsForMaps(TrainingSettings& settings, int cells, bool areSmall)
 {
     constexpr int cellsInABatch = 4 * 400 * 200;
     settings.batchSize = std::clamp(cellsInABatch / cells, 1, 100);
@@ -21,7 +25,7 @@ void suitMaps(TrainingSettings& settings, int cells, bool areSmall)
     settings.search.horizon = Horizon::Off;
 }
 
-void suitPictures(TrainingSettings& settings, int cells)
+void setDefaultsForPictures(TrainingSettings& settings, int cells)
 {
     constexpr int cellsInABatch = 2 * 400 * 200;
     settings.batchSize = std::clamp(cellsInABatch / cells, 1, 16);
@@ -33,7 +37,7 @@ void suitPictures(TrainingSettings& settings, int cells)
     settings.schedule = Schedule::Cosine;
 }
 
-void suitGuide(TrainingSettings& settings, bool areSmall)
+void setDefaultsForGuide(TrainingSettings& settings, bool areSmall)
 {
     settings.batchSize = areSmall ? 8 : 4; // Of parts of maps.
     settings.loss = LossKind::Distance;
@@ -46,6 +50,48 @@ void suitGuide(TrainingSettings& settings, bool areSmall)
 }
 
 } // namespace
+
+double TrainingSettings::rateAt(double progress) const
+{
+    constexpr double warmUp = 0.05;
+    if (schedule == Schedule::Constant)
+        return rate;
+    if (progress < warmUp)
+        return rate * progress / warmUp;
+    return rate * (1 + std::cos(std::numbers::pi * (progress - warmUp) / (1 - warmUp))) / 2;
+}
+
+SearchOptions TrainingSettings::searchFor(GridSize size) const
+{
+    SearchOptions options = search;
+    if (loss == LossKind::Path) // It takes whole paths, and has no use for their steps.
+        return options;
+    options.saveForBackward = true;
+    if (!options.maxSteps)
+        options.maxSteps = static_cast<std::int32_t>(
+            std::clamp(tmax * size.width * std::max(size.width, size.height), 1.0, 2e9));
+    return options;
+}
+
+void TrainingSettings::check() const
+{
+    TrainingSettings checked = *this;
+    checked.seed = 0; // A program may use seeds that cannot be typed.
+    trainingSettings().check(checked);
+    if ((encoder == EncoderKind::Guide) != (loss == LossKind::Distance))
+        throw InputError("the guide encoder and the distance loss go only with each other");
+    if (loss == LossKind::Path && (search.gRatio != 1 || search.maxSteps))
+        throw InputError("the path loss needs exact searches, which have a g-ratio of 1 and no step limit");
+    if (encoder == EncoderKind::Guide && (input >= Input::Colours || constant > 0))
+        throw InputError("a guide sees only a map's walls, so it takes no pictures and has no const");
+}
+
+std::string TrainingSettings::recipe() const
+{
+    std::vector<Setting> deciding = trainingSettings().settings();
+    std::erase_if(deciding, [](const Setting& setting) { return !setting.decidesWeights; });
+    return flagsOf(deciding, valuesOf(*this));
+}
 
 const SettingTable<TrainingSettings>& trainingSettings()
 {
@@ -162,9 +208,9 @@ TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
     const bool arePictures = !data.train.empty() && data.train.front().grid().picture;
     TrainingSettings usual;
     usual.search.moves = data.moves;
-    suitMaps(usual, cells, areSmall);
+    setDefaultsForMaps(usual, cells, areSmall);
     if (arePictures)
-        suitPictures(usual, cells);
+        setDefaultsForPictures(usual, cells);
     if (initial)
         usual.encoder = initial->kind();
 
@@ -175,7 +221,7 @@ TrainingSettings settingsFor(const SettingValues& chosen, const Dataset& data,
     if (arePictures && wanted.loss == LossKind::History) // The path loss ignores any factor.
         usual.constant = 10;
     if (wanted.encoder == EncoderKind::Guide)
-        suitGuide(usual, areSmall);
+        setDefaultsForGuide(usual, areSmall);
     if (initial)
         usual.input = initial->architecture().input().value_or(usual.input);
     return trainingSettings().with(chosen, usual);

@@ -4,7 +4,7 @@
 #include "core/planners/solving/solver.h"
 #include "core/planners/solving/tasks.h"
 #include "core/search/search_site.h"
-#include "core/training/settings.h"
+#include "core/training/training_settings.h"
 
 #include <functional>
 

@@ -18,7 +18,8 @@ Trainer::Trainer(const SearchSite& site, Model model, const TrainingSettings& se
 double Trainer::gather(std::span<const Task> batch)
 {
     double loss = 0;
-    m_splitter.average(batch, [&](std::span<const Task> chunk, double weight) {
+    m_splitter.forEachChunk(batch, [&](std::span<const Task> chunk) {
+        const double weight = static_cast<double>(chunk.size()) / static_cast<double>(batch.size());
         loss += weight * gatherChunk(chunk, weight);
     });
     return loss;

@@ -53,34 +53,30 @@ class TrainingTest : public QObject {
     TrainingSettings m_unet{.encoder = EncoderKind::Unet, .epochs = 4, .batchSize = 4};
 
 private slots:
-    void theSplitterKeepsEveryItemAndItsWeight()
+    void theSplitterKeepsEveryItemAndTheSizeThatFitted()
     {
         std::vector<int> items(100);
         std::iota(items.begin(), items.end(), 0);
         std::vector<std::size_t> splits;
         Splitter splitter(100,
                           [&](const OutOfMemory&, std::size_t, std::size_t next) { splits.push_back(next); });
-        const auto copyFew = [](std::span<const int> chunk) {
-            if (chunk.size() > 13)
-                throw OutOfMemory("too many");
-            return std::vector(chunk.begin(), chunk.end());
-        };
-        QCOMPARE(splitter.map(std::span<const int>(items), copyFew), items);
-
-        double mean = 0;
-        splitter.average(std::span<const int>(items), [&](std::span<const int> chunk, double weight) {
-            mean += weight * std::accumulate(chunk.begin(), chunk.end(), 0.0) /
-                    static_cast<double>(copyFew(chunk).size());
-        });
-        QCOMPARE(mean, 49.5);
+        const std::span<const int> batch(items);
+        for (int round = 0; round < 2; ++round) {
+            std::vector<int> seen;
+            splitter.forEachChunk(batch, [&](std::span<const int> chunk) {
+                if (chunk.size() > 13)
+                    throw OutOfMemory("too many");
+                seen.insert(seen.end(), chunk.begin(), chunk.end());
+            });
+            QCOMPARE(seen, items);
+        }
         QCOMPARE(splits, (std::vector<std::size_t>{50, 25, 13}));
 
-        QVERIFY_THROWS_EXCEPTION(InputError, splitter.average(std::span<const int>(items),
-                                                              [](auto, double) { throw InputError("no"); }));
+        QVERIFY_THROWS_EXCEPTION(InputError,
+                                 splitter.forEachChunk(batch, [](auto) { throw InputError("no"); }));
         QCOMPARE(splitter.chunk(), 13U);
-        QVERIFY_THROWS_EXCEPTION(OutOfMemory, splitter.average(std::span<const int>(items), [](auto, double) {
-            throw OutOfMemory("no");
-        }));
+        QVERIFY_THROWS_EXCEPTION(OutOfMemory,
+                                 splitter.forEachChunk(batch, [](auto) { throw OutOfMemory("no"); }));
         QCOMPARE(splitter.chunk(), 1U);
     }
 

@@ -32,10 +32,12 @@ std::vector<Answer> Solver::solve(std::span<const Task> tasks, const Planner& pl
         planner.onMap ? planner.onMap({m_site, tasks.front().example->grid(), m_moves}) : Steering();
 
     bool hasStopped = false;
-    std::vector<Answer> answers = m_splitter.map(tasks, [&](std::span<const Task> chunk) {
-        hasStopped = hasStopped || !goesOn(static_cast<double>(chunk.data() - tasks.data()) /
-                                           static_cast<double>(tasks.size()));
-        return hasStopped ? std::vector<Answer>() : solveAtOnce(chunk, steering, planner.gRatio);
+    std::vector<Answer> answers;
+    m_splitter.forEachChunk(tasks, [&](std::span<const Task> chunk) {
+        hasStopped =
+            hasStopped || !goesOn(static_cast<double>(answers.size()) / static_cast<double>(tasks.size()));
+        if (!hasStopped)
+            std::ranges::move(solveAtOnce(chunk, steering, planner.gRatio), std::back_inserter(answers));
     });
     if (m_measuring.lossOfMap) {
         const double loss = m_measuring.lossOfMap(steering, tasks.front());

@@ -23,28 +23,7 @@ public:
 
     std::size_t chunk() const { return m_chunk; }
 
-    /// Joins the vectors that `work(items)` returns.
-    template <class Item, class Work>
-    auto map(std::span<const Item> items, Work work)
-    {
-        decltype(work(items)) joined;
-        forEachChunk(items, [&](std::span<const Item> part) {
-            const auto results = work(part);
-            joined.insert(joined.end(), results.begin(), results.end());
-        });
-        return joined;
-    }
-
-    /// Calls `add(items, weight)`, with weights in proportion to the chunks' sizes that come to 1.
-    template <class Item, class Add>
-    void average(std::span<const Item> items, Add add)
-    {
-        forEachChunk(items, [&](std::span<const Item> part) {
-            add(part, static_cast<double>(part.size()) / static_cast<double>(items.size()));
-        });
-    }
-
-private:
+    /// Calls `work(chunk)` until it has been through all the items.
     template <class Item, class Work>
     void forEachChunk(std::span<const Item> items, Work work)
     {
@@ -63,6 +42,7 @@ private:
         }
     }
 
+private:
     std::size_t m_chunk;
     Listener m_listener;
 };

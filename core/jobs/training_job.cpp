@@ -6,12 +6,12 @@
 #include "core/device/device_error.h"
 #include "core/jobs/job_recorder.h"
 #include "core/jobs/oom_advice.h"
-#include "core/jobs/search_keeper.h"
 #include "core/planners/comparison/evaluation.h"
 #include "core/planners/model_input.h"
 #include "core/planners/planner_type.h"
 #include "core/training/losses/loss_plan.h"
 #include "core/training/provenance.h"
+#include "core/training/trainer.h"
 #include "core/training/training_settings.h"
 
 #include <future>
@@ -86,7 +86,7 @@ public:
             event.remedy = dynamic_cast<const HostOutOfMemory*>(&error)
                                ? "To fit, free some host memory, or search on the GPU (--search-on gpu)."
                                : adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
-            m_sink(m_searchKeeper.surround(event));
+            m_sink(m_searchKeeper.recordsAround(event));
             m_result.oom = event;
         } catch (const std::exception& error) {
             end(dynamic_cast<const DeviceError*>(&error) ? Outcome::DeviceFailure : Outcome::Failed,
@@ -132,7 +132,7 @@ private:
                                ? " Batch norm then sees each chunk's statistics, which changes the result."
                                : "");
                 event.splitInto = static_cast<std::int32_t>(next);
-                m_sink(m_searchKeeper.surround(event));
+                m_sink(m_searchKeeper.recordsAround(event));
             };
         };
         const Model model = m_job.startingModel();

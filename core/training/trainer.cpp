@@ -5,13 +5,13 @@
 namespace astarscope {
 
 Trainer::Trainer(const SearchSite& site, Model model, const TrainingSettings& settings, Splitter splitter,
-                 ChunkObserver* observer)
+                 SearchKeeper* keeper)
     : m_site(site),
       m_settings(settings),
       m_splitter(std::move(splitter)),
       m_encoder(site.jobDevice(), site.jobAllocator(), std::move(model)),
       m_optimiser(m_encoder, settings.optimiser, settings.rate),
-      m_observer(observer)
+      m_keeper(keeper)
 {
 }
 
@@ -29,8 +29,8 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
 {
     Allocator& allocator = m_encoder.allocator();
     allocator.markStep(Phase::Setup, 0);
-    if (m_observer)
-        m_observer->beginChunk(tasks);
+    if (m_keeper)
+        m_keeper->beginChunk(tasks);
     const auto passable = toDevice(m_encoder.device(), allocator, passableOf(tasks), Owner::Maps);
     const auto pictures = toDevice(m_encoder.device(), allocator, picturesOf(tasks), Owner::Maps);
     const Buffer<float> byParameters(allocator, m_encoder.parameterCount(), Owner::Parameters);
@@ -55,8 +55,8 @@ double Trainer::gatherChunk(std::span<const Task> tasks, double weight)
     m_encoder.updateStatistics(pass);
     if (m_settings.retainGraph)
         m_retained.push_back({std::move(pass), std::move(gradient.retained)});
-    if (m_observer)
-        m_observer->endChunk(byOutputs.front());
+    if (m_keeper)
+        m_keeper->endChunk(byOutputs.front());
     return gradient.loss;
 }
 
@@ -65,12 +65,12 @@ void Trainer::finish(Search& search, const float* costs, std::span<const float> 
     try {
         search.finish();
     } catch (const OutOfMemory&) {
-        if (m_observer)
-            m_observer->seeSearch(search, costs, heuristics);
+        if (m_keeper)
+            m_keeper->seeSearch(search, costs, heuristics);
         throw;
     }
-    if (m_observer)
-        m_observer->seeSearch(search, costs, heuristics);
+    if (m_keeper)
+        m_keeper->seeSearch(search, costs, heuristics);
 }
 
 } // namespace astarscope

@@ -2,34 +2,18 @@
 
 #include "core/networks/optimiser.h"
 #include "core/planners/solving/splitter.h"
-#include "core/planners/solving/tasks.h"
 #include "core/search/backward_pass.h"
+#include "core/training/search_keeper.h"
 #include "core/training/training_settings.h"
 
 namespace astarscope {
-
-/// Is shown each chunk as it is worked on. The pointers are to the device's memory.
-class ChunkObserver {
-public:
-    ChunkObserver() = default;
-    ChunkObserver(const ChunkObserver&) = delete;
-    ChunkObserver& operator=(const ChunkObserver&) = delete;
-    virtual ~ChunkObserver() = default;
-
-    virtual void beginChunk(std::span<const Task> tasks) = 0;
-    /// The search has finished, or has run out of memory. It had costs, or else a guide's heuristics, which
-    /// are in host memory.
-    virtual void seeSearch(const Search& search, const float* costs, std::span<const float> heuristics) = 0;
-    /// Not for a chunk that runs out of memory. The derivative means something only if there were costs.
-    virtual void endChunk(const float* byCost) = 0;
-};
 
 /// Steps an encoder through batches of tasks.
 class Trainer {
 public:
     /// The encoder goes on the job's device. The site must outlive the trainer.
     Trainer(const SearchSite& site, Model model, const TrainingSettings& settings, Splitter splitter,
-            ChunkObserver* observer = nullptr);
+            SearchKeeper* keeper = nullptr);
 
     /// Gathers the batch's gradient in the optimiser, and returns its mean loss.
     double gather(std::span<const Task> batch);
@@ -54,7 +38,7 @@ private:
     Encoder m_encoder;
     Optimiser m_optimiser;
     std::vector<Graph> m_retained;
-    ChunkObserver* m_observer;
+    SearchKeeper* m_keeper;
 };
 
 } // namespace astarscope

@@ -1,4 +1,4 @@
-#include "core/jobs/search_keeper.h"
+#include "core/training/search_keeper.h"
 
 #include "core/planners/guide/guided_map.h"
 
@@ -50,7 +50,7 @@ std::vector<Record> SearchKeeper::takeHardest()
     return std::exchange(m_hardest, {});
 }
 
-std::vector<Record> SearchKeeper::surround(OomEvent& event)
+std::vector<Record> SearchKeeper::recordsAround(OomEvent& event)
 {
     if (!m_chunk)
         return {event};

@@ -40,6 +40,7 @@ public:
           m_allocator(allocator),
           m_recorder(sink, device, m_allocator)
     {
+        m_setup.options.saveForBackward = hasBackward();
         m_setup.encoderBytes = 0; // It may come from a recorded run, along with its costs.
         std::ranges::replace(m_setup.heuristic, unreached, noEstimate); // JSON has no infinity.
         if (m_setup.cost.empty() && !job.model)
@@ -66,13 +67,6 @@ public:
 private:
     bool hasBackward() const { return m_setup.loss != Loss::None; }
 
-    SearchOptions options() const
-    {
-        SearchOptions options = m_setup.options;
-        options.saveForBackward = hasBackward();
-        return options;
-    }
-
     void steerByPlanner()
     {
         if (m_job.model && !(m_job.cache && m_job.cache->find(m_job)))
@@ -88,7 +82,6 @@ private:
     void findCostsAndAnnounce()
     {
         const auto announce = [&] {
-            m_setup.options = options();
             m_recorder.addFirst(m_setup);
             m_recorder.flush();
         };
@@ -118,13 +111,16 @@ private:
         }
     }
 
+    /// What the history is trained towards: 1 on the path's cells, except its goal.
     std::vector<std::uint8_t> findTarget() const
     {
         const OccupancyMap& map = m_setup.map;
-        if (m_setup.demonstration.empty())
-            return targetOf(shortestPath(map, m_setup.endpoints, m_setup.options.moves, m_stop), map.size);
+        const std::vector<std::int32_t> cells =
+            m_setup.demonstration.empty()
+                ? cellsOf(shortestPath(map, m_setup.endpoints, m_setup.options.moves, m_stop), map.size)
+                : m_setup.demonstration;
         std::vector<std::uint8_t> target(map.cells.size());
-        for (const std::int32_t cell : m_setup.demonstration)
+        for (const std::int32_t cell : cells)
             target[cell] = cell == map.size.indexOf(m_setup.endpoints.goal) ? 0 : 1;
         return target;
     }
@@ -151,7 +147,7 @@ private:
                                           state.passable.data(),
                                           state.cost.data(),
                                           state.heuristic.data()},
-                                 options());
+                                 m_setup.options);
         });
         m_recorder.sampleDevice();
     }

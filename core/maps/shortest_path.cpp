@@ -158,12 +158,4 @@ std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& end
     return path.empty() ? std::nullopt : std::optional(pathCost(path, map.size, cost, moves));
 }
 
-std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size)
-{
-    std::vector<std::uint8_t> target(size.cells());
-    for (std::size_t i = 0; i + 1 < path.size(); ++i)
-        target[size.indexOf(path[i])] = 1;
-    return target;
-}
-
 } // namespace astarscope

@@ -54,7 +54,4 @@ std::optional<double> cheapestCost(const OccupancyMap& map, const Endpoints& end
                                    std::span<const float> cost, Moves moves,
                                    const std::stop_token& stop = {});
 
-/// What a history is trained towards: 1 on the path's cells, except its goal.
-std::vector<std::uint8_t> targetOf(std::span<const Point> path, GridSize size);
-
 } // namespace astarscope

@@ -77,10 +77,6 @@ private slots:
             if (const auto cheapest = cheapestCost(map, problem.batch.endpoints[0], doubled, moves);
                 cheapest || !path.empty())
                 QCOMPARE(cheapest.value_or(-1), 2 * pathCost(path, map.size, {}, moves));
-
-            const std::vector<std::uint8_t> target = targetOf(path, map.size);
-            QCOMPARE(std::accumulate(target.begin(), target.end(), 0.0), std::max(moveCount, 0.0));
-            QCOMPARE(target[map.size.indexOf(problem.batch.endpoints[0].goal)], 0);
         }
     }
 };

@@ -24,7 +24,7 @@ std::vector<PlannerResult> plannersOf(const ComparisonJob& job)
         PlannerResult& untrained = planners.emplace_back(planners.front());
 
         untrained.kind = PlannerKind::Untrained;
-        untrained.model = std::make_shared<Model>(untrained.model->untrained(0));
+        untrained.model = std::make_shared<Model>(untrained.model->architecture(), 0);
     }
     std::ranges::move(baselinesFor(job.weightedRatios), std::back_inserter(planners));
     return planners;

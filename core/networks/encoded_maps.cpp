@@ -21,10 +21,4 @@ EncodedMaps::EncodedMaps(Device& device, const EncoderPass& pass, GridSize size,
                                                       ramps + map * blocks * rampsOfBlock});
 }
 
-EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std::uint8_t>& passable)
-{
-    const auto walls = toDevice(guide.device(), guide.allocator(), passable, Owner::Maps);
-    return guide.forward({size, {Endpoints()}, walls.data()}, EncoderMode::Inference);
-}
-
 } // namespace astarscope

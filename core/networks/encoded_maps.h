@@ -3,8 +3,6 @@
 #include "core/networks/encoder.h"
 #include "core/planners/guide/guided_map.h"
 
-#include <functional>
-
 namespace astarscope {
 
 /// Maps of one size that have been through a guide's network, and now serve any goal. The coarse search is
@@ -23,8 +21,5 @@ private:
     std::vector<float> m_ramps;
     std::vector<GuidedMap> m_maps;
 };
-
-/// A guide's pass over one map in host memory.
-EncoderPass runGuide(const Encoder& guide, GridSize size, const std::vector<std::uint8_t>& passable);
 
 } // namespace astarscope

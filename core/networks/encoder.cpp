@@ -66,16 +66,6 @@ EncoderPass Encoder::forward(const Problems& problems, EncoderMode mode, Owner o
         m_kernels->forEachValue(
             shape, BuildInput{problems.passable, problems.pictures, wanted.tile, ends.data(), input.data()});
     }
-    return forward(std::move(input), size, mode, owner);
-}
-
-EncoderPass Encoder::forward(Buffer<float> input, GridSize size, EncoderMode mode, Owner owner) const
-{
-    TensorShape shape{1, size.height, size.width, m_model.architecture().inputs};
-    if (input.size() == 0 || shape.values() == 0 || input.size() % shape.values() != 0)
-        throw InputError(
-            concat("the input is not made of grids of ", size, " with ", counted(shape.channels, "channel")));
-    shape.samples = static_cast<int>(input.size() / shape.values());
     const GraphPass::Context context{m_model.graph(),     m_device,           m_allocator, *m_kernels,
                                      m_parameters.data(), m_statistics.data()};
     EncoderPass pass;

@@ -48,9 +48,6 @@ public:
 
     /// The problems' own costs are not used. `owner` is the tag of the activations and of their gradients.
     EncoderPass forward(const Problems& problems, EncoderMode mode, Owner owner = Owner::Activations) const;
-    /// From any input: grids of `size`, one after another, with the architecture's channels in each cell.
-    EncoderPass forward(Buffer<float> input, GridSize size, EncoderMode mode,
-                        Owner owner = Owner::Activations) const;
 
     /// From the derivative by the costs, writes those by the parameters, laid out as Model::parameters, and
     /// by the input, with its channels for each pixel. Either may be null. All are device arrays.

@@ -1,6 +1,7 @@
 #include "core/networks/graph.h"
 
-#include "core/networks/layers/all_layers.h"
+#include "core/networks/layers/convolution.h"
+#include "core/networks/layers/normalisation.h"
 
 namespace astarscope {
 namespace {
@@ -57,21 +58,6 @@ int Graph::addLayer(int input, const LayerPlan& plan)
     layers.push_back(layer);
     const int convolved = add(std::make_unique<Convolve>(plan.channels, plan.side, layer.weight), {input});
     return layerValues.emplace_back(add(normalisationOf(layer, plan.activation), {convolved}));
-}
-
-int Graph::addSpaceToDepth(int input, int factor)
-{
-    return add(std::make_unique<SpaceToDepth>(factor), {input});
-}
-
-int Graph::addMaxPool(int input)
-{
-    return add(std::make_unique<MaxPool>(), {input});
-}
-
-int Graph::addSum(int first, int second, float weight)
-{
-    return add(std::make_unique<Add>(weight), {first, second});
 }
 
 } // namespace astarscope

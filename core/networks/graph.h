@@ -102,10 +102,6 @@ struct Graph {
 
     /// It is listed in `layers` too, which is what a user can look into.
     int addLayer(int input, const LayerPlan& plan);
-    int addSpaceToDepth(int input, int factor);
-    int addMaxPool(int input);
-    /// `first + weight * second`, of two different values with one shape.
-    int addSum(int first, int second, float weight = 1);
 
     int source = 0; ///< What an encoder starts from: the input, with each of its tiles as one pixel.
     std::vector<Value> values;

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/networks/encoders/encoder_plan.h"
 #include "core/networks/layers/scaling.h"
+#include "core/networks/layers/space_to_depth.h"
 
 #include <algorithm>
 #include <cmath>
@@ -62,7 +63,7 @@ Model::Model(Architecture architecture) : m_architecture(std::move(architecture)
 
     const auto graph = std::make_shared<Graph>(m_architecture.inputs);
     if (m_architecture.tile > 1 && !plan.fitToTile)
-        graph->source = graph->addSpaceToDepth(0, m_architecture.tile);
+        graph->source = graph->add(std::make_unique<SpaceToDepth>(m_architecture.tile), {0});
     plan.build(*graph, widths);
     if (int& first = graph->outputs.front(); m_architecture.isScaled)
         first = graph->add(std::make_unique<Scale>(graph->addSlot({"const", {1}, 1})), {first});
@@ -123,11 +124,6 @@ NamedTensors Model::tensors() const
         tensors[slot.name] = {slot.shape, {first, first + slot.size}};
     }
     return tensors;
-}
-
-Model Model::untrained(std::uint64_t seed) const
-{
-    return {m_architecture, seed};
 }
 
 const std::vector<Layer>& Model::layers() const

@@ -109,8 +109,6 @@ public:
     /// Throws InputError unless they are just those that the architecture has.
     static Model withTensors(Architecture architecture, const NamedTensors& tensors);
     NamedTensors tensors() const;
-    /// The same architecture, with the weights that training with this seed starts from.
-    Model untrained(std::uint64_t seed) const;
 
     /// Those of the search that it was trained for.
     std::optional<Moves> moves() const { return trained.moves ? trained.moves : m_architecture.moves; }

@@ -39,7 +39,10 @@ Steering onMap(const MapToPlan& request, const Encoder* encoder)
 {
     const Stopwatch stopwatch;
     const std::vector<std::uint8_t> passable = request.map.passableMask();
-    auto pass = std::make_shared<const EncoderPass>(runGuide(*encoder, request.map.size, passable));
+    auto walls = toDevice(encoder->device(), encoder->allocator(), passable, Owner::Maps);
+    auto pass = std::make_shared<const EncoderPass>(
+        encoder->forward({request.map.size, {Endpoints()}, walls.data()}, EncoderMode::Inference));
+    walls = {};
     const auto encoded = std::make_shared<const EncodedMaps>(encoder->device(), *pass, request.map.size,
                                                              passable, request.moves, request.outlivesDevice);
     if (request.outlivesDevice)

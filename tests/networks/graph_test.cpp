@@ -45,9 +45,12 @@ std::shared_ptr<const Graph> branchingGraph()
 std::shared_ptr<const Graph> residualGraph()
 {
     auto graph = std::make_shared<Graph>(3);
-    const int trunk = graph->addLayer(graph->addSpaceToDepth(0, 2), {"a", 5, 1, Activation::None});
-    const int sum = graph->addSum(trunk, graph->addLayer(trunk, {"b", 5, 3, Activation::Relu}), 0.5F);
-    graph->outputs = {graph->addLayer(graph->addMaxPool(sum), {"c", 2, 1, Activation::None}), sum};
+    const int trunk =
+        graph->addLayer(graph->add(std::make_unique<SpaceToDepth>(2), {0}), {"a", 5, 1, Activation::None});
+    const int sum =
+        graph->add(std::make_unique<Add>(), {trunk, graph->addLayer(trunk, {"b", 5, 3, Activation::Relu})});
+    graph->outputs = {
+        graph->addLayer(graph->add(std::make_unique<MaxPool>(), {sum}), {"c", 2, 1, Activation::None}), sum};
     return graph;
 }
 
@@ -155,30 +158,17 @@ private slots:
     void blocksAndPoolsPassOddEdges()
     {
         const auto graph = std::make_shared<Graph>(2);
-        graph->outputs = {graph->addSpaceToDepth(0, 2), graph->addMaxPool(0)};
+        graph->outputs = {graph->add(std::make_unique<SpaceToDepth>(2), {0}),
+                          graph->add(std::make_unique<MaxPool>(), {0})};
         const auto outputs =
             Bench(graph, {1, 2, 3, 2}).outputsAt({{{0}, {1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6}}});
         QCOMPARE(outputs[0], (std::vector<float>{1, -1, 2, -2, 4, -4, 5, -5, 3, -3, 0, 0, 6, -6, 0, 0}));
         QCOMPARE(outputs[1], (std::vector<float>{5, -1, 6, -3}));
     }
 
-    void anEncoderTakesAnyChannelsButAMapFitsOnlyTwo()
+    void anEncoderOfThreeChannelsRefusesAMap()
     {
-        const std::unique_ptr<Device> cpu = openCpu();
-        DirectAllocator allocator(*cpu);
         const Model model({EncoderKind::Unet, {4, 8}, 3}, 1);
-        const Encoder encoder(*cpu, allocator, model);
-        const auto pictures = [&] {
-            return toDevice(*cpu, allocator, std::vector(2 * 6 * 5 * 3, 0.5F), Owner::Maps);
-        };
-        const std::vector<float> costs =
-            toHost(*cpu, encoder.forward(pictures(), {6, 5}, EncoderMode::Inference).costs(), 60);
-        QCOMPARE(costs[7], costs[37]);
-        QVERIFY(costs[7] != costs[0]);
-        VERIFY_CONTAINS(messageOf<InputError>([&] {
-                            encoder.forward(pictures(), {7, 5}, EncoderMode::Inference);
-                        }),
-                        "grids of 7x5 with 3 channels");
         VERIFY_CONTAINS(messageOf<InputError>([&] { costsOf(model, searchFromText({"S.G"})); }),
                         "takes colour pictures");
     }

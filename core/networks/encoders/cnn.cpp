@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/networks/encoders/encoder_plan.h"
+#include "core/networks/layers/max_pooling.h"
 
 #include <bit>
 
@@ -38,7 +39,7 @@ void build(Graph& graph, const std::vector<int>& widths)
                                .norm = Norm::Batch,
                                .normName = nameInSequence<Pools>(index, 1)});
         if (Pools && !isHead)
-            x = graph.addMaxPool(x);
+            x = graph.add(std::make_unique<MaxPool>(), {x});
     }
     graph.outputs = {x};
 }

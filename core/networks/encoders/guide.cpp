@@ -3,6 +3,8 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/networks/encoders/encoder_plan.h"
+#include "core/networks/layers/addition.h"
+#include "core/networks/layers/space_to_depth.h"
 #include "core/planners/guide/blocks.h"
 
 namespace astarscope {
@@ -13,10 +15,12 @@ void build(Graph& graph, const std::vector<int>& widths)
 {
     if (widths.size() < 2 || !std::equal(widths.begin(), widths.end() - 2, widths.begin() + 1))
         throw InputError("a guide has at least two widths, and all but the last are equal");
-    int x =
-        graph.addLayer(graph.addSpaceToDepth(0, blockSide), {.name = "blocks.0", .channels = widths.front()});
-    for (std::size_t index = 1; index + 1 < widths.size(); ++index)
-        x = graph.addSum(x, graph.addLayer(x, {.name = concat("blocks.", index), .channels = widths[index]}));
+    int x = graph.add(std::make_unique<SpaceToDepth>(blockSide), {0});
+    x = graph.addLayer(x, {.name = "blocks.0", .channels = widths.front()});
+    for (std::size_t index = 1; index + 1 < widths.size(); ++index) {
+        const int residual = graph.addLayer(x, {.name = concat("blocks.", index), .channels = widths[index]});
+        x = graph.add(std::make_unique<Add>(), {x, residual});
+    }
 
     // The heads start at zero, and so with the straight lengths.
     const auto addHead = [&](int input, const std::string& name, int channels) {

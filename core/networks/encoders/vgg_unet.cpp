@@ -3,6 +3,7 @@
 #include "core/base/errors.h"
 #include "core/base/text.h"
 #include "core/networks/encoders/encoder_plan.h"
+#include "core/networks/layers/max_pooling.h"
 #include "core/networks/layers/merging.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ std::vector<int> addWayDown(Graph& graph, const std::vector<int>& widths)
     int x = graph.source;
     for (int level = 0, module = 0; level < std::ssize(widths); ++level, ++module) {
         if (level > 0)
-            x = graph.addMaxPool(x);
+            x = graph.add(std::make_unique<MaxPool>(), {x});
         for (int index = 0; index < layersOfLevel.at(level); ++index, module += 3) {
             x = graph.addLayer(x, {.name = concat("model.encoder.features.", module),
                                    .channels = widths[level],

@@ -4,6 +4,7 @@
 #include "core/device/host_memory.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <cstring>
 #include <fstream>
@@ -51,7 +52,7 @@ void* CpuDevice::acquire(std::size_t bytes)
 
 void CpuDevice::release(void* memory, std::size_t bytes) noexcept
 {
-    unmapPages(memory, bytes);
+    munmap(memory, bytes);
 }
 
 DeviceMemory CpuDevice::memory()

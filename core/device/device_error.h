@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/enum_names.h"
 #include "core/base/errors.h"
 
 #include <string>
+#include <string_view>
 
 namespace astarscope {
 
@@ -20,12 +20,6 @@ enum class DeviceFault {
     Other,
 };
 
-constexpr Names<9> enumNames(DeviceFault)
-{
-    return {"not_built",        "no_driver", "old_driver",   "no_device", "no_kernel_image",
-            "launch_resources", "timeout",   "kernel_crash", "other"};
-}
-
 /// what() is the cause followed by advice.
 class DeviceError : public Error {
 public:
@@ -33,9 +27,6 @@ public:
     DeviceError(DeviceFault fault, const std::string& detail);
 
     DeviceFault fault() const { return m_fault; }
-
-    /// Whether the GPU is lost to this process until it restarts.
-    bool isSticky() const { return m_fault == DeviceFault::Timeout || m_fault == DeviceFault::KernelCrash; }
 
 private:
     DeviceFault m_fault;

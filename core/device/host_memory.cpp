@@ -103,9 +103,4 @@ void* mapResidentPages(std::size_t bytes)
     return memory;
 }
 
-void unmapPages(void* memory, std::size_t bytes) noexcept
-{
-    munmap(memory, bytes);
-}
-
 } // namespace astarscope

@@ -10,8 +10,7 @@ namespace astarscope {
 /// `root` is where "proc" and "sys" are found.
 DeviceMemory readHostMemory(const std::filesystem::path& root = "/");
 
-/// Resident pages straight from the system, or null. Unlike malloc's, they return to it when unmapped.
+/// Resident pages straight from the system, or null. Unlike malloc's, they return to it on munmap().
 void* mapResidentPages(std::size_t bytes);
-void unmapPages(void* memory, std::size_t bytes) noexcept;
 
 } // namespace astarscope

@@ -49,7 +49,6 @@ private slots:
             standin::reset(profile);
             const DeviceError error = errorOf([] { chooseDevice("cuda"); }).value();
             QCOMPARE(error.fault(), fault);
-            QVERIFY(!error.isSticky());
             QVERIFY(messages.insert(error.what()).second);
             const ChosenDevice chosen = chooseDevice("auto");
             QCOMPARE(chosen.device->info().id, "cpu");
@@ -152,7 +151,6 @@ private slots:
                                                        [&](const auto& records) { writer.append(records); });
                                       }).value();
             QCOMPARE(error.fault(), fault);
-            QVERIFY(error.isSticky());
 
             const Run run = readRun(folder / "run.jsonl");
             QVERIFY(run.forwardSteps() > 0);

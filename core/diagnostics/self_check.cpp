@@ -1,12 +1,14 @@
 #include "core/diagnostics/self_check.h"
 
+#include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/device/devices.h"
 #include "core/diagnostics/direct_allocator.h"
-#include "core/diagnostics/training_step.h"
 #include "core/memory/caching_allocator.h"
 #include "core/memory/out_of_memory.h"
 #include "core/memory/size_rules.h"
+#include "core/memory/workspace.h"
+#include "core/networks/optimiser.h"
 
 #include <algorithm>
 
@@ -25,6 +27,74 @@ bool takeSameSteps(const Solution& a, const Solution& b)
                                                   b.traces.end(), [](const Trace& x, const Trace& y) {
                                                       return x.order == y.order && x.relaxed == y.relaxed;
                                                   });
+}
+
+/// The costs, the gradients by the parameters and by the input, and the parameters and statistics afterwards.
+using StepResult = std::array<std::vector<float>, 5>;
+
+StepResult takeStep(Device& device, const Model& model, std::unique_ptr<NetworkKernels> kernels)
+{
+    const HostBatch batch = sampleBatch(MapKind::Blocks, {11, 7}, 2, 0, 1);
+    DirectAllocator allocator(device);
+    const auto passable = toDevice(device, allocator, batch.passable, Owner::Maps);
+    const auto byCost = toDevice(device, allocator, batch.upstream, Owner::Maps);
+    const Buffer<float> byParameters(allocator, model.parameters.size(), Owner::Parameters);
+    const Architecture& architecture = model.architecture();
+    const auto pictures =
+        toDevice(device, allocator, samplePictures(architecture, passable.size()), Owner::Maps);
+    const Buffer<float> byInput(allocator,
+                                passable.size() * architecture.tile * architecture.tile * architecture.inputs,
+                                Owner::Activations);
+
+    Encoder encoder(device, allocator, model, std::move(kernels));
+    Optimiser optimiser(encoder, OptimiserKind::Adam, 1e-4);
+    EncoderPass pass = encoder.forward({.size = batch.size,
+                                        .endpoints = batch.endpoints,
+                                        .passable = passable.data(),
+                                        .pictures = pictures.data()},
+                                       EncoderMode::Training);
+    encoder.backward(pass, byCost.data(), byParameters.data(), byInput.data());
+    encoder.updateStatistics(pass);
+    optimiser.add(byParameters.data(), 1);
+    optimiser.step();
+    const Model stepped = encoder.model();
+    return {toHost(device, pass.costs(), passable.size()), toHost(device, byParameters),
+            toHost(device, byInput), stepped.parameters, stepped.statistics};
+}
+
+/// The output, and the gradients by the input and by the weights.
+std::array<std::vector<float>, 3> convolveRandomValues(Device& device, const Convolution& convolution,
+                                                       NetworkKernels& kernels)
+{
+    DirectAllocator allocator(device);
+    Workspace workspace(allocator);
+    Random random(1);
+    const auto drawn = [&](std::size_t count) {
+        std::vector<float> values(count);
+        std::generate(values.begin(), values.end(), [&] { return random.fraction() - 0.5; });
+        return toDevice(device, allocator, values, Owner::Activations);
+    };
+    const auto input = drawn(convolution.input.values());
+    const auto byOutput = drawn(convolution.output().values());
+    const auto weights = drawn(convolution.weights());
+    const auto output = drawn(byOutput.size());
+    const auto byInput = drawn(input.size());
+    const auto byWeights = drawn(weights.size());
+    kernels.convolve(convolution, input.data(), weights.data(), output.data(), workspace);
+    kernels.findInputGradient(convolution, byOutput.data(), weights.data(), byInput.data(), workspace);
+    kernels.findWeightGradient(convolution, input.data(), byOutput.data(), byWeights.data(), workspace);
+    return {toHost(device, output), toHost(device, byInput), toHost(device, byWeights)};
+}
+
+CheckResult compareParts(std::string name, std::span<const std::vector<float>> actual,
+                         std::span<const std::vector<float>> expected, double tolerance)
+{
+    double worst = 0;
+    for (std::size_t part = 0; part < expected.size(); ++part) {
+        const double error = relativeError(actual[part], expected[part]);
+        worst = std::isnan(error) ? INFINITY : std::max(worst, error);
+    }
+    return {std::move(name), worst <= tolerance, concat("error ", worst, " against plain convolutions")};
 }
 
 } // namespace
@@ -67,6 +137,31 @@ CheckResult checkRecoveryFromOom(Device& device)
         const bool fits = solve(device, allocator, batch, options).totalSteps() == options.maxSteps;
         return {name, fits, concat("dense ran out ", describe(error.report().stamp), ", then sparse ran")};
     }
+}
+
+std::vector<std::uint8_t> samplePictures(const Architecture& model, std::size_t cells)
+{
+    std::vector<std::uint8_t> rgb(model.takesPictures() ? cells * model.tile * model.tile * Picture::channels
+                                                        : 0);
+    Random random(1);
+    std::ranges::generate(rgb, [&] { return random.between(0, 255); });
+    return rgb;
+}
+
+CheckResult checkTrainingStep(Device& device, const Model& model)
+{
+    return compareParts(concat("a training step of ", nameOf(model.kind())),
+                        takeStep(device, model, makeNetworkKernels(device)),
+                        takeStep(*openCpu(), model, makePlainNetworkKernels()), 1e-3);
+}
+
+CheckResult checkConvolution(Device& device, const Convolution& convolution)
+{
+    return compareParts(concat(convolution.side == 1 ? "a 1x1" : "a", " convolution from ",
+                               convolution.input.channels, " to ",
+                               counted(convolution.outChannels, "channel")),
+                        convolveRandomValues(device, convolution, *makeNetworkKernels(device)),
+                        convolveRandomValues(*openCpu(), convolution, *makePlainNetworkKernels()), 1e-5);
 }
 
 std::vector<CheckResult> runSelfCheck(Device& device)

@@ -3,7 +3,7 @@
 #include "core/device/cpu_device.h"
 #include "core/device/devices.h"
 #include "core/diagnostics/direct_allocator.h"
-#include "core/diagnostics/training_step.h"
+#include "core/diagnostics/self_check.h"
 #include "core/jobs/training_job.h"
 #include "core/maps/endpoints.h"
 #include "core/training/training_settings.h"

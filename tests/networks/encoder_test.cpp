@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "core/diagnostics/training_step.h"
+#include "core/diagnostics/self_check.h"
 #include "core/memory/size_rules.h"
 #include "core/memory/workspace.h"
 #include "core/networks/inspection.h"

@@ -69,7 +69,7 @@ cv::Mat decode(std::string_view bytes, ImageHeader& header)
 }
 
 /// Swaps red and blue, between OpenCV's order and ours, and drops any alpha. Grey serves for all three.
-cv::Mat withColoursTurned(const cv::Mat& image)
+cv::Mat withRedAndBlueSwapped(const cv::Mat& image)
 {
     cv::Mat turned(image.size(), CV_MAKETYPE(image.depth(), Picture::channels));
     cv::mixChannels(image, turned,
@@ -88,81 +88,51 @@ std::string encodeAsPng(const cv::Mat& image)
 
 } // namespace
 
-struct GreyImage::State {
-    ImageHeader header;
-    cv::Mat image;
-    bool wasTurned = false;
-
-    bool hasAlpha() const { return image.channels() % 2 == 0 && !header.hasPaddingForAlpha; }
-
-    template <class Sample>
-    void readRow(int y, std::span<Pixel> row) const
-    {
-        constexpr int largest = std::numeric_limits<Sample>::max();
-        const int channels = image.channels();
-        const bool usesAlpha = hasAlpha();
-        const int white = header.white.value_or(largest);
-        const int transparent = header.transparentGrey.value_or(-1);
-        const auto* samples = image.ptr<Sample>(y);
-        for (Pixel& pixel : row) {
-            const int grey = channels < 3
-                                 ? samples[0]
-                                 : (114 * samples[0] + 587 * samples[1] + 299 * samples[2] + 500) / 1000;
-            pixel = {static_cast<std::uint16_t>(std::min(grey, white)),
-                     usesAlpha ? samples[channels - 1] == largest : grey != transparent};
-            samples += channels;
-        }
-        for (std::size_t x = 0; x < row.size() && !header.opacity.empty(); ++x)
-            row[x].isOpaque = header.opacity.at(y * row.size() + x);
-    }
-};
-
-GreyImage::GreyImage(std::string_view bytes, ImageHeader header) : m_state(std::make_unique<State>())
+GreyImage::GreyImage(std::string_view bytes, ImageHeader header) : m_header(std::move(header))
 {
-    m_state->header = std::move(header);
-    const std::string repaired = std::exchange(m_state->header.repaired, {});
-    m_state->image = decode(repaired.empty() ? bytes : repaired, m_state->header);
+    const std::string repaired = std::exchange(m_header.repaired, {});
+    m_image = std::make_unique<cv::Mat>(decode(repaired.empty() ? bytes : repaired, m_header));
 }
 
 GreyImage::~GreyImage() = default;
 
 void GreyImage::turnUpright()
 {
-    const int orientation = m_state->header.orientation();
+    const int orientation = m_header.orientation();
     if (orientation < 2 || orientation > 8)
         return;
-    cv::Mat& image = m_state->image;
+    cv::Mat& image = *m_image;
     if (orientation > 4)
         image = image.t();
     constexpr std::array mirrors{1, -1, 0}; // Left to right, both ways, and top to bottom.
     if (orientation != 5)
         cv::flip(image, image, mirrors.at((orientation - 2) % 4));
-    m_state->wasTurned = true;
+    m_wasTurned = true;
 }
 
 GridSize GreyImage::size() const
 {
-    return {m_state->image.cols, m_state->image.rows};
+    return {m_image->cols, m_image->rows};
 }
 
 int GreyImage::white() const
 {
-    return m_state->header.white.value_or(m_state->image.depth() == CV_8U ? 255 : 65535);
+    return m_header.white.value_or(m_image->depth() == CV_8U ? 255 : 65535);
 }
 
-bool GreyImage::isLossy() const
+bool GreyImage::hasAlpha() const
 {
-    return m_state->header.isLossy;
+    return m_image->channels() % 2 == 0 && !m_header.hasPaddingForAlpha;
 }
 
 bool GreyImage::hasTransparency() const
 {
-    return m_state->hasAlpha() || m_state->header.transparentGrey || !m_state->header.opacity.empty();
+    return hasAlpha() || m_header.transparentGrey || !m_header.opacity.empty();
 }
 
 double GreyImage::shareInColour() const
 {
-    const cv::Mat& image = m_state->image;
+    const cv::Mat& image = *m_image;
     if (image.channels() < 3)
         return 0;
     std::int64_t coloured = 0;
@@ -180,21 +150,39 @@ double GreyImage::shareInColour() const
 
 std::string GreyImage::format() const
 {
-    const cv::Mat& image = m_state->image;
-    return concat(m_state->header.format, ", ", m_state->header.isFloat ? "floats read as " : "",
-                  8 * image.elemSize1(), "-bit ", image.channels() < 3 ? "grey" : "colour",
-                  hasTransparency() ? " with alpha" : "",
-                  m_state->wasTurned ? ", turned as its EXIF says" : "");
+    return concat(m_header.format, ", ", m_header.isFloat ? "floats read as " : "", 8 * m_image->elemSize1(),
+                  "-bit ", m_image->channels() < 3 ? "grey" : "colour",
+                  hasTransparency() ? " with alpha" : "", m_wasTurned ? ", turned as its EXIF says" : "");
+}
+
+template <class Sample>
+void GreyImage::readRow(int y, std::span<Pixel> row) const
+{
+    constexpr int largest = std::numeric_limits<Sample>::max();
+    const int channels = m_image->channels();
+    const bool usesAlpha = hasAlpha();
+    const int white = m_header.white.value_or(largest);
+    const int transparent = m_header.transparentGrey.value_or(-1);
+    const auto* samples = m_image->ptr<Sample>(y);
+    for (Pixel& pixel : row) {
+        const int grey =
+            channels < 3 ? samples[0] : (114 * samples[0] + 587 * samples[1] + 299 * samples[2] + 500) / 1000;
+        pixel = {static_cast<std::uint16_t>(std::min(grey, white)),
+                 usesAlpha ? samples[channels - 1] == largest : grey != transparent};
+        samples += channels;
+    }
+    for (std::size_t x = 0; x < row.size() && !m_header.opacity.empty(); ++x)
+        row[x].isOpaque = m_header.opacity.at(y * row.size() + x);
 }
 
 void GreyImage::forEachRow(const std::function<void(std::span<const Pixel>)>& visit) const
 {
     std::vector<Pixel> row(size().width);
     for (int y = 0; y < size().height; ++y) {
-        if (m_state->image.depth() == CV_8U)
-            m_state->readRow<std::uint8_t>(y, row);
+        if (m_image->depth() == CV_8U)
+            readRow<std::uint8_t>(y, row);
         else
-            m_state->readRow<std::uint16_t>(y, row);
+            readRow<std::uint16_t>(y, row);
         visit(row);
     }
 }
@@ -223,7 +211,7 @@ std::vector<std::uint16_t> GreyImage::greys() const
 Picture GreyImage::picture() const
 {
     cv::Mat bytes;
-    withColoursTurned(m_state->image).convertTo(bytes, CV_8U, 255.0 / white());
+    withRedAndBlueSwapped(*m_image).convertTo(bytes, CV_8U, 255.0 / white());
     return {size(), {bytes.datastart, bytes.dataend}};
 }
 
@@ -266,7 +254,7 @@ std::string encodeGreyPng(GridSize size, const std::vector<std::uint8_t>& greys)
 std::string encodePng(const Picture& picture)
 {
     return encodeAsPng(
-        withColoursTurned(cv::Mat(picture.rgb).reshape(Picture::channels, picture.size.height)));
+        withRedAndBlueSwapped(cv::Mat(picture.rgb).reshape(Picture::channels, picture.size.height)));
 }
 
 } // namespace astarscope

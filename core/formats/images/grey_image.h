@@ -9,6 +9,10 @@
 #include <span>
 #include <string>
 
+namespace cv {
+class Mat;
+}
+
 namespace astarscope {
 
 /// A decoded image, seen as greys unless its picture() is asked for. This is all that the project asks of
@@ -34,7 +38,7 @@ public:
 
     GridSize size() const;
     int white() const;
-    bool isLossy() const;
+    bool isLossy() const { return m_header.isLossy; }
     bool hasTransparency() const;
     double shareInColour() const; ///< Of the pixels, from 0 to 1.
     std::string format() const;   ///< "PNG, 8-bit grey"
@@ -53,8 +57,13 @@ public:
                        Transparency transparency = Transparency::IsUnknown) const;
 
 private:
-    struct State;
-    std::unique_ptr<State> m_state;
+    bool hasAlpha() const;
+    template <class Sample>
+    void readRow(int y, std::span<Pixel> row) const;
+
+    ImageHeader m_header;
+    std::unique_ptr<cv::Mat> m_image;
+    bool m_wasTurned = false;
 };
 
 /// The numbers that the pixels of a grey image hold, upright. Throws InputError for an image in colour.

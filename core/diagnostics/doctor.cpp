@@ -72,14 +72,12 @@ std::string describeDevice(const DeviceCheckup& checkup)
 
 bool DeviceCheckup::isHealthy() const
 {
-    return failure.empty() &&
-           std::all_of(checks.begin(), checks.end(), [](const CheckResult& check) { return check.passed; });
+    return failure.empty() && std::ranges::all_of(checks, &CheckResult::passed);
 }
 
 bool Checkup::isHealthy() const
 {
-    return std::all_of(devices.begin(), devices.end(),
-                       [](const DeviceCheckup& device) { return device.isHealthy(); });
+    return std::ranges::all_of(devices, &DeviceCheckup::isHealthy);
 }
 
 Checkup checkUp()

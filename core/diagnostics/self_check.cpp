@@ -23,10 +23,10 @@ Solution solveOn(Device& device, const HostBatch& batch, const SearchOptions& op
 
 bool takeSameSteps(const Solution& a, const Solution& b)
 {
-    return a.statuses == b.statuses && std::equal(a.traces.begin(), a.traces.end(), b.traces.begin(),
-                                                  b.traces.end(), [](const Trace& x, const Trace& y) {
-                                                      return x.order == y.order && x.relaxed == y.relaxed;
-                                                  });
+    const auto areSame = [](const Trace& x, const Trace& y) {
+        return x.order == y.order && x.relaxed == y.relaxed;
+    };
+    return a.statuses == b.statuses && std::ranges::equal(a.traces, b.traces, areSame);
 }
 
 /// The costs, the gradients by the parameters and by the input, and the parameters and statistics afterwards.
@@ -71,7 +71,7 @@ std::array<std::vector<float>, 3> convolveRandomValues(Device& device, const Con
     Random random(1);
     const auto drawn = [&](std::size_t count) {
         std::vector<float> values(count);
-        std::generate(values.begin(), values.end(), [&] { return random.fraction() - 0.5; });
+        std::ranges::generate(values, [&] { return random.fraction() - 0.5; });
         return toDevice(device, allocator, values, Owner::Activations);
     };
     const auto input = drawn(convolution.input.values());

@@ -158,7 +158,7 @@ Dataset readFolder(const fs::path& folder, Moves moves, MapOptions options, bool
                                     std::vector<Example>& split) {
         const std::size_t before = splits.size();
         for (const fs::path& subfolder : subfolders) {
-            if (std::count(names.begin(), names.end(), lowerCase(subfolder.filename().string())) > 0 &&
+            if (std::ranges::count(names, lowerCase(subfolder.filename().string())) > 0 &&
                 mayBeSplit(subfolder))
                 moveInto(split, reader.readFolder(splits.emplace_back(subfolder), moves));
         }

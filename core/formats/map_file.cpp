@@ -28,7 +28,7 @@ constexpr std::array<std::string_view, 3> gridExtensions{".csv", ".tsv", ".txt"}
 
 bool hasExtensionOf(const fs::path& path, std::span<const std::string_view> extensions)
 {
-    return std::find(extensions.begin(), extensions.end(), extensionOf(path)) != extensions.end();
+    return std::ranges::find(extensions, extensionOf(path)) != extensions.end();
 }
 
 [[noreturn]] void failAsForeign()

@@ -10,6 +10,8 @@
 #include "core/training/losses/loss_plan.h"
 #include "core/training/trainer.h"
 
+#include <algorithm>
+
 namespace astarscope {
 namespace {
 
@@ -112,9 +114,9 @@ Forecast forecast(const TrainingJob& job, Device& device, std::int64_t budget)
     const Example& example = largestOf(job.data.train);
     const Example* const validation = &largestOf(job.data.validation);
     const std::ptrdiff_t maps = std::min<std::ptrdiff_t>(
-        job.settings.batchSize,
-        std::count_if(job.data.train.begin(), job.data.train.end(),
-                      [&](const Example& other) { return other.grid().size == example.grid().size; }));
+        job.settings.batchSize, std::ranges::count_if(job.data.train, [&](const Example& other) {
+            return other.grid().size == example.grid().size;
+        }));
     std::optional<Forecast> projected =
         rehearse(model, job.settings, example, validation, maps, device, budget);
     if (!projected) {

@@ -195,8 +195,8 @@ private:
             return false;
         m_result.gradient = toHost(m_device, state.gradient);
         // JSON has no number for a derivative that overflowed.
-        if (m_recorder.isOn() && std::all_of(m_result.gradient.begin(), m_result.gradient.end(),
-                                             [](float value) { return std::isfinite(value); }))
+        if (m_recorder.isOn() &&
+            std::ranges::all_of(m_result.gradient, [](float value) { return std::isfinite(value); }))
             m_recorder.add(SearchGradient{m_result.gradient});
         return true;
     }

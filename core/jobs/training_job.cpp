@@ -14,6 +14,7 @@
 #include "core/training/trainer.h"
 #include "core/training/training_settings.h"
 
+#include <algorithm>
 #include <future>
 
 namespace astarscope {
@@ -24,8 +25,8 @@ std::vector<std::vector<const Example*>> drawBatches(const std::vector<Example>&
                                                      std::size_t batchSize, Random& random)
 {
     std::vector<const Example*> shuffled;
-    std::transform(examples.begin(), examples.end(), std::back_inserter(shuffled),
-                   [](const Example& example) { return &example; });
+    std::ranges::transform(examples, std::back_inserter(shuffled),
+                           [](const Example& example) { return &example; });
     random.shuffle(shuffled);
     std::vector<std::vector<const Example*>> batches;
     std::map<std::pair<int, int>, std::size_t> filling;
@@ -242,8 +243,7 @@ private:
                               static_cast<std::int64_t>(m_trainer->chunk())};
         for (const auto* values :
              {&checkpoint.model.parameters, &checkpoint.model.statistics, &checkpoint.optimiser.moments}) {
-            if (!std::all_of(values->begin(), values->end(),
-                             [](float value) { return std::isfinite(value); }))
+            if (!std::ranges::all_of(*values, [](float value) { return std::isfinite(value); }))
                 failAsDiverged();
         }
         // A tie goes to the later epoch: on hard maps no path may be a shortest one, and then all score 0.

@@ -44,7 +44,7 @@ Region floodRegion(GridSize size, std::vector<std::uint8_t>& unvisited, Point se
 
 void requireFreeCell(const OccupancyMap& map)
 {
-    if (std::any_of(map.cells.begin(), map.cells.end(), isPassable))
+    if (std::ranges::any_of(map.cells, isPassable))
         return;
     throw InputError(concat(
         "no cell of the map is free. ",

@@ -179,7 +179,7 @@ OccupancyMap makeCaves(GridSize size, int pitch, Random& random)
 {
     const GridSize lattice{size.width / pitch + 2, size.height / pitch + 2};
     std::vector<int> heights(lattice.cells());
-    std::generate(heights.begin(), heights.end(), [&] { return random.between(0, 100); });
+    std::ranges::generate(heights, [&] { return random.between(0, 100); });
     const int level = random.between(52, 68) * pitch * pitch;
     OccupancyMap map(size, Cell::Free);
     for (std::int32_t index = 0; index < size.cells(); ++index) {

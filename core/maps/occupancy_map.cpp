@@ -31,14 +31,13 @@ bool operator==(const OccupancyMap& a, const OccupancyMap& b)
 
 std::int64_t OccupancyMap::count(Cell kind) const
 {
-    return std::count(cells.begin(), cells.end(), kind);
+    return std::ranges::count(cells, kind);
 }
 
 std::vector<std::uint8_t> OccupancyMap::passableMask() const
 {
     std::vector<std::uint8_t> mask(cells.size());
-    std::transform(cells.begin(), cells.end(), mask.begin(),
-                   [](Cell cell) { return isPassable(cell) ? 1 : 0; });
+    std::ranges::transform(cells, mask.begin(), [](Cell cell) { return isPassable(cell) ? 1 : 0; });
     return mask;
 }
 

@@ -52,7 +52,7 @@ Model::Model(Architecture architecture) : m_architecture(std::move(architecture)
     constexpr int mostLevels = 32;
     constexpr int mostChannels = 4096;
     const auto isOutOfRange = [](int channels) { return channels < 1 || channels > mostChannels; };
-    if (widths.size() > mostLevels || std::any_of(widths.begin(), widths.end(), isOutOfRange) ||
+    if (widths.size() > mostLevels || std::ranges::any_of(widths, isOutOfRange) ||
         isOutOfRange(m_architecture.inputs))
         throw InputError(
             concat("an encoder has at most ", mostLevels, " levels, of 1 to ", mostChannels, " channels"));
@@ -103,14 +103,12 @@ Model Model::withTensors(Architecture architecture, const NamedTensors& tensors)
         if (shape != slot.shape || std::ssize(values) != slot.size)
             throw InputError(concat(slot.name, " is ", describeShape(shape), ", but the ", kind,
                                     " encoder needs ", describeShape(slot.shape)));
-        if (!std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); }))
+        if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
             throw InputError(concat(slot.name, " holds a value that is NaN or infinite"));
-        std::copy(values.begin(), values.end(),
-                  std::back_inserter(slot.isStatistic ? model.statistics : model.parameters));
+        std::ranges::copy(values, std::back_inserter(slot.isStatistic ? model.statistics : model.parameters));
     }
     for (const auto& [name, tensor] : tensors) {
-        const auto isIt = [&name = name](const Slot& slot) { return slot.name == name; };
-        if (std::none_of(stateDict.begin(), stateDict.end(), isIt) && !name.ends_with(".num_batches_tracked"))
+        if (std::ranges::count(stateDict, name, &Slot::name) == 0 && !name.ends_with(".num_batches_tracked"))
             throw InputError(concat("the ", kind, " encoder has no use for the tensor ", name));
     }
     return model;

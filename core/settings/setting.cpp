@@ -54,7 +54,7 @@ void Setting::check(std::string_view value) const
         form = "a whole number " + describe(bounds);
     else if (kind == SettingKind::Real && !isWithin(parseNumber(value), bounds))
         form = "a number " + describe(bounds);
-    else if (!choices.empty() && std::find(choices.begin(), choices.end(), value) == choices.end())
+    else if (!choices.empty() && std::ranges::find(choices, value) == choices.end())
         form = "one of " + joined(choices, ",");
     if (!form.empty())
         throw InputError(concat("the ", lowerCase(label), " must be ", form, ", not '", value, "'"));

@@ -104,7 +104,7 @@ std::string extensionOf(const std::filesystem::path& path)
 
 std::filesystem::path portablePath(std::string text)
 {
-    std::replace(text.begin(), text.end(), '\\', '/');
+    std::ranges::replace(text, '\\', '/');
     return text;
 }
 

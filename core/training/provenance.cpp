@@ -6,6 +6,7 @@
 #include "core/planners/solving/tasks.h"
 #include "core/training/training_settings.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace astarscope {
@@ -85,7 +86,7 @@ Provenance::Provenance(const TrainingSettings& settings, const Dataset& data,
         m_digests[initialKey] = digestOf(*initial);
     std::int64_t freeCells = 0;
     for (const Example& example : data.train)
-        freeCells += std::count_if(example.grid().cells.begin(), example.grid().cells.end(), isPassable);
+        freeCells += std::ranges::count_if(example.grid().cells, isPassable);
     m_counts = concat(counted(std::ssize(data.train), "map"), " with ", counted(freeCells, "free cell"));
     std::tie(m_digests["training maps"], m_digests["training problems"]) = digestsOf(data.train);
     std::tie(m_digests["validation maps"], m_digests["validation problems"]) = digestsOf(data.validation);

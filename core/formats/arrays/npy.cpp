@@ -75,7 +75,7 @@ bool isNumericType(std::string_view type)
 {
     constexpr std::array known{"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"};
     return type.size() == 3 && std::string_view("<>|=").find(type.front()) != std::string_view::npos &&
-           std::find(known.begin(), known.end(), type.substr(1)) != known.end();
+           std::ranges::find(known, type.substr(1)) != known.end();
 }
 
 } // namespace

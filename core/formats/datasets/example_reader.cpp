@@ -25,7 +25,7 @@ std::string nameOfMap(const fs::path& file, const MapReading& reading, std::int6
 /// As the starts or goals of a stack of maps do, in either polarity.
 bool eachMarksOneCell(const std::vector<MapReading>& stack)
 {
-    return stack.size() > 1 && std::all_of(stack.begin(), stack.end(), [](const MapReading& reading) {
+    return stack.size() > 1 && std::ranges::all_of(stack, [](const MapReading& reading) {
                return reading.map.count(Cell::Free) == 1 ||
                       reading.map.count(Cell::Free) == reading.map.size.cells() - 1;
            });
@@ -88,7 +88,7 @@ void ExampleReader::passOver(const FolderListing& listing, const std::vector<fs:
     for (const auto& [file, reason] : listing.others)
         note(file, reason);
     for (const fs::path& subfolder : listing.subfolders) {
-        if (std::count(splits.begin(), splits.end(), subfolder) == 0)
+        if (std::ranges::count(splits, subfolder) == 0)
             note(subfolder, "it is a subfolder, and only the data's own train, val and test are read");
     }
 }

@@ -32,7 +32,7 @@ std::vector<fs::path> visibleEntriesOf(const fs::path& folder)
     }
     if (error)
         throw FileError(concat("cannot read the folder ", folder.string(), ": ", error.message()));
-    std::sort(files.begin(), files.end());
+    std::ranges::sort(files);
     return files;
 }
 
@@ -68,7 +68,7 @@ Reason whyItIsNoMap(const fs::path& file)
         return "it lies beside the folders of the splits, and belongs in them";
     if (hasYamlExtension(file) || extension == ".txt" || extension == ".csv" || extension == ".tsv")
         return whyTextIsNoMap(file);
-    return std::count(extensions.begin(), extensions.end(), extension) > 0 ? Reason() : notAMap;
+    return std::ranges::count(extensions, extension) > 0 ? Reason() : notAMap;
 }
 
 } // namespace
@@ -85,9 +85,8 @@ FolderListing listFolder(const fs::path& folder)
     }
 
     const auto isNamedAsMaps = [](const fs::path& file) { return !isNamedAsCompanion(file.stem().string()); };
-    const bool hasArrayOfMaps = std::any_of(files.begin(), files.end(), [&](const fs::path& file) {
-        return isArrayFile(file) && isNamedAsMaps(file);
-    });
+    const bool hasArrayOfMaps = std::ranges::any_of(
+        files, [&](const fs::path& file) { return isArrayFile(file) && isNamedAsMaps(file); });
 
     FolderListing listing;
     for (const fs::path& file : files) {

@@ -13,9 +13,8 @@ std::string_view takeDigits(std::string_view& text, std::string_view format)
     const auto isBlank = [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); };
     while (!text.empty() && (isBlank(text.front()) || text.front() == '#'))
         text.remove_prefix(text.front() == '#' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
-    const std::string_view digits(text.begin(), std::find_if(text.begin(), text.end(), [](char letter) {
-                                      return letter < '0' || letter > '9';
-                                  }));
+    const std::string_view digits(
+        text.begin(), std::ranges::find_if(text, [](char letter) { return letter < '0' || letter > '9'; }));
     if (digits.empty() && !text.empty())
         throw InputError(concat("the ", format, " image has ",
                                 excerpt(text.substr(0, text.find_first_of(" \r\n"))),

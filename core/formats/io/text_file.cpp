@@ -93,9 +93,9 @@ std::string_view takeWord(std::string_view& text)
 bool mentionsAny(std::string_view name, std::initializer_list<std::string_view> words)
 {
     std::string spaced = concat(" ", lowerCase(name), " ");
-    std::replace_if(
-        spaced.begin(), spaced.end(), [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+    std::ranges::replace_if(
+        spaced, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+    return std::ranges::any_of(words, [&](std::string_view word) {
         return spaced.find(concat(" ", word, " ")) != std::string::npos;
     });
 }

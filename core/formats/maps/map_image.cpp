@@ -27,8 +27,8 @@ bool hasGreyAreas(const GreyImage& image)
         for (std::size_t x = 0; x < row.size(); ++x)
             greysInTile[x / side] += isGrey(row[x].grey) ? 1 : 0;
         if (++rows % side == 0) {
-            greyTiles += std::count(greysInTile.begin(), greysInTile.end(), side * side);
-            std::fill(greysInTile.begin(), greysInTile.end(), 0);
+            greyTiles += std::ranges::count(greysInTile, side * side);
+            std::ranges::fill(greysInTile, 0);
         }
     });
     return static_cast<double>(greyTiles * side * side) > 0.01 * image.size().cells();
@@ -96,7 +96,7 @@ MapReading decodeMapImage(std::string_view bytes, const MapOptions& options)
 std::string encodeMapImage(const OccupancyMap& map)
 {
     std::vector<std::uint8_t> greys(map.cells.size());
-    std::transform(map.cells.begin(), map.cells.end(), greys.begin(), [](Cell cell) {
+    std::ranges::transform(map.cells, greys.begin(), [](Cell cell) {
         return cell == Cell::Unknown ? rosUnknownGrey : isPassable(cell) ? 255 : 0;
     });
     return encodeGreyPng(map.size, greys);

@@ -75,7 +75,7 @@ MapReading adjusted(MapReading reading, const MapOptions& options)
     }
     if (options.unknownIsFree) {
         reading.rule += concat("; ", counted(map.count(Cell::Unknown), "unknown cell"), " taken as free");
-        std::replace(map.cells.begin(), map.cells.end(), Cell::Unknown, Cell::Free);
+        std::ranges::replace(map.cells, Cell::Unknown, Cell::Free);
     }
     if (options.resize && *options.resize != map.size) {
         reading.rule += concat("; resized from ", map.size, ", keeping every wall");

@@ -28,7 +28,7 @@ std::optional<GridSize> MapStack::mapSizeIn(const Shape& shape)
     Shape lengths = shape;
     if (lengths.size() > 2 && lengths.back() == 1) // One channel, after the columns.
         lengths.pop_back();
-    if (lengths.size() < 2 || std::count(lengths.begin(), lengths.end(), 0) > 0 ||
+    if (lengths.size() < 2 || std::ranges::count(lengths, 0) > 0 ||
         std::count_if(lengths.begin(), lengths.end() - 2, [](std::int64_t length) { return length > 1; }) > 1)
         return std::nullopt;
     return checkedGridSize(lengths.back(), lengths[lengths.size() - 2]);

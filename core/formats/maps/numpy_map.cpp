@@ -29,9 +29,8 @@ std::string describe(const NpyHeader& header)
 bool isPlanningDataset(const std::vector<Candidate>& arrays)
 {
     const auto has = [&](std::string_view name, std::size_t axes) {
-        return std::any_of(arrays.begin(), arrays.end(), [&](const Candidate& array) {
-            return array.name == name && array.shape.size() == axes;
-        });
+        return std::ranges::any_of(
+            arrays, [&](const Candidate& array) { return array.name == name && array.shape.size() == axes; });
     };
     return arrays.size() >= 9 && has("arr_0", 3) && has("arr_1", 4) && has("arr_2", 5);
 }
@@ -76,8 +75,7 @@ const Candidate& likeliest(const std::vector<Candidate>& arrays)
             return 0;
         return mentions("map") || mentions("grid") || mentions("occupancy") ? 1 : 2;
     };
-    return *std::min_element(arrays.begin(), arrays.end(),
-                             [&](const Candidate& a, const Candidate& b) { return rank(a) < rank(b); });
+    return *std::ranges::min_element(arrays, {}, rank);
 }
 
 const Candidate& named(const std::vector<Candidate>& arrays, const std::string& name)

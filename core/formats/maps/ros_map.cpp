@@ -41,7 +41,7 @@ YAML::Node load(std::string text)
 {
     if (text.size() > mostBytes)
         throw InputError(concat("it is past the limit of ", formatBytes(mostBytes), " for a ROS map's YAML"));
-    std::replace(text.begin(), text.end(), '\t', ' '); // YAML forbids indenting with tabs; editors do not.
+    std::ranges::replace(text, '\t', ' '); // YAML forbids indenting with tabs; editors do not.
     try {
         const YAML::Node root = YAML::Load(text);
         if (root.IsMap())
@@ -122,7 +122,7 @@ void findImage(const YAML::Node& root, const fs::path& folder, RosYaml& yaml)
     std::vector<fs::path> places{stated, folder / portablePath(name), folder / portablePath(name).filename()};
     if (const char* const home = std::getenv("HOME"); home && name.starts_with("~/"))
         places.push_back(fs::path(home) / name.substr(2));
-    const auto found = std::find_if(places.begin(), places.end(), isFile);
+    const auto found = std::ranges::find_if(places, isFile);
     if (found == places.end())
         throw InputError(concat("its image is missing: there is no file ", stated.string()));
     yaml.image = *found;

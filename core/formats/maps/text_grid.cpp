@@ -74,7 +74,7 @@ std::optional<double> valueOf(std::string_view field)
     std::string spelling = lowerCase(field);
     if (spelling == "true" || spelling == "false")
         return spelling == "true" ? 1 : 0;
-    std::replace(spelling.begin(), spelling.end(), ',', '.');
+    std::ranges::replace(spelling, ',', '.');
     return parseNumber(spelling);
 }
 

@@ -5,6 +5,8 @@
 #include "core/formats/maps/ros_thresholds.h"
 #include "core/settings/setting.h"
 
+#include <algorithm>
+
 namespace astarscope {
 namespace {
 
@@ -75,8 +77,8 @@ void ValueSurvey::add(double value)
 
 bool ValueSurvey::hasOnly(std::initializer_list<double> allowed) const
 {
-    return std::all_of(distinct.begin(), distinct.end(),
-                       [&](double value) { return std::count(allowed.begin(), allowed.end(), value) > 0; });
+    return std::ranges::all_of(distinct,
+                               [&](double value) { return std::ranges::count(allowed, value) > 0; });
 }
 
 ValuesGuess guessValues(const ValueSurvey& survey)

@@ -170,8 +170,8 @@ private:
 NamedTensors decodeArchive(std::string_view bytes, std::uint64_t mostBytes)
 {
     const auto members = unzip(bytes, mostBytes, [](const std::string&) { return true; });
-    const auto index = std::find_if(members.begin(), members.end(),
-                                    [](const auto& member) { return member.first.ends_with("/data.pkl"); });
+    const auto index =
+        std::ranges::find_if(members, [](const auto& member) { return member.first.ends_with("/data.pkl"); });
     if (index == members.end())
         throw InputError("this archive is not from torch.save: it has no data.pkl");
     const std::string folder = index->first.substr(0, index->first.rfind('.')) + '/';

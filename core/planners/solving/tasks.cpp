@@ -45,8 +45,8 @@ Task taskFrom(const Example& example, const DistanceField& field, Moves moves, P
 std::vector<double> reachableDistances(const DistanceField& field)
 {
     std::vector<double> distances;
-    std::copy_if(field.distances().begin(), field.distances().end(), std::back_inserter(distances),
-                 [](double distance) { return std::isfinite(distance); });
+    std::ranges::copy_if(field.distances(), std::back_inserter(distances),
+                         [](double distance) { return std::isfinite(distance); });
     return distances;
 }
 
@@ -123,7 +123,7 @@ std::vector<Task> drawEvaluationTasks(const Example& example, Moves moves, int c
     }
 
     const std::vector<double> distances = reachableDistances(field);
-    const double greatest = *std::max_element(distances.begin(), distances.end());
+    const double greatest = *std::ranges::max_element(distances);
     std::vector<Task> tasks;
     for (int index = 0; index < count; ++index) {
         const int band = index % bands;

@@ -205,7 +205,6 @@ void writeCheckpoint(const std::filesystem::path& path, const Checkpoint& checkp
          {"best_hmean", {{1}, {checkpoint.bestHmean}}}},
         {{"content", std::string(checkpointFormat)},
          {"version", toText(checkpointVersion)},
-
          {"recipe", checkpoint.recipe},
          {"epoch", toText(checkpoint.epoch)},
          {"chunk", toText(checkpoint.chunk)},

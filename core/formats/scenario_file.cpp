@@ -5,7 +5,6 @@
 #include "core/settings/setting.h"
 #include "core/storage/input_file.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>

@@ -35,8 +35,8 @@ std::optional<Checkpoint> TrainingFolder::findCheckpoint(bool resume)
 void TrainingFolder::startWriting()
 {
     createFolder(m_folder);
-    auto writer =
-        std::make_unique<RunWriter>(runFile(), m_foundEpoch.value_or(0)); // Its lock is the folder's.
+    // Its lock is the folder's.
+    auto writer = std::make_unique<RunWriter>(runFile(), m_foundEpoch.value_or(0));
     if (m_foundEpoch && isFile(lastCheckpoint())) {
         const Checkpoint checkpoint = readCheckpoint(lastCheckpoint());
         if (checkpoint.epoch != *m_foundEpoch)

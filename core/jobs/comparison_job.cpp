@@ -13,16 +13,13 @@ namespace {
 std::vector<PlannerResult> plannersOf(const ComparisonJob& job)
 {
     std::vector<PlannerResult> planners;
-
     for (const auto& [name, model] : job.models) {
         checkInput(model->architecture(), *job.examples);
-
         planners.push_back({name, PlannerKind::Model, model, job.gRatio.value_or(model->gRatio()),
                             &plannerTypeOf(model->architecture()), concat(nameOf(model->kind()))});
     }
     if (!planners.empty()) {
         PlannerResult& untrained = planners.emplace_back(planners.front());
-
         untrained.kind = PlannerKind::Untrained;
         untrained.model = std::make_shared<Model>(untrained.model->architecture(), 0);
     }

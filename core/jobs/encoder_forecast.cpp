@@ -1,6 +1,5 @@
 #include "core/jobs/encoder_forecast.h"
 
-#include "core/base/text.h"
 #include "core/device/phantom_device.h"
 #include "core/jobs/largest_fit.h"
 #include "core/jobs/steered_search.h"

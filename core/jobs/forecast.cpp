@@ -7,7 +7,6 @@
 #include "core/search/footprint.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace astarscope {
 namespace {

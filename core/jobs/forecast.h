@@ -13,8 +13,7 @@ struct JobShape {
     SearchOptions options;
     Loss loss = Loss::None;
     bool hasCost = false;
-    std::int64_t encoderBytes =
-        0; ///< Reserved by an encoder that runs first, and given back before the search.
+    std::int64_t encoderBytes = 0; ///< Reserved by an encoder, and given back before the search.
     bool hasHeuristic = false;
 };
 

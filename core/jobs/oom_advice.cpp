@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/jobs/remedies.h"
 #include "core/memory/size_rules.h"
-#include "core/settings/setting.h"
 
 #include <algorithm>
 

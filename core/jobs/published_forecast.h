@@ -12,8 +12,8 @@ struct PublishedForecast {
     std::int64_t fixedBytes = 0; ///< Allocated by the first step.
     std::int64_t bytesPerStep = 0;
     std::int64_t peakAllocatedBytes = 0;
-    std::int64_t reservedBytes =
-        0; ///< By PyTorch's allocator. A GPU's context and cuDNN's scratch come on top.
+    /// By PyTorch's allocator. A GPU's context and cuDNN's scratch come on top.
+    std::int64_t reservedBytes = 0;
     std::optional<std::int32_t> oomStep; ///< The step that will not fit; 0 for the encoder.
     std::int64_t largestBatch = 0;
 };

@@ -194,7 +194,6 @@ OccupancyMap makeCaves(GridSize size, int pitch, Random& random)
     return map;
 }
 
-/// Its features have sizes in cells, whatever the map's own size is.
 /// Rows of shelves with aisles between them, inside an open margin.
 OccupancyMap makeShelves(GridSize size, int scale, Random& random)
 {
@@ -210,6 +209,7 @@ OccupancyMap makeShelves(GridSize size, int scale, Random& random)
     return map;
 }
 
+/// Its features have sizes in cells, whatever the map's own size is.
 OccupancyMap makeVaried(GridSize size, Random& random)
 {
     const int scale = random.between(4, 8) << random.between(0, 3);

@@ -4,6 +4,7 @@
 
 // Looks inside an encoder at work on the first of some problems. Both functions take all that they need as
 // workspace, and have given it back when they return or throw.
+
 namespace astarscope {
 
 /// A value for each cell of a grid, in host memory.
@@ -13,8 +14,7 @@ struct Plane {
 };
 
 /// One channel of a layer's output, which in a unet may be smaller than the map. One that is larger is
-/// averaged over each cell. Throws InputError for a
-/// layer or a channel that the model lacks.
+/// averaged over each cell. Throws InputError for a layer or a channel that the model lacks.
 Plane activationOf(const Encoder& encoder, const Problems& problems, int layer, int channel);
 
 struct InputGradient {

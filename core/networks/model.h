@@ -91,8 +91,8 @@ struct Architecture {
 struct TrainingRecord {
     std::optional<Moves> moves;
     std::optional<double> gRatio;
-    std::set<std::uint64_t>
-        trainingMaps; ///< Their fingerprints, with those of any model that it started from.
+    /// Their fingerprints, with those of any model that it started from.
+    std::set<std::uint64_t> trainingMaps;
     std::set<std::uint64_t> validationMaps;
     bool isSplitByName = false; ///< As folders were before release 0.3, whose models list no maps.
 };

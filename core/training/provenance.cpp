@@ -3,8 +3,6 @@
 #include "core/base/digest.h"
 #include "core/base/errors.h"
 #include "core/maps/split.h"
-#include "core/planners/solving/tasks.h"
-#include "core/training/training_settings.h"
 
 #include <algorithm>
 #include <bit>

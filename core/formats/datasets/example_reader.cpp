@@ -9,7 +9,6 @@
 #include "core/storage/input_file.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace astarscope {

@@ -150,7 +150,6 @@ std::optional<Layout> findLayout(std::string_view text)
             if (!title.empty())
                 layout.warnings.push_back(
                     concat("the text above the numbers, from ", excerpt(title), ", was left out"));
-
             return layout;
         } else if (title.empty()) {
             title = *line;

@@ -7,7 +7,6 @@
 #include "core/storage/pickle.h"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "core/networks/cpu/value_kernels.h"
 
-#include <algorithm>
-
 #include "core/memory/workspace.h"
+
+#include <algorithm>
 
 namespace astarscope {
 namespace {

@@ -19,7 +19,6 @@ struct EvaluationOptions {
 };
 
 /// Fixed problems on which planners are compared with plain A*. The site and the examples must outlive it.
-
 class Evaluation {
 public:
     using Progress = std::function<void(double)>;

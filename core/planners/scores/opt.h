@@ -12,8 +12,7 @@ inline constexpr Score opt{
         const auto& [task, answer, plain] = attempt;
         if (answer.cost) // Costs are floats, so equal sums of them differ a little.
             return *answer.cost <= task.leastCost.value() * (1 + 1e-6) ? 100 : 0;
-        if (answer.measures.contains(
-                chamfer.key)) // Of a picture without true costs, nobody knows the best path.
+        if (answer.measures.contains(chamfer.key)) // Without true costs, nobody knows a picture's best path.
             return notApplicable;
         return answer.length <= task.shortestLength + 1e-6 ? 100 : 0;
     }};

@@ -4,7 +4,7 @@
 #include "core/training/losses/distance.h"
 
 #include "core/base/vectorised.h"
-#include "core/device/cpu_device.h"
+#include "core/device/thread_pool.h"
 #include "core/maps/shortest_path.h"
 #include "core/networks/encoded_maps.h"
 #include "core/training/crops.h"

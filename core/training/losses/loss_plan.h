@@ -2,8 +2,6 @@
 
 #include "core/networks/encoder.h"
 #include "core/planners/solving/solver.h"
-#include "core/planners/solving/tasks.h"
-#include "core/search/search_site.h"
 #include "core/training/training_settings.h"
 
 #include <functional>

@@ -8,7 +8,7 @@
 namespace astarscope {
 
 /// Plays the part of a real device without memory or arithmetic, so that running a job's own code on it shows
-/// what the job would allocate. It grants every request, and reads back only what was left for it to read.
+/// what the job would allocate. It grants every request, and downloads only what setDownload() was given.
 class PhantomDevice final : public Device {
 public:
     /// Every search on it takes `steps` steps, unless its limit is lower.
@@ -18,11 +18,11 @@ public:
     const std::int32_t steps;
 
     template <class T>
-    void leave(const T* address, const std::vector<T>& values)
+    void setDownload(const T* address, const std::vector<T>& values)
     {
         const auto* const bytes = reinterpret_cast<const std::byte*>(values.data());
         m_address = address;
-        m_left.assign(bytes, bytes + values.size() * sizeof(T));
+        m_download.assign(bytes, bytes + values.size() * sizeof(T));
     }
 
     void* acquire(std::size_t /*bytes*/) override { return this; }
@@ -36,13 +36,13 @@ public:
 
     void download(void* target, const void* source, std::size_t bytes) override
     {
-        if (source == m_address && bytes == m_left.size())
-            std::memcpy(target, m_left.data(), bytes);
+        if (source == m_address && bytes == m_download.size())
+            std::memcpy(target, m_download.data(), bytes);
     }
 
 private:
     const void* m_address = nullptr;
-    std::vector<std::byte> m_left;
+    std::vector<std::byte> m_download;
 };
 
 } // namespace astarscope

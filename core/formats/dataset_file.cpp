@@ -168,7 +168,7 @@ Dataset readFolder(const fs::path& folder, Moves moves, MapOptions options, bool
     readSplitNamed({"val", "valid", "validation"}, data.validation);
     readSplitNamed({"test", "testing"}, data.test);
     if (hasTrainingFolder)
-        reader.passOverAllBut(folder, splits);
+        reader.skipAllButSplits(folder, splits);
     else if (splits.empty())
         readAndSplit(reader, isByName, data, [&] { return reader.readFolder(folder, moves); });
     else

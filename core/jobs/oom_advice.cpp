@@ -62,17 +62,17 @@ std::string inWords(const std::vector<Remedy>& remedies, const OomReport& report
 
 } // namespace
 
-OomEvent eventOf(const OutOfMemory& error, const CachingAllocator& allocator, MemoryKind memory)
+OomEvent oomEventOf(const OutOfMemory& error, const CachingAllocator& allocator, MemoryKind memory)
 {
     if (error.report().requested == 0)
         return {.report = reportOfDriver(allocator), .message = error.what()};
     return {.report = error.report(), .message = describe(error.report(), nameOf(memory))};
 }
 
-OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const CachingAllocator& allocator,
-                  MemoryKind memory)
+OomEvent oomEventWithAdvice(const OutOfMemory& error, const SearchStart& search,
+                            const CachingAllocator& allocator, MemoryKind memory)
 {
-    OomEvent event = eventOf(error, allocator, memory);
+    OomEvent event = oomEventOf(error, allocator, memory);
     event.mapName = search.mapName;
     const OomReport& report = event.report;
     if (report.owner == Owner::SavedSteps && report.stamp.phase == Phase::Forward)

@@ -9,11 +9,11 @@
 namespace astarscope {
 
 /// A refusal as an event, with no map and no remedy yet.
-OomEvent eventOf(const OutOfMemory& error, const CachingAllocator& allocator, MemoryKind memory);
+OomEvent oomEventOf(const OutOfMemory& error, const CachingAllocator& allocator, MemoryKind memory);
 
 /// Adds to a refusal, while the job still holds its buffers, what would have fitted.
-OomEvent adviseOn(const OutOfMemory& error, const SearchStart& search, const CachingAllocator& allocator,
-                  MemoryKind memory);
+OomEvent oomEventWithAdvice(const OutOfMemory& error, const SearchStart& search,
+                            const CachingAllocator& allocator, MemoryKind memory);
 
 std::string adviceOnTraining(const SettingValues& settings, const OomReport& report, MemoryKind memory);
 

@@ -104,7 +104,7 @@ private:
         } catch (const OutOfMemory& error) {
             if (m_state->search)
                 collectSteps();
-            m_result.oom = adviseOn(error, m_setup, m_allocator, m_device.info().memory);
+            m_result.oom = oomEventWithAdvice(error, m_setup, m_allocator, m_device.info().memory);
             m_recorder.sampleDevice();
             m_recorder.add(*m_result.oom);
             return Outcome::OutOfMemory;

@@ -83,7 +83,7 @@ public:
             m_result.outcome = train() ? Outcome::Done : Outcome::Cancelled;
         } catch (const OutOfMemory& error) {
             m_result.outcome = Outcome::OutOfMemory;
-            OomEvent event = eventOf(error, m_allocator, m_device.info().memory);
+            OomEvent event = oomEventOf(error, m_allocator, m_device.info().memory);
             event.remedy = dynamic_cast<const HostOutOfMemory*>(&error)
                                ? "To fit, free some host memory, or search on the GPU (--search-on gpu)."
                                : adviceOnTraining(valuesOf(m_settings), event.report, m_device.info().memory);
@@ -126,7 +126,7 @@ private:
         const std::optional<Checkpoint>& resumed = m_job.resumeFrom;
         const auto listener = [this](bool changesBatchNorm) {
             return [this, changesBatchNorm](const OutOfMemory& error, std::size_t failed, std::size_t next) {
-                OomEvent event = eventOf(error, m_allocator, m_device.info().memory);
+                OomEvent event = oomEventOf(error, m_allocator, m_device.info().memory);
                 event.remedy =
                     concat("Split ", failed, " maps into chunks of ", next, ".",
                            changesBatchNorm

@@ -43,7 +43,7 @@ private:
         const MapState state{.status = m_steps == last ? SearchStatus::StepLimit : SearchStatus::Running,
                              .steps = m_steps,
                              .mostOpenCells = 2 * (batch.rules.size.width + batch.rules.size.height)};
-        m_device.leave(batch.states, std::vector(batch.count, state));
+        m_device.setDownload(batch.states, std::vector(batch.count, state));
     }
 
     PhantomDevice& m_device;

@@ -60,30 +60,30 @@ ExamplesByMap ExampleReader::readFolder(const fs::path& folder, Moves moves,
         for (const fs::path& file : std::exchange(listing.maps, {}))
             skipOnError("", [&] {
                 if (std::vector<MapReading> readings = readNotingWarnings(file); eachMarksOneCell(readings))
-                    m_passedOver.add(file, "each of its maps marks one cell, as starts and goals do; a "
-                                           "problems.csv states those");
+                    m_skipped.add(file, "each of its maps marks one cell, as starts and goals do; a "
+                                        "problems.csv states those");
                 else
                     examples.merge(examplesOf(file, std::move(readings)));
             });
     }
-    passOver(listing, splits, "no row of problems.csv names it");
+    noteSkipped(listing, splits, "no row of problems.csv names it");
     return examples;
 }
 
-void ExampleReader::passOverAllBut(const fs::path& folder, const std::vector<fs::path>& splits)
+void ExampleReader::skipAllButSplits(const fs::path& folder, const std::vector<fs::path>& splits)
 {
-    passOver(listFolder(folder), splits, "it lies beside the folders of the splits, and belongs in them");
+    noteSkipped(listFolder(folder), splits, "it lies beside the folders of the splits, and belongs in them");
 }
 
-void ExampleReader::passOver(const FolderListing& listing, const std::vector<fs::path>& splits,
-                             std::string_view whyNotItsMaps)
+void ExampleReader::noteSkipped(const FolderListing& listing, const std::vector<fs::path>& splits,
+                                std::string_view reasonForMaps)
 {
     const auto note = [this](const fs::path& path, std::string_view reason) {
         if (!m_namedByProblems.contains(path.lexically_normal()))
-            m_passedOver.add(path, reason);
+            m_skipped.add(path, reason);
     };
     for (const fs::path& file : listing.maps)
-        note(file, whyNotItsMaps);
+        note(file, reasonForMaps);
     for (const auto& [file, reason] : listing.others)
         note(file, reason);
     for (const fs::path& subfolder : listing.subfolders) {
@@ -101,7 +101,7 @@ void ExampleReader::noteAsNamed(const fs::path& file)
 void ExampleReader::report(Dataset& data) const
 {
     data.skipped = m_failures;
-    m_passedOver.appendTo(data.skipped);
+    m_skipped.appendTo(data.skipped);
     m_warnings.appendTo(data.warnings);
 }
 

@@ -32,8 +32,8 @@ public:
     ExamplesByMap readMaps(const std::filesystem::path& file);
 
     /// Notes all that the folder holds besides its splits as skipped.
-    void passOverAllBut(const std::filesystem::path& folder,
-                        const std::vector<std::filesystem::path>& splits);
+    void skipAllButSplits(const std::filesystem::path& folder,
+                          const std::vector<std::filesystem::path>& splits);
 
     /// From now on, a map's goal does not depend on the maps that were read before it.
     void drawGoalsByContent() { m_goals.reset(); }
@@ -42,8 +42,8 @@ public:
     void report(Dataset& data) const;
 
 private:
-    void passOver(const FolderListing& listing, const std::vector<std::filesystem::path>& splits,
-                  std::string_view whyNotItsMaps);
+    void noteSkipped(const FolderListing& listing, const std::vector<std::filesystem::path>& splits,
+                     std::string_view reasonForMaps);
     void noteAsNamed(const std::filesystem::path& file);
     ExamplesByMap examplesOf(const std::filesystem::path& file, std::vector<MapReading> readings);
     template <class Action>
@@ -58,7 +58,7 @@ private:
     MapOptions m_options;
     std::stop_token m_stop;
     std::vector<std::string> m_failures;
-    FileNotes m_passedOver;
+    FileNotes m_skipped;
     FileNotes m_warnings;
     std::set<std::filesystem::path> m_namedByProblems; ///< With the folders that lead to them.
     std::map<std::filesystem::path, std::shared_ptr<const std::vector<MapReading>>> m_mapsOfProblems;

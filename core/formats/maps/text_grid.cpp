@@ -190,7 +190,7 @@ std::int64_t countRows(const Layout& layout)
 }
 
 /// Keeps a tiny value from becoming 0, and so a wall.
-float narrowed(double value)
+float toFloat(double value)
 {
     if (value == 0 || !std::isfinite(value))
         return static_cast<float>(value);
@@ -211,7 +211,7 @@ void readRow(Fields row, const Layout& layout, const Lines& lines, std::vector<f
             lines.fail(
                 concat("value ", column + 1,
                        field.empty() ? " is empty" : concat(", ", excerpt(field), ", is not a number")));
-        values.push_back(narrowed(*value));
+        values.push_back(toFloat(*value));
     }
     if (column < layout.width)
         lines.fail(concat("it is cut off: it has ", counted(column, "value"), ", and the first row has ",

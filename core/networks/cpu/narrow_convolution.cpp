@@ -280,7 +280,8 @@ void convolve(const Convolution& convolution, const float* input, const float* w
 void findInputGradient(const Convolution& convolution, const float* byOutput, const float* weights,
                        float* byInput, Workspace& workspace)
 {
-    convolveWith(convolution.reversed(), byOutput, turnedWeightsOf(convolution, weights), byInput, workspace);
+    convolveWith(convolution.reversed(), byOutput, flippedWeightsOf(convolution, weights), byInput,
+                 workspace);
 }
 
 void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,

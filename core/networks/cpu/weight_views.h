@@ -12,7 +12,7 @@ inline auto weightsOf(const Convolution& convolution, const float* weights)
 }
 
 /// Those of `convolution.reversed()`, whose outputs are this one's inputs.
-inline auto turnedWeightsOf(const Convolution& convolution, const float* weights)
+inline auto flippedWeightsOf(const Convolution& convolution, const float* weights)
 {
     return [=](int in, int out, int tap) { return weights[convolution.indexOf(out, in, 8 - tap)]; };
 }

@@ -49,7 +49,7 @@ public:
         return {tile / m_across / m_down, tile / m_across % m_down * tileSize, tile % m_across * tileSize, 0};
     }
 
-    /// Calls `work(share, block, isSharesFirst)`.
+    /// Calls `work(share, block, isFirstOfShare)`.
     template <class Work>
     void forEachBlock(Work work) const
     {
@@ -214,7 +214,7 @@ void convolveWith(const Convolution& convolution, const float* input, WeightOf w
     filters.forEachWeight([&](float& value, int out, int in, int tap) { value = weightOf(out, in, tap); });
     filters.transform<fromWeights>();
 
-    Tiling(convolution.input).forEachBlock([&](int share, Block block, bool /*isSharesFirst*/) {
+    Tiling(convolution.input).forEachBlock([&](int share, Block block, bool /*isFirstOfShare*/) {
         inputs.read<fromInput>(input, share, block);
         for (int point = 0; point < points; ++point) {
             multiply({.rows = block.count,
@@ -254,7 +254,8 @@ void convolve(const Convolution& convolution, const float* input, const float* w
 void findInputGradient(const Convolution& convolution, const float* byOutput, const float* weights,
                        float* byInput, Workspace& workspace)
 {
-    convolveWith(convolution.reversed(), byOutput, turnedWeightsOf(convolution, weights), byInput, workspace);
+    convolveWith(convolution.reversed(), byOutput, flippedWeightsOf(convolution, weights), byInput,
+                 workspace);
 }
 
 void findWeightGradient(const Convolution& convolution, const float* input, const float* byOutput,
@@ -267,7 +268,7 @@ void findWeightGradient(const Convolution& convolution, const float* input, cons
     if (workspace.isRehearsal())
         return;
 
-    tiling.forEachBlock([&](int share, Block block, bool isSharesFirst) {
+    tiling.forEachBlock([&](int share, Block block, bool isFirstOfShare) {
         inputs.read<fromInput>(input, share, block);
         outputs.read<fromOutput>(byOutput, share, block);
         for (int point = 0; point < points; ++point) {
@@ -279,7 +280,7 @@ void findWeightGradient(const Convolution& convolution, const float* input, cons
                       .leftColumnStride = inputs.tileStride(),
                       .right = {outputs.at(share, point), outputs.tileStride()},
                       .result = sums.panelsOf<float>(share * points + point),
-                      .addsToResult = !isSharesFirst});
+                      .addsToResult = !isFirstOfShare});
         }
     });
     sums.joinShares(tiling.shares());

@@ -41,7 +41,7 @@ Evaluation::Evaluation(const SearchSite& site, std::span<const Example> examples
         checkScorable(example, examples.front());
         const auto [entry, isNew] = numbers.try_emplace(&example.grid(), m_tasks.size());
         std::vector<Task>& tasks =
-            isNew || !options.joinsRows ? m_tasks.emplace_back() : m_tasks[entry->second];
+            isNew || !options.groupsByMap ? m_tasks.emplace_back() : m_tasks[entry->second];
         std::ranges::move(drawEvaluationTasks(example, m_moves, options.startsPerMap, random),
                           std::back_inserter(tasks));
         if (const Task& last = tasks.back(); std::isinf(last.shortestLength))
@@ -61,13 +61,13 @@ std::optional<ByMap<Answer>> Evaluation::solve(const Planner& planner, const std
 {
     ByMap<Answer> answers;
     for (const std::vector<Task>& tasks : m_tasks) {
-        const auto goesOn = [&](double share) {
+        const auto shouldContinue = [&](double share) {
             if (showProgress)
                 showProgress((static_cast<double>(answers.size()) + share) /
                              static_cast<double>(m_tasks.size()));
             return !stop.stop_requested();
         };
-        std::vector<Answer> onMap = m_solver.solve(tasks, planner, goesOn);
+        std::vector<Answer> onMap = m_solver.solve(tasks, planner, shouldContinue);
         if (onMap.size() < tasks.size())
             return std::nullopt;
         answers.push_back(std::move(onMap));

@@ -14,7 +14,7 @@ struct EvaluationOptions {
     Moves moves = Moves::Moore;
     int startsPerMap = testStarts; ///< And so the most problems that are searched at once.
     Splitter::Listener onSplit;
-    bool joinsRows = true; ///< Whether examples that share a map count as one map.
+    bool groupsByMap = true; ///< Whether examples that share a map count as one map.
     Measuring measuring;
 };
 

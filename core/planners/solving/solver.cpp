@@ -25,7 +25,8 @@ Solver::Solver(const SearchSite& site, Moves moves, Splitter splitter, Measuring
 {
 }
 
-std::vector<Answer> Solver::solve(std::span<const Task> tasks, const Planner& planner, const GoesOn& goesOn)
+std::vector<Answer> Solver::solve(std::span<const Task> tasks, const Planner& planner,
+                                  const ShouldContinue& shouldContinue)
 {
     m_site.jobAllocator().markStep(Phase::EncoderForward, 0);
     const Steering steering =
@@ -34,8 +35,8 @@ std::vector<Answer> Solver::solve(std::span<const Task> tasks, const Planner& pl
     bool hasStopped = false;
     std::vector<Answer> answers;
     m_splitter.forEachChunk(tasks, [&](std::span<const Task> chunk) {
-        hasStopped =
-            hasStopped || !goesOn(static_cast<double>(answers.size()) / static_cast<double>(tasks.size()));
+        hasStopped = hasStopped ||
+                     !shouldContinue(static_cast<double>(answers.size()) / static_cast<double>(tasks.size()));
         if (!hasStopped)
             std::ranges::move(solveAtOnce(chunk, steering, planner.gRatio), std::back_inserter(answers));
     });

@@ -27,10 +27,11 @@ public:
     Solver(const SearchSite& site, Moves moves, Splitter splitter, Measuring measuring = {});
 
     /// Is asked before each chunk, and told the share of the tasks that is done.
-    using GoesOn = std::function<bool(double)>;
+    using ShouldContinue = std::function<bool(double)>;
 
     /// The tasks are on one map. If it is not to go on, the later ones get no answer.
-    std::vector<Answer> solve(std::span<const Task> tasks, const Planner& planner, const GoesOn& goesOn);
+    std::vector<Answer> solve(std::span<const Task> tasks, const Planner& planner,
+                              const ShouldContinue& shouldContinue);
 
     std::size_t chunk() const { return m_splitter.chunk(); }
 

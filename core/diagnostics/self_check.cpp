@@ -7,7 +7,7 @@
 #include "core/memory/caching_allocator.h"
 #include "core/memory/out_of_memory.h"
 #include "core/memory/size_rules.h"
-#include "core/memory/workspace.h"
+#include "core/networks/kernels.h"
 #include "core/networks/optimiser.h"
 
 #include <algorithm>
@@ -62,41 +62,6 @@ StepResult takeStep(Device& device, const Model& model, std::unique_ptr<NetworkK
             toHost(device, byInput), stepped.parameters, stepped.statistics};
 }
 
-/// The output, and the gradients by the input and by the weights.
-std::array<std::vector<float>, 3> convolveRandomValues(Device& device, const Convolution& convolution,
-                                                       NetworkKernels& kernels)
-{
-    DirectAllocator allocator(device);
-    Workspace workspace(allocator);
-    Random random(1);
-    const auto drawn = [&](std::size_t count) {
-        std::vector<float> values(count);
-        std::ranges::generate(values, [&] { return random.fraction() - 0.5; });
-        return toDevice(device, allocator, values, Owner::Activations);
-    };
-    const auto input = drawn(convolution.input.values());
-    const auto byOutput = drawn(convolution.output().values());
-    const auto weights = drawn(convolution.weights());
-    const auto output = drawn(byOutput.size());
-    const auto byInput = drawn(input.size());
-    const auto byWeights = drawn(weights.size());
-    kernels.convolve(convolution, input.data(), weights.data(), output.data(), workspace);
-    kernels.findInputGradient(convolution, byOutput.data(), weights.data(), byInput.data(), workspace);
-    kernels.findWeightGradient(convolution, input.data(), byOutput.data(), byWeights.data(), workspace);
-    return {toHost(device, output), toHost(device, byInput), toHost(device, byWeights)};
-}
-
-CheckResult compareParts(std::string name, std::span<const std::vector<float>> actual,
-                         std::span<const std::vector<float>> expected, double tolerance)
-{
-    double worst = 0;
-    for (std::size_t part = 0; part < expected.size(); ++part) {
-        const double error = relativeError(actual[part], expected[part]);
-        worst = std::isnan(error) ? INFINITY : std::max(worst, error);
-    }
-    return {std::move(name), worst <= tolerance, concat("error ", worst, " against plain convolutions")};
-}
-
 } // namespace
 
 CheckResult checkAgainstCpu(Device& device, const HostBatch& batch, const SearchOptions& options)
@@ -148,20 +113,22 @@ std::vector<std::uint8_t> samplePictures(const Architecture& model, std::size_t 
     return rgb;
 }
 
+CheckResult compareParts(std::string name, std::span<const std::vector<float>> actual,
+                         std::span<const std::vector<float>> expected, double tolerance)
+{
+    double worst = 0;
+    for (std::size_t part = 0; part < expected.size(); ++part) {
+        const double error = relativeError(actual[part], expected[part]);
+        worst = std::isnan(error) ? INFINITY : std::max(worst, error);
+    }
+    return {std::move(name), worst <= tolerance, concat("error ", worst, " against plain convolutions")};
+}
+
 CheckResult checkTrainingStep(Device& device, const Model& model)
 {
     return compareParts(concat("a training step of ", nameOf(model.kind())),
                         takeStep(device, model, makeNetworkKernels(device)),
                         takeStep(*openCpu(), model, makePlainNetworkKernels()), 1e-3);
-}
-
-CheckResult checkConvolution(Device& device, const Convolution& convolution)
-{
-    return compareParts(concat(convolution.side == 1 ? "a 1x1" : "a", " convolution from ",
-                               convolution.input.channels, " to ",
-                               counted(convolution.outChannels, "channel")),
-                        convolveRandomValues(device, convolution, *makeNetworkKernels(device)),
-                        convolveRandomValues(*openCpu(), convolution, *makePlainNetworkKernels()), 1e-5);
 }
 
 std::vector<CheckResult> runSelfCheck(Device& device)

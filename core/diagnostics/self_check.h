@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/diagnostics/sample_batch.h"
-#include "core/networks/kernels.h"
 #include "core/networks/model.h"
 
 #include <string>
@@ -24,15 +23,13 @@ CheckResult checkRecoveryFromOom(Device& device);
 /// Random pictures for a model on this many cells; none if it takes maps.
 std::vector<std::uint8_t> samplePictures(const Architecture& model, std::size_t cells);
 
+/// Passes if no part is further than `tolerance` from what plain convolutions gave.
+CheckResult compareParts(std::string name, std::span<const std::vector<float>> actual,
+                         std::span<const std::vector<float>> expected, double tolerance);
+
 /// Takes a model forward and backward and steps it, on `device` and with plain convolutions on the CPU, and
 /// compares costs, gradients and the stepped model.
 CheckResult checkTrainingStep(Device& device, const Model& model);
-
-/// Compares a convolution of random values and both its gradients with the plain ones.
-CheckResult checkConvolution(Device& device, const Convolution& convolution);
-
-/// Wide enough for cuBLAS, and too large for a GPU to unfold at once.
-constexpr Convolution convolutionOfTwoBands{{1, 43, 43, 512}, 64};
 
 /// Small searches over both engines and every kind of move and horizon, the recovery, and a training step.
 std::vector<CheckResult> runSelfCheck(Device& device);

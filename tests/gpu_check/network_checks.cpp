@@ -8,6 +8,7 @@
 #include "core/maps/endpoints.h"
 #include "core/training/training_settings.h"
 #include "tests/gpu_check/checks.h"
+#include "tests/gpu_check/convolution_check.h"
 
 #include <algorithm>
 

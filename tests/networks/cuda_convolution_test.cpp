@@ -1,5 +1,5 @@
 #include "core/device/devices.h"
-#include "core/diagnostics/self_check.h"
+#include "tests/gpu_check/convolution_check.h"
 #include "tests/standin/standin.h"
 #include "tests/support/suite.h"
 

@@ -5,6 +5,7 @@
 #include "core/networks/inspection.h"
 #include "core/networks/kernels.h"
 #include "core/networks/optimiser.h"
+#include "tests/gpu_check/convolution_check.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/suite.h"
 

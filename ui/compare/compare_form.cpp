@@ -25,7 +25,7 @@ CompareForm::CompareForm(CompareControl& control, const ActiveModel& active, Fil
                          const SettingsStore& settings, Notices& notices)
     : m_control(control), m_models(new QListWidget)
 {
-    describeField(m_models, tr("Models"), tr("Double-click a model, or press F2, to name it."));
+    describeField(m_models, "Models", "Double-click a model, or press F2, to name it.");
     m_models->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_models->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(
@@ -49,7 +49,7 @@ CompareForm::CompareForm(CompareControl& control, const ActiveModel& active, Fil
     keepUp([this](const CompareChoices& choices) { showModels(choices); });
     stackIn(this, {makeDataField(), makeSplitField(), makeModelButtons(active, files), m_models,
                    makeOptions(settings, notices)});
-    setTabOrder(findChild<QToolButton*>(tr("Remove the model")), m_models);
+    setTabOrder(findChild<QToolButton*>("Remove the model"), m_models);
 }
 
 void CompareForm::keepUp(const std::function<void(const CompareChoices&)>& show)
@@ -61,8 +61,8 @@ void CompareForm::keepUp(const std::function<void(const CompareChoices&)>& show)
 QWidget* CompareForm::makeDataField()
 {
     auto* const line = new QLineEdit;
-    line->setPlaceholderText(tr("The example's maps"));
-    describeField(line, tr("Problems"), tr("A folder of maps, a NumPy archive, or a MovingAI scenario."));
+    line->setPlaceholderText("The example's maps");
+    describeField(line, "Problems", "A folder of maps, a NumPy archive, or a MovingAI scenario.");
     connect(line, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_control.change([&](CompareChoices& choices) { choices.data = toPath(text).string(); });
     });
@@ -71,17 +71,16 @@ QWidget* CompareForm::makeDataField()
             line->setText(fromPath(choices.data));
     });
 
-    auto* const menu = new QMenu(tr("Choose the problems"), this);
+    auto* const menu = new QMenu("Choose the problems", this);
     menu->setIcon(iconOf(Icon::Open));
-    menu->addAction(tr("A &Folder of Maps…"), this, [=, this] {
-        askForFolder(this, tr("Compare on a Folder"), [line](const QString& path) { line->setText(path); });
+    menu->addAction("A &Folder of Maps…", this, [=, this] {
+        askForFolder(this, "Compare on a Folder", [line](const QString& path) { line->setText(path); });
     });
-    menu->addAction(tr("An &Archive or a Scenario…"), this, [=, this] {
-        askToOpen(this, tr("Compare on an Archive or a Scenario"),
-                  tr("Archives and scenarios (*.npz *.npy *.scen)"),
+    menu->addAction("An &Archive or a Scenario…", this, [=, this] {
+        askToOpen(this, "Compare on an Archive or a Scenario", "Archives and scenarios (*.npz *.npy *.scen)",
                   [line](const QStringList& paths) { line->setText(paths.front()); });
     });
-    menu->addAction(tr("The &Example's Maps"), line, &QLineEdit::clear);
+    menu->addAction("The &Example's Maps", line, &QLineEdit::clear);
     return inRow({line, makeButton(menu->menuAction())});
 }
 
@@ -90,18 +89,17 @@ QWidget* CompareForm::makeSplitField()
 {
     QFormLayout* const form = makeForm(new QWidget(this));
     auto* const split = new QComboBox;
-    split->addItems({tr("Test"), tr("Validation"), tr("Training"), tr("All")});
-    addRow(*form, tr("Split"), split, tr("The part of the data on which the planners are scored."));
+    split->addItems({"Test", "Validation", "Training", "All"});
+    addRow(*form, "Split", split, "The part of the data on which the planners are scored.");
     connect(split, &QComboBox::activated, this, [this](int index) {
         m_control.change([=](CompareChoices& choices) { choices.split = static_cast<Split>(index); });
     });
     auto* const limit = new QSpinBox;
     limit->setRange(0, 1'000'000);
-    limit->setSpecialValueText(tr("All"));
-    addRow(
-        *form, tr("Rows a map"), limit,
-        tr("Of the rows of a scenario or a problems.csv that share a map, at most so many are taken, evenly "
-           "spread. With 0, all are."));
+    limit->setSpecialValueText("All");
+    addRow(*form, "Rows a map", limit,
+           "Of the rows of a scenario or a problems.csv that share a map, at most so many are taken, evenly "
+           "spread. With 0, all are.");
     connect(limit, &QSpinBox::valueChanged, this,
             [this](int rows) { m_control.change([=](CompareChoices& choices) { choices.limit = rows; }); });
     keepUp([=](const CompareChoices& choices) {
@@ -118,24 +116,24 @@ QWidget* CompareForm::makeModelButtons(const ActiveModel& active, FileOpener& fi
     const auto add = [this](const ModelChoice& model) {
         m_control.change([&](CompareChoices& choices) { choices.add(model); });
     };
-    auto* const menu = new QMenu(tr("Add a model"), this);
+    auto* const menu = new QMenu("Add a model", this);
     menu->setIcon(iconOf(Icon::Add));
-    menu->addAction(tr("From &Files…"), this, [this, &files] {
+    menu->addAction("From &Files…", this, [this, &files] {
         std::string patterns;
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
-        askToOpen(this, tr("Add Models"), textOf("Models (", trimmed(patterns), ")"),
+        askToOpen(this, "Add Models", textOf("Models (", trimmed(patterns), ")"),
                   [&files](const QStringList& paths) { files.open(paths); });
     });
-    QAction* const own = menu->addAction(tr("The One &Last Opened or Trained"), this, [add, &active] {
+    QAction* const own = menu->addAction("The One &Last Opened or Trained", this, [add, &active] {
         add({active.own()->name, {}, active.own()});
     });
     connect(menu, &QMenu::aboutToShow, own, [own, &active] { own->setEnabled(active.own() != nullptr); });
     for (const ModelChoice& bundled : bundledChoices())
         menu->addAction(textOf("The Bundled ", bundled.name), this, [=] { add(bundled); });
-    menu->addAction(tr("The Bundled Model for Terrain"), this, [=] { add({"Terrain", terrainResource}); });
+    menu->addAction("The Bundled Model for Terrain", this, [=] { add({"Terrain", terrainResource}); });
 
-    auto* const remove = new QAction(iconOf(Icon::Remove), tr("Remove the model"), this);
+    auto* const remove = new QAction(iconOf(Icon::Remove), "Remove the model", this);
     connect(remove, &QAction::triggered, this, [this] {
         m_control.change([row = m_models->currentRow()](CompareChoices& choices) {
             choices.models.erase(row < 0 ? choices.models.end() - 1 : choices.models.begin() + row);
@@ -143,19 +141,19 @@ QWidget* CompareForm::makeModelButtons(const ActiveModel& active, FileOpener& fi
     });
     keepUp([remove](const CompareChoices& choices) { remove->setEnabled(!choices.models.empty()); });
     return inRow(
-        {withRole("heading", makeNote(tr("Models"))), makeButton(menu->menuAction()), makeButton(remove)});
+        {withRole("heading", makeNote("Models")), makeButton(menu->menuAction()), makeButton(remove)});
 }
 
 QWidget* CompareForm::makeOptions(const SettingsStore& settings, Notices& notices)
 {
     QFormLayout& form = *makeForm(new QWidget);
     auto* const moves = new QComboBox;
-    moves->addItem(tr("Automatic"));
+    moves->addItem("Automatic");
     for (const Moves kind : enumValues<Moves>())
         moves->addItem(capitalised(textOf(nameOf(kind))));
-    addRow(form, tr("Moves"), moves,
-           tr("For every planner. Automatic: the models' own; octile on ROS and MovingAI maps; otherwise "
-              "moore."));
+    addRow(form, "Moves", moves,
+           "For every planner. Automatic: the models' own; octile on ROS and MovingAI maps; otherwise "
+           "moore.");
     connect(moves, &QComboBox::activated, this, [this](int index) {
         m_control.change([=](CompareChoices& choices) {
             choices.moves = index == 0 ? std::nullopt : std::optional(static_cast<Moves>(index - 1));
@@ -167,7 +165,7 @@ QWidget* CompareForm::makeOptions(const SettingsStore& settings, Notices& notice
         m_control.change([&](CompareChoices& choices) { choices.reading = values; });
     });
     reading->collectWith(settings);
-    auto* const fold = new Fold(tr("More options"), {form.parentWidget(), reading});
+    auto* const fold = new Fold("More options", {form.parentWidget(), reading});
     keepUp([=](const CompareChoices& choices) {
         moves->setCurrentIndex(choices.moves ? static_cast<int>(*choices.moves) + 1 : 0);
         reading->setValues(choices.reading);

@@ -95,7 +95,7 @@ PlannerTableView::PlannerTableView(CompareControl& control)
     : m_control(control), m_description(new ElidingLabel(QPalette::PlaceholderText)), m_view(new QTreeWidget)
 {
     m_view->setObjectName("planners");
-    m_view->setAccessibleName(tr("Planners"));
+    m_view->setAccessibleName("Planners");
     m_view->setItemDelegate(new ScoreCells(m_view));
     m_view->setRootIsDecorated(false);
     m_view->setUniformRowHeights(true);
@@ -134,20 +134,19 @@ QLayout* PlannerTableView::makeHeading()
         });
         row->addWidget(box);
     };
-    addSwitch(tr("Every weight"), tr("A row for each point of weighted A*'s curve."),
-              &TableChoices::hasEveryWeight);
-    addSwitch(tr("Differences"), tr("Each planner's scores less the first one's, on the same draws of maps."),
+    addSwitch("Every weight", "A row for each point of weighted A*'s curve.", &TableChoices::hasEveryWeight);
+    addSwitch("Differences", "Each planner's scores less the first one's, on the same draws of maps.",
               &TableChoices::showsDifferences);
 
-    auto* const menu = new QMenu(tr("Copy"), this);
+    auto* const menu = new QMenu("Copy", this);
     for (const auto& [text, format] :
-         {std::pair{tr("&Markdown"), TableFormat::Markdown}, std::pair{tr("&LaTeX"), TableFormat::Latex},
-          std::pair{tr("Plain &Text"), TableFormat::Text}}) {
+         {std::pair{"&Markdown", TableFormat::Markdown}, std::pair{"&LaTeX", TableFormat::Latex},
+          std::pair{"Plain &Text", TableFormat::Text}}) {
         menu->addAction(text, this, [this, chosen = format] {
             QGuiApplication::clipboard()->setText(QString::fromStdString(written(m_table.cells, chosen)));
         });
     }
-    menu->menuAction()->setToolTip(tr("Copy the table as it stands here."));
+    menu->menuAction()->setToolTip("Copy the table as it stands here.");
     menu->setIcon(iconOf(Icon::Copy));
     row->addWidget(makeButton(menu->menuAction(), "button"));
     return row;

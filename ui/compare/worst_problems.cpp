@@ -15,12 +15,12 @@ namespace astarscope::ui {
 WorstProblems::WorstProblems(CompareControl& control)
     : m_control(control), m_planner(new QComboBox), m_failing(new QComboBox), m_list(new QTreeWidget)
 {
-    describeField(m_planner, tr("Worst for"), tr("The planner whose problems are listed."));
+    describeField(m_planner, "Worst for", "The planner whose problems are listed.");
     m_planner->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    describeField(m_failing, tr("Worst by"), tr("The most steps first, or the worst paths."));
-    m_failing->addItems({tr("by steps"), tr("by path")});
+    describeField(m_failing, "Worst by", "The most steps first, or the worst paths.");
+    m_failing->addItems({"by steps", "by path"});
     m_list->setObjectName("worst");
-    m_list->setAccessibleName(tr("Worst problems"));
+    m_list->setAccessibleName("Worst problems");
     m_list->setColumnCount(3);
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
@@ -77,7 +77,7 @@ void WorstProblems::listProblems()
     m_list->clear();
     m_places =
         worstProblems(comparison, planner, static_cast<Failing>(m_failing->currentIndex()), mostProblems);
-    m_list->setHeaderLabels({tr("Problem"), tr("Steps"), titleOfExcess(comparison)});
+    m_list->setHeaderLabels({"Problem", "Steps", titleOfExcess(comparison)});
     const auto alignFigures = [](QTreeWidgetItem* item) {
         for (const int column : {1, 2})
             item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);

@@ -18,7 +18,7 @@ ExportDialog::ExportDialog(QWidget* parent, FigureRuns runs, const NamedRuns& of
                            const FigureOptions& options)
     : QDialog(parent), m_runs(std::move(runs)), m_preview(makeNote())
 {
-    setWindowTitle(tr("Export"));
+    setWindowTitle("Export");
     setAttribute(Qt::WA_DeleteOnClose);
     QStringList names;
     for (const NamedRun& each : ofSession) {
@@ -27,14 +27,14 @@ ExportDialog::ExportDialog(QWidget* parent, FigureRuns runs, const NamedRuns& of
     }
     m_form = new FigureForm(m_runs, names, options);
     m_preview->setObjectName("preview");
-    m_preview->setAccessibleName(tr("Preview"));
+    m_preview->setAccessibleName("Preview");
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setFixedSize(760, 560);
 
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->button(QDialogButtonBox::Close)->setIcon({}); // The style's is black, in any theme.
-    m_exportButtons = {buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole),
-                       buttons->addButton(tr("Save…"), QDialogButtonBox::ActionRole)};
+    m_exportButtons = {buttons->addButton("Copy", QDialogButtonBox::ActionRole),
+                       buttons->addButton("Save…", QDialogButtonBox::ActionRole)};
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_exportButtons.front(), &QPushButton::clicked, this,
             [this] { emit exportWanted({}, renamedRuns(), m_form->options(), m_form->names()); });
@@ -102,15 +102,16 @@ void ExportDialog::showProblem(const QString& message)
 void ExportDialog::askForFile()
 {
     const FigureOptions options = m_form->options();
-    QStringList filters{tr("PNG image (*.png)"), tr("PDF figure (*.pdf)"), tr("SVG figure (*.svg)")};
+    QStringList filters{"PNG image (*.png)", "PDF figure (*.pdf)", "SVG figure (*.svg)"};
     if (m_runs.comparison && options.plot != "map" && options.plot != "steps")
-        filters << tr("CSV with a row for each problem and planner (*.csv)") << tr("Markdown tables (*.md)")
-                << tr("LaTeX tables (*.tex)");
+        filters << "CSV with a row for each problem and planner (*.csv)"
+                << "Markdown tables (*.md)"
+                << "LaTeX tables (*.tex)";
     else if (options.plot != "map" && options.plot != "segments")
-        filters << tr("CSV table (*.csv)");
+        filters << "CSV table (*.csv)";
     if (canBeAnimated(m_runs, options.plot))
-        filters << tr("Animated GIF (*.gif)");
-    askToSave(this, tr("Export"), textOf(options.plot), filters, [=, this](const QString& path) {
+        filters << "Animated GIF (*.gif)";
+    askToSave(this, "Export", textOf(options.plot), filters, [=, this](const QString& path) {
         emit exportWanted(path, renamedRuns(), options, m_form->names());
         accept();
     });

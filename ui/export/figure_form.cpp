@@ -19,11 +19,11 @@ constexpr std::array limitMembers{&PlotScales::xMin, &PlotScales::xMax, &PlotSca
 QString titleOf(const FigureRuns& runs, const std::string& plot)
 {
     if (plot == "map" || plot == "all")
-        return plot == "map" ? QObject::tr("Map") : QObject::tr("All panels");
+        return plot == "map" ? "Map" : "All panels";
     QStringList titles;
     for (const ChartKind* kind : runs.chartsOf(plot))
         titles << (titles.isEmpty() ? kind->title : kind->title.toLower());
-    return titles.join(QObject::tr(" and "));
+    return titles.join(" and ");
 }
 
 std::optional<double> valueUnlessAutomatic(const QDoubleSpinBox& box)
@@ -37,7 +37,7 @@ FigureForm::FigureForm(const FigureRuns& runs, const QStringList& names, FigureO
     : m_runs(runs), m_given(std::move(options))
 {
     stackIn(this, {makeContentFields(names), makeSizeFields(),
-                   m_axisFields = new Fold(tr("Series and axes"), {makeAxisFields()})});
+                   m_axisFields = new Fold("Series and axes", {makeAxisFields()})});
     suitPlot();
 }
 
@@ -52,16 +52,16 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
     m_plot->setCurrentIndex(
         std::max(0, m_plot->findData(textOf(m_runs.has(m_given.plot) ? m_given.plot : m_runs.usualPlot()))));
     connect(m_plot, &QComboBox::activated, this, &FigureForm::suitPlot);
-    addRow(form, tr("Plot"), m_plot, tr("Maps are exported with their layers, at the cursor's step."));
-    m_everyMap = new QCheckBox(tr("Every run's map, in a row"));
+    addRow(form, "Plot", m_plot, "Maps are exported with their layers, at the cursor's step.");
+    m_everyMap = new QCheckBox("Every run's map, in a row");
     m_everyMap->setChecked(true);
     connect(m_everyMap, &QCheckBox::clicked, this, &FigureForm::changed);
-    addRow(form, m_everyMap->text(), m_everyMap, tr("Otherwise only that of the run in focus."));
-    addRow(form, tr("Title"), m_title = makeLine(tr("Title"), tr("None"), tr("It stands above the figure.")));
+    addRow(form, m_everyMap->text(), m_everyMap, "Otherwise only that of the run in focus.");
+    addRow(form, "Title", m_title = makeLine("Title", "None", "It stands above the figure."));
     m_title->setText(textOf(m_given.title));
     for (const QString& name : names) {
-        const QString label = tr("Name %1").arg(m_names.size() + 1);
-        m_names << makeLine(label, name, tr("What this run is called, in the figure and in the window."));
+        const QString label = QString("Name %1").arg(m_names.size() + 1);
+        m_names << makeLine(label, name, "What this run is called, in the figure and in the window.");
         addRow(form, label, m_names.back());
     }
     return form.parentWidget();
@@ -70,40 +70,40 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
 QWidget* FigureForm::makeSizeFields()
 {
     QFormLayout& form = *makeForm(new QWidget);
-    m_width = addNumber(form, tr("Width"), sideBoundsMm, "mm", m_given.widthMm, false,
-                        tr("Text keeps its size at any width."));
+    m_width = addNumber(form, "Width", sideBoundsMm, "mm", m_given.widthMm, false,
+                        "Text keeps its size at any width.");
     const auto preset = [this](const QString& text, double millimetres) {
         auto* const button = new QPushButton(text);
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, this, [=, this] { m_width->setValue(millimetres); });
         return button;
     };
-    form.addRow(inRow({preset(tr("One column"), 89), preset(tr("Two columns"), 183)}));
-    m_height = addNumber(form, tr("Height"), sideBoundsMm, "mm", m_given.heightMm, true,
-                         tr("Automatic follows the width."));
-    m_fontSize = addNumber(form, tr("Font size"), fontSizeBoundsPt, "pt", m_given.fontSizePt, true,
-                           tr("Automatic is 7 for one column, and 8 for two."));
-    m_lineWidth = addNumber(form, tr("Line width"), lineWidthBoundsPt, "pt", m_given.lineWidthPt, false,
-                            tr("Of the main lines; the others keep in proportion."));
-    m_resolution = addNumber(form, tr("Resolution"), resolutionBounds, "dpi", m_given.dotsPerInch, false,
-                             tr("Of a PNG, and of the map in a PDF or an SVG."));
+    form.addRow(inRow({preset("One column", 89), preset("Two columns", 183)}));
+    m_height =
+        addNumber(form, "Height", sideBoundsMm, "mm", m_given.heightMm, true, "Automatic follows the width.");
+    m_fontSize = addNumber(form, "Font size", fontSizeBoundsPt, "pt", m_given.fontSizePt, true,
+                           "Automatic is 7 for one column, and 8 for two.");
+    m_lineWidth = addNumber(form, "Line width", lineWidthBoundsPt, "pt", m_given.lineWidthPt, false,
+                            "Of the main lines; the others keep in proportion.");
+    m_resolution = addNumber(form, "Resolution", resolutionBounds, "dpi", m_given.dotsPerInch, false,
+                             "Of a PNG, and of the map in a PDF or an SVG.");
     return form.parentWidget();
 }
 
 QWidget* FigureForm::makeAxisFields()
 {
     QFormLayout& form = *makeForm(new QWidget);
-    const std::array names{tr("x from"), tr("x to"), tr("y from"), tr("y to")};
+    const std::array names{"x from", "x to", "y from", "y to"};
     for (std::size_t index = 0; index < names.size(); ++index) {
-        m_limits.at(index) = makeLine(names.at(index), index % 2 == 0 ? tr("From") : tr("To"),
-                                      index < 2 ? tr("A step, an epoch or a percentage.")
-                                                : tr("A size such as 300 MiB, or a number."));
+        m_limits.at(index) = makeLine(names.at(index), index % 2 == 0 ? "From" : "To",
+                                      index < 2 ? "A step, an epoch or a percentage."
+                                                : "A size such as 300 MiB, or a number.");
         if (const std::optional<double> limit = m_given.scales.*limitMembers.at(index))
             m_limits.at(index)->setText(textOf(std::llround(*limit)));
     }
-    addRow(form, tr("x axis"), inRow({m_limits[0], m_limits[1]}));
-    addRow(form, tr("y axis"), inRow({m_limits[2], m_limits[3]}));
-    form.addRow(withRole("muted", makeNote(tr("With no series ticked, the usual ones are drawn."))));
+    addRow(form, "x axis", inRow({m_limits[0], m_limits[1]}));
+    addRow(form, "y axis", inRow({m_limits[2], m_limits[3]}));
+    form.addRow(withRole("muted", makeNote("With no series ticked, the usual ones are drawn.")));
     for (const ChartKind* kind : m_runs.chartsOf("all")) {
         for (const std::string& key : kind->series) {
             if (m_series.contains(key))
@@ -132,7 +132,7 @@ QDoubleSpinBox* FigureForm::addNumber(QFormLayout& form, const QString& name, Bo
     box->setDecimals(bounds.highest > 100 ? 0 : 1);
     box->setSingleStep(bounds.highest > 10 ? 1 : 0.2);
     box->setRange(bounds.lowest - (mayBeAutomatic ? 1 : 0), bounds.highest);
-    box->setSpecialValueText(mayBeAutomatic ? tr("Automatic") : QString());
+    box->setSpecialValueText(mayBeAutomatic ? "Automatic" : QString());
     box->setValue(value.value_or(box->minimum()));
     box->setSuffix(' ' + unit);
     box->setKeyboardTracking(false);

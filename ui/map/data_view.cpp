@@ -90,7 +90,7 @@ DataView::DataView(const DataPreview& preview)
 {
     m_summary->setObjectName("dataSummary");
     m_skipped->setObjectName("skipped");
-    m_skipped->setAccessibleName(tr("What was skipped"));
+    m_skipped->setAccessibleName("What was skipped");
     m_skipped->setIconSize({16, 16});
     m_skipped->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QWidget* const split = inRow({m_split[0], m_split[1], m_split[2]});
@@ -99,7 +99,7 @@ DataView::DataView(const DataPreview& preview)
     auto* const parts = new QVBoxLayout(m_content);
     parts->setContentsMargins(0, 0, 0, 0);
     for (QWidget* part : std::initializer_list<QWidget*>{
-             split, withRole("heading", makeNote(tr("Sample problems, with the paths to learn"))), m_samples,
+             split, withRole("heading", makeNote("Sample problems, with the paths to learn")), m_samples,
              m_skippedHeading, m_skipped})
         parts->addWidget(part, part == m_samples ? 1 : 0);
     auto* const column = new QVBoxLayout(this);
@@ -116,13 +116,13 @@ void DataView::refresh()
     m_content->setVisible(data != nullptr);
     m_summary->setFont(data ? scaled(font(), 1.4, QFont::Bold) : font());
     if (!data)
-        return m_summary->setText(m_preview.error().isEmpty() ? tr("Reading the data…")
+        return m_summary->setText(m_preview.error().isEmpty() ? "Reading the data…"
                                                               : capitalised(m_preview.error()));
 
     const std::int64_t maps = data->train + data->validation + data->test;
     m_summary->setText(textOf(data->summary()));
-    const std::array parts{std::pair{tr("Training"), data->train},
-                           std::pair{tr("Validation"), data->validation}, std::pair{tr("Test"), data->test}};
+    const std::array parts{std::pair{"Training", data->train}, std::pair{"Validation", data->validation},
+                           std::pair{"Test", data->test}};
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const auto& [name, count] = parts.at(index);
         m_split.at(index)->setBars(
@@ -139,9 +139,9 @@ void DataView::refresh()
             item->setToolTip(toolTipOf(item->text()));
         }
     }
-    m_skippedHeading->setText(data->warnings.empty()  ? tr("Skipped")
-                              : data->skipped.empty() ? tr("Warnings")
-                                                      : tr("Skipped, and warnings"));
+    m_skippedHeading->setText(data->warnings.empty()  ? "Skipped"
+                              : data->skipped.empty() ? "Warnings"
+                                                      : "Skipped, and warnings");
     m_skippedHeading->setVisible(m_skipped->count() > 0);
     m_skipped->setVisible(m_skipped->count() > 0);
     m_skipped->setFixedHeight(std::min(m_skipped->count(), 5) * std::max(m_skipped->sizeHintForRow(0), 0) +

@@ -76,7 +76,7 @@ MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, 
             new MapView(jobs.session(), document, jobs, inspector, state);
         view->setParent(this);
         view->setPeers(m_views);
-        view->setAccessibleName(index == 0 ? tr("Map") : tr("Map %1").arg(index + 1));
+        view->setAccessibleName(index == 0 ? "Map" : textOf("Map ", index + 1));
         new MapInput(*view, jobs.session(), jobs.player(), document, inspector, notices, state);
     }
     auto* const legend = new LegendBar(m_views);
@@ -126,14 +126,14 @@ QLayout* MapArea::makeTools()
                 [this, tool] { m_state.change([&](Values& values) { values.tool = tool; }); });
         keepUp([=, this] { action->setChecked(m_state->tool == tool); });
     };
-    add(Tool::Inspect, Icon::Inspect, tr("&Inspect"), Qt::Key_I,
-        tr("Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
-           "start, the goal, or the map itself."));
-    add(Tool::Start, Icon::Start, tr("&Start"), Qt::Key_S, tr("Click to place the start."));
-    add(Tool::Goal, Icon::Goal, tr("&Goal"), Qt::Key_G, tr("Click to place the goal."));
-    add(Tool::Wall, Icon::Wall, tr("&Wall"), Qt::Key_W, tr("Drag to paint walls."));
-    add(Tool::Cost, Icon::Cost, tr("&Cost"), Qt::Key_C, tr("Drag to paint ground that costs more to cross."));
-    add(Tool::Erase, Icon::Erase, tr("&Erase"), Qt::Key_E, tr("Drag to erase walls and costs."));
+    add(Tool::Inspect, Icon::Inspect, "&Inspect", Qt::Key_I,
+        "Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
+        "start, the goal, or the map itself.");
+    add(Tool::Start, Icon::Start, "&Start", Qt::Key_S, "Click to place the start.");
+    add(Tool::Goal, Icon::Goal, "&Goal", Qt::Key_G, "Click to place the goal.");
+    add(Tool::Wall, Icon::Wall, "&Wall", Qt::Key_W, "Drag to paint walls.");
+    add(Tool::Cost, Icon::Cost, "&Cost", Qt::Key_C, "Drag to paint ground that costs more to cross.");
+    add(Tool::Erase, Icon::Erase, "&Erase", Qt::Key_E, "Drag to erase walls and costs.");
     m_toolActions = group->actions();
     connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
@@ -152,11 +152,11 @@ QLayout* MapArea::makeTools()
         describeField(box, name, help);
         return box;
     };
-    QSpinBox* const brush = makeNumber(tr("Brush"), tr("The brush's width in cells."), 1, m_state->brush);
+    QSpinBox* const brush = makeNumber("Brush", "The brush's width in cells.", 1, m_state->brush);
     connect(brush, &QSpinBox::valueChanged, this,
             [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
-    QSpinBox* const cost = makeNumber(tr("Painted cost"),
-                                      tr("What a painted cell costs; a free one costs 1."), 2, m_state->cost);
+    QSpinBox* const cost =
+        makeNumber("Painted cost", "What a painted cell costs; a free one costs 1.", 2, m_state->cost);
     cost->setPrefix("×");
     connect(cost, &QSpinBox::valueChanged, this,
             [this](int times) { m_state.change([&](Values& values) { values.cost = times; }); });
@@ -175,13 +175,13 @@ QLayout* MapArea::makeTools()
 
 QAction* MapArea::makeLayersAction()
 {
-    auto* const menu = new QMenu(tr("&Layers"), this);
+    auto* const menu = new QMenu("&Layers", this);
     menu->setIcon(iconOf(Icon::Layers));
     for (const auto& [text, member] :
-         {std::pair{tr("&History"), &Layers::history}, std::pair{tr("&Frontier"), &Layers::frontier},
-          std::pair{tr("&Path"), &Layers::path}, std::pair{tr("&Coarse Graph"), &Layers::coarseGraph},
-          std::pair{tr("Picture or &Terrain"), &Layers::picture},
-          std::pair{tr("&Demonstration"), &Layers::demonstration}}) {
+         {std::pair{"&History", &Layers::history}, std::pair{"&Frontier", &Layers::frontier},
+          std::pair{"&Path", &Layers::path}, std::pair{"&Coarse Graph", &Layers::coarseGraph},
+          std::pair{"Picture or &Terrain", &Layers::picture},
+          std::pair{"&Demonstration", &Layers::demonstration}}) {
         QAction* const action = menu->addAction(text, this, [this, isShown = member](bool isOn) {
             m_state.change([&](Values& values) { values.layers.*isShown = isOn; });
         });
@@ -213,20 +213,20 @@ QLayout* MapArea::makeViewButtons()
         m_viewActions << action;
         return action;
     };
-    QAction* const both = add(Icon::SideBySide, tr("Side &by Side"), {Qt::Key_B}, [this](bool isOn) {
+    QAction* const both = add(Icon::SideBySide, "Side &by Side", {Qt::Key_B}, [this](bool isOn) {
         m_state.change([&](Values& values) { values.isSideBySide = isOn; });
     });
     both->setCheckable(true);
     both->setToolTip(
-        toolTipOf(tr("Side by side (B). Show up to four runs under one cursor: choose Both, or pin a run.")));
+        toolTipOf("Side by side (B). Show up to four runs under one cursor: choose Both, or pin a run."));
     keepUp([=, this] { both->setChecked(m_state->isSideBySide); });
     refreshWith(m_jobs.session(), both,
                 [=, this] { both->setEnabled(m_jobs.session().entries().size() > 1); });
-    add(Icon::ZoomIn, tr("Zoom &In"), {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
+    add(Icon::ZoomIn, "Zoom &In", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
         [this] { m_views[0]->zoom(std::numbers::sqrt2); });
-    add(Icon::ZoomOut, tr("Zoom &Out"), {QKeySequence::ZoomOut},
+    add(Icon::ZoomOut, "Zoom &Out", {QKeySequence::ZoomOut},
         [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
-    add(Icon::Fit, tr("&Fit the Map"), {QKeySequence("Ctrl+0")},
+    add(Icon::Fit, "&Fit the Map", {QKeySequence("Ctrl+0")},
         [this] { m_state.change([](Values& values) { values.camera.reset(); }); });
 
     QVBoxLayout* const strip = makeStrip(m_viewActions);

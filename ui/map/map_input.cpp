@@ -165,14 +165,14 @@ void MapInput::showMenu(QPoint globalPosition)
     const auto add = [&](const QString& text, bool isEnabled, const auto& action) {
         menu->addAction(text, this, action)->setEnabled(isEnabled);
     };
-    add(tr("&Go to the Step That Expands It"), isExpanded, [=, this] { goToExpansion(cell, false); });
-    add(tr("&Play Until It Is Expanded"), isExpanded, [=, this] { goToExpansion(cell, true); });
-    add(tr("Show What Its Learned &Cost Depends On"), m_inspector.problem().map != nullptr,
+    add("&Go to the Step That Expands It", isExpanded, [=, this] { goToExpansion(cell, false); });
+    add("&Play Until It Is Expanded", isExpanded, [=, this] { goToExpansion(cell, true); });
+    add("Show What Its Learned &Cost Depends On", m_inspector.problem().map != nullptr,
         [=, this] { explain(cell); });
     menu->addSeparator();
     const bool canHoldAnEnd = m_view.isEditable() && scene.map->isPassableAt(cell);
-    add(tr("&Start Here"), canHoldAnEnd, [=, this] { apply(Tool::Start, cell, cell); });
-    add(tr("G&oal Here"), canHoldAnEnd, [=, this] { apply(Tool::Goal, cell, cell); });
+    add("&Start Here", canHoldAnEnd, [=, this] { apply(Tool::Start, cell, cell); });
+    add("G&oal Here", canHoldAnEnd, [=, this] { apply(Tool::Goal, cell, cell); });
     menu->popup(globalPosition);
 }
 

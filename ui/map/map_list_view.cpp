@@ -63,7 +63,7 @@ public:
 
 MapListView::MapListView(MapDocument& document, MapList& maps, JobControl& jobs, FileOpener& files)
 {
-    setAccessibleName(tr("Maps in the folder"));
+    setAccessibleName("Maps in the folder");
     maps.drawThumbnailsWith(thumbnailOf);
     setModel(&maps);
     setItemDelegate(new MapRows(this));

@@ -132,7 +132,7 @@ std::optional<Shading> MapView::shadingOf(const MapScene& scene)
                         parentWidget()->update();
                     });
             });
-        return Shading{tr("finding the true distances…")};
+        return Shading{"finding the true distances…"};
     }
     return m_shader->shade(scene.layers.field, scene.step);
 }
@@ -247,10 +247,10 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     std::optional<MapScene> shown = scene();
     if (!shown) {
-        const QString text = run() && run()->training() ? tr("Each epoch's hardest search will appear here")
+        const QString text = run() && run()->training() ? "Each epoch's hardest search will appear here"
                              : run() || m_document.isReading()
-                                 ? tr("Reading…")
-                                 : tr("Open a map, a folder or a run file, or drop one here");
+                                 ? "Reading…"
+                                 : "Open a map, a folder or a run file, or drop one here";
         painter.setPen(colours().muted);
         painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
         return;

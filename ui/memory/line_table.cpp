@@ -78,7 +78,7 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
 
 LineTable::LineTable(const Session& session) : m_session(session)
 {
-    setAccessibleName(tr("Source lines"));
+    setAccessibleName("Source lines");
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
@@ -107,9 +107,9 @@ void LineTable::setHeadings(const QStringList& headings)
 
 void LineTable::suitColumns(const NamedRuns& compared)
 {
-    QStringList headings{tr("Line")};
+    QStringList headings{"Line"};
     for (const NamedRun& each : compared)
-        headings << (compared.size() > 1 ? each.name : tr("At the cursor")) << tr("A step");
+        headings << (compared.size() > 1 ? each.name : "At the cursor") << "A step";
     setHeadings(headings << QString());
     int widestName = 0;
     bool hasSource = false;
@@ -126,7 +126,7 @@ void LineTable::suitColumns(const NamedRuns& compared)
     }
     const int digit = fontMetrics().horizontalAdvance('0');
     setColumnWidth(0, std::clamp(widestName + 5 * digit, 24 * digit, 70 * digit));
-    headerItem()->setText(columnCount() - 1, hasSource ? indent + (indent + tr("Source")) : QString());
+    headerItem()->setText(columnCount() - 1, hasSource ? textOf(indent, indent, "Source") : QString());
 }
 
 void LineTable::refresh()

@@ -47,19 +47,19 @@ MemoryPanel::MemoryPanel(const Session& session)
       m_summary(new FigureTable(2)),
       m_pool(new QComboBox),
       m_statistics(new FigureTable(5)),
-      m_summaryFold(new Fold(tr("All figures"), {m_summary})),
-      m_statisticsFold(new Fold(tr("Allocator statistics"), {m_pool, m_statistics}))
+      m_summaryFold(new Fold("All figures", {m_summary})),
+      m_statisticsFold(new Fold("Allocator statistics", {m_pool, m_statistics}))
 {
     m_holders->setObjectName("holders");
-    m_holders->setAccessibleName(tr("Who holds the memory"));
+    m_holders->setAccessibleName("Who holds the memory");
     m_summary->setObjectName("summary");
-    m_summary->setAccessibleName(tr("Memory at the cursor"));
+    m_summary->setAccessibleName("Memory at the cursor");
     m_summary->setIconSize({10, 10});
-    m_pool->setAccessibleName(tr("Pool"));
-    m_pool->addItems({tr("Both pools"), tr("Small pool: up to 1 MiB"), tr("Large pool")});
+    m_pool->setAccessibleName("Pool");
+    m_pool->addItems({"Both pools", "Small pool: up to 1 MiB", "Large pool"});
     m_statistics->setObjectName("statistics");
-    m_statistics->setAccessibleName(tr("Allocator statistics"));
-    m_statistics->setHeaderLabels({{}, tr("Current"), tr("Peak"), tr("Added"), tr("Freed")});
+    m_statistics->setAccessibleName("Allocator statistics");
+    m_statistics->setHeaderLabels({{}, "Current", "Peak", "Added", "Freed"});
     m_statistics->setHeaderHidden(false);
     m_statistics->setFocusPolicy(Qt::TabFocus); // It may have to be scrolled sideways.
     m_statistics->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -20,7 +20,7 @@ constexpr double pitch = 15;
 
 SegmentMap::SegmentMap(int mostRows) : m_mostRows(mostRows)
 {
-    setAccessibleName(tr("Segments and blocks"));
+    setAccessibleName("Segments and blocks");
 }
 
 void SegmentMap::setSegments(const std::vector<SegmentLayout>& layout)

@@ -17,7 +17,7 @@ SnapshotPanel::SnapshotPanel(const Session& session)
       m_shares(new BarList),
       m_segments(new SegmentMap(20))
 {
-    m_shares->setAccessibleName(tr("How the reserved memory is used"));
+    m_shares->setAccessibleName("How the reserved memory is used");
     stackIn(this, {m_place, m_shares, m_segments});
     refreshWith(session, this, [this] { refresh(); });
 }
@@ -50,9 +50,9 @@ void SnapshotPanel::refresh()
         return BarList::Bar{name, textOf(formatBytes(bytes)), static_cast<double>(bytes) / reserved, colour};
     };
     m_place->setText(m_session.namedRuns()[m_session.focus()].name + ", " + describePosition(*run, position));
-    m_shares->setBars({barOf(tr("In use"), inUse, colours().accent),
-                       barOf(tr("Free between blocks"), inHoles, colours().warning),
-                       barOf(tr("Wholly free segments"), idle, colours().muted)});
+    m_shares->setBars({barOf("In use", inUse, colours().accent),
+                       barOf("Free between blocks", inHoles, colours().warning),
+                       barOf("Wholly free segments", idle, colours().muted)});
     m_segments->setSegments(
         std::move(segments), [run, palette = LinePalette(pointersTo(m_session.comparedSteps()))](int line) {
             const SourceLine& place = snapshotOf(*run)->places.at(line);

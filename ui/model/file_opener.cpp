@@ -238,7 +238,7 @@ void FileOpener::fillForm(const TrainingStart& training, const QString& runFile)
     try {
         m_workbench.settings.set(resuming(training, runFile, m_workbench.settings.get()));
     } catch (const InputError& error) {
-        emit m_workbench.notices.failed(tr("the training's settings cannot fill the form: ") +
+        emit m_workbench.notices.failed("the training's settings cannot fill the form: " +
                                         plainText(error.what()));
     }
 }

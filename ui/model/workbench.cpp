@@ -124,11 +124,9 @@ void Workbench::stop()
 
 QString Workbench::workAtRisk() const
 {
-    QStringList losses{training.workAtRisk(),
-                       comparison.comparingTasks().isBusy() ? QObject::tr("The comparison will stop.")
-                                                            : QString(),
-                       document.workAtRisk(),
-                       saver.tasks().isBusy() ? QObject::tr("A file is still being written.") : QString()};
+    QStringList losses{
+        training.workAtRisk(), comparison.comparingTasks().isBusy() ? "The comparison will stop." : QString(),
+        document.workAtRisk(), saver.tasks().isBusy() ? "A file is still being written." : QString()};
     losses.removeAll(QString());
     return losses.join(' ');
 }

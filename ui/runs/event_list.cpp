@@ -18,26 +18,26 @@ std::pair<Tone, QString> summaryOf(EventKind kind)
 {
     switch (kind) {
     case EventKind::OutOfMemory:
-        return {Tone::Failure, QObject::tr("Out of memory")};
+        return {Tone::Failure, "Out of memory"};
     case EventKind::Retry:
-        return {Tone::Neutral, QObject::tr("Retried")};
+        return {Tone::Neutral, "Retried"};
     case EventKind::CacheRelease:
-        return {Tone::Neutral, QObject::tr("Cache emptied")};
+        return {Tone::Neutral, "Cache emptied"};
     case EventKind::DeviceFailure:
-        return {Tone::Failure, QObject::tr("Device failed")};
+        return {Tone::Failure, "Device failed"};
     case EventKind::Split:
-        return {Tone::Warning, QObject::tr("Batch split")};
+        return {Tone::Warning, "Batch split"};
     case EventKind::Failure:
         break;
     }
-    return {Tone::Failure, QObject::tr("Failed")};
+    return {Tone::Failure, "Failed"};
 }
 
 } // namespace
 
 EventList::EventList(JobControl& jobs, const SettingsStore& settings) : m_jobs(jobs), m_settings(settings)
 {
-    setAccessibleName(tr("Events"));
+    setAccessibleName("Events");
     setColumnCount(2);
     setHeaderHidden(true);
     setIndentation(0);

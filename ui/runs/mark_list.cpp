@@ -15,14 +15,14 @@ namespace astarscope::ui {
 MarkList::MarkList(const Session& session, Player& player)
     : m_session(session), m_list(new QTreeWidget), m_detail(new QPlainTextEdit)
 {
-    m_list->setAccessibleName(tr("Events"));
+    m_list->setAccessibleName("Events");
     m_list->setColumnCount(2);
     m_list->setHeaderHidden(true);
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
     m_list->setMinimumHeight(2 * fontMetrics().height());
     m_list->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    m_detail->setAccessibleName(tr("The event's detail"));
+    m_detail->setAccessibleName("The event's detail");
     m_detail->setReadOnly(true);
     m_detail->setFrameShape(QFrame::NoFrame);
     m_detail->hide();
@@ -49,8 +49,7 @@ void MarkList::refresh()
     m_marks.clear();
     const auto add = [&](const LineTimeline::Mark& mark, const QString& place) {
         m_marks.push_back(mark);
-        (new QTreeWidgetItem(m_list,
-                             {capitalised(place), mark.isOom ? tr("Out of memory") : textOf(mark.text)}))
+        (new QTreeWidgetItem(m_list, {capitalised(place), mark.isOom ? "Out of memory" : textOf(mark.text)}))
             ->setIcon(0, iconOf(mark.isOom ? Tone::Failure : Tone::Neutral));
     };
     const Session::Entry* const entry = m_session.focusedEntry();

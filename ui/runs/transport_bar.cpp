@@ -22,7 +22,7 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
       m_position(new ElidingLabel)
 {
     m_slider->setObjectName("step");
-    m_slider->setAccessibleName(tr("Step"));
+    m_slider->setAccessibleName("Step");
     connect(m_slider, &QSlider::valueChanged, &player, &Player::seek);
     connect(m_slider, &QSlider::sliderPressed, &player, &Player::pause);
     m_position->setObjectName("position");
@@ -46,8 +46,8 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
     } else {
         column->addWidget(m_slider);
         row->addWidget(m_position, 1);
-        addEpochAction(tr("Previous Epoch"), Qt::CTRL | Qt::Key_PageUp, -1);
-        addEpochAction(tr("Next Epoch"), Qt::CTRL | Qt::Key_PageDown, +1);
+        addEpochAction("Previous Epoch", Qt::CTRL | Qt::Key_PageUp, -1);
+        addEpochAction("Next Epoch", Qt::CTRL | Qt::Key_PageDown, +1);
     }
     row->addWidget(makeSpeedBox());
     column->addLayout(row);
@@ -63,15 +63,14 @@ QLayout* TransportBar::makeButtons()
         row->addWidget(makeButton(action));
         return action;
     };
-    add(Icon::First, tr("First Step"), Qt::Key_Home, [this] { m_player.seek(0); });
-    add(Icon::Back, tr("Step Back"), Qt::Key_Left, [this] { m_player.seek(m_session.cursor() - 1); });
-    QAction* const play = add(Icon::Play, tr("Play"), Qt::Key_Space,
+    add(Icon::First, "First Step", Qt::Key_Home, [this] { m_player.seek(0); });
+    add(Icon::Back, "Step Back", Qt::Key_Left, [this] { m_player.seek(m_session.cursor() - 1); });
+    QAction* const play = add(Icon::Play, "Play", Qt::Key_Space,
                               [this] { m_player.isPlaying() ? m_player.pause() : m_player.play(); });
-    add(Icon::Forward, tr("Step Forward"), Qt::Key_Right,
-        [this] { m_player.seek(m_session.destination() + 1); });
-    add(Icon::Last, tr("Last Step"), Qt::Key_End, [this] { m_player.seek(Run::cleanupPosition); });
+    add(Icon::Forward, "Step Forward", Qt::Key_Right, [this] { m_player.seek(m_session.destination() + 1); });
+    add(Icon::Last, "Last Step", Qt::Key_End, [this] { m_player.seek(Run::cleanupPosition); });
     connect(&m_player, &Player::playingChanged, play, [play](bool isPlaying) {
-        play->setText(isPlaying ? tr("Pause") : tr("Play"));
+        play->setText(isPlaying ? "Pause" : "Play");
         play->setIcon(iconOf(isPlaying ? Icon::Pause : Icon::Play));
     });
     return row;
@@ -92,11 +91,11 @@ void TransportBar::addEpochAction(const QString& text, const QKeySequence& short
 QWidget* TransportBar::makeLiveSwitch()
 {
     QAction* const action =
-        addAction(iconOf(Icon::Live), tr("&Live"), Qt::Key_L, &m_player, &Player::setPrefersLive);
+        addAction(iconOf(Icon::Live), "&Live", Qt::Key_L, &m_player, &Player::setPrefersLive);
     action->setCheckable(true);
     action->setChecked(m_player.prefersLive());
-    action->setToolTip(toolTipOf(tr("The search waits on its device at the cursor, so a step forward really "
-                                    "runs one step. Turning this on starts it again. (L)")));
+    action->setToolTip(toolTipOf("The search waits on its device at the cursor, so a step forward really "
+                                 "runs one step. Turning this on starts it again. (L)"));
     connect(&m_player, &Player::prefersLiveChanged, action, &QAction::setChecked);
     return makeButton(action, "button");
 }
@@ -104,8 +103,8 @@ QWidget* TransportBar::makeLiveSwitch()
 QWidget* TransportBar::makeSpeedBox()
 {
     auto* const box = new QComboBox;
-    describeField(box, tr("Speed"), tr("Steps a second. Auto plays any search in a few seconds."));
-    box->addItem(tr("Auto"));
+    describeField(box, "Speed", "Steps a second. Auto plays any search in a few seconds.");
+    box->addItem("Auto");
     for (int speed = 1; speed <= 100'000; speed *= 10)
         box->addItem(speed < 1000 ? textOf(speed, "/s") : textOf(speed / 1000, "k/s"), speed);
     connect(box, &QComboBox::currentIndexChanged, this, [this, box](int index) {
@@ -130,7 +129,7 @@ void TransportBar::refresh()
     const Stamp stamp = (*longest)->stampAt(m_session.cursor());
     QString text = describePosition(**longest, m_session.cursor());
     if (m_session.isLive())
-        text += m_session.cursor() == m_session.lastPosition() ? tr(", live") : tr(", replayed");
+        text += m_session.cursor() == m_session.lastPosition() ? ", live" : ", replayed";
     else if (!(*longest)->lines() && stamp.phase != Phase::EncoderBackward && stamp.phase != Phase::Backward)
         text += textOf(" of ", groupDigits(std::max((*longest)->forwardSteps(), stamp.step)));
     m_position->setText(text);

@@ -55,19 +55,18 @@ JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notice
     row->setContentsMargins(0, 0, 8, 0);
     row->setSpacing(5);
     if (engine == EngineChoice::Offered)
-        addField(
-            tr("Engine"), makeChoice(settings, &Settings::engines, {tr("Sparse"), tr("Dense"), tr("Both")}),
-            tr("Dense saves a whole map for every step, as the published code does. Sparse gives the same "
-               "gradient without. Training takes Both for Sparse."));
+        addField("Engine", makeChoice(settings, &Settings::engines, {"Sparse", "Dense", "Both"}),
+                 "Dense saves a whole map for every step, as the published code does. Sparse gives the same "
+                 "gradient without. Training takes Both for Sparse.");
     if (planner == Planner::Offered) {
-        QComboBox* const box = makeChoice(settings, &Settings::costs, {tr("A*"), tr("Learned"), tr("Both")});
-        addField(tr("Planner"), box,
-                 tr("The learned one takes its costs, or its heuristic, from the model chosen beside it."));
+        QComboBox* const box = makeChoice(settings, &Settings::costs, {"A*", "Learned", "Both"});
+        addField("Planner", box,
+                 "The learned one takes its costs, or its heuristic, from the model chosen beside it.");
         connect(box, &QComboBox::activated, this, &JobFields::plannerChosen);
     }
     for (QComboBox* box : {m_device, m_budget})
-        box->setFixedWidth(fontMetrics().horizontalAdvance(tr("Automatic")) + 38);
-    addField(tr("Device"), m_device, tr("Automatic takes a usable GPU, or else the CPU."));
+        box->setFixedWidth(fontMetrics().horizontalAdvance("Automatic") + 38);
+    addField("Device", m_device, "Automatic takes a usable GPU, or else the CPU.");
     connect(m_device, &QComboBox::activated, this, [this] {
         m_settings.change(
             [this](Settings& changed) { changed.device = m_device->currentData().toString().toStdString(); });
@@ -79,9 +78,9 @@ JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notice
     for (const char* preset : budgetPresets)
         m_budget->addItem(preset);
     m_budget->view()->setMinimumWidth(m_budget->view()->sizeHintForColumn(0) + 24);
-    addField(tr("Budget"), m_budget,
-             tr("The most that each run may reserve. Pick a card or type a size; Automatic is 80% of what is "
-                "available."));
+    addField("Budget", m_budget,
+             "The most that each run may reserve. Pick a card or type a size; Automatic is 80% of what is "
+             "available.");
     connect(m_budget, &QComboBox::activated, this, &JobFields::applyBudget);
     connect(m_budget->lineEdit(), &QLineEdit::editingFinished, this, &JobFields::applyBudget);
     connect(&settings, &SettingsStore::collectingEdits, this,
@@ -98,17 +97,16 @@ void JobFields::offerModels(ActiveModel& model)
 {
     using Source = ActiveModel::Source;
     auto* const box = new QComboBox(this);
-    describeField(box, tr("Model"), tr("A bundled model, or the one that you last opened or trained."));
-    box->setFixedWidth(fontMetrics().horizontalAdvance(tr("Neural A*")) + 38);
-    auto* const planner = findChild<QComboBox*>(tr("Planner"));
+    describeField(box, "Model", "A bundled model, or the one that you last opened or trained.");
+    box->setFixedWidth(fontMetrics().horizontalAdvance("Neural A*") + 38);
+    auto* const planner = findChild<QComboBox*>("Planner");
     static_cast<QHBoxLayout*>(layout())->insertWidget(layout()->indexOf(planner) + 1, box);
     setTabOrder(planner, box);
     const auto show = [box, &model] {
         box->clear();
-        box->addItem(model.isOnPicture() ? tr("Terrain") : tr("Neural A*"),
-                     static_cast<int>(Source::BundledUnet));
+        box->addItem(model.isOnPicture() ? "Terrain" : "Neural A*", static_cast<int>(Source::BundledUnet));
         if (!model.isOnPicture())
-            box->addItem(tr("Guide"), static_cast<int>(Source::BundledGuide));
+            box->addItem("Guide", static_cast<int>(Source::BundledGuide));
         if (model.own())
             box->addItem(textOf(model.own()->name), static_cast<int>(Source::Own));
         box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
@@ -133,8 +131,8 @@ void JobFields::showBudget()
 void JobFields::showDevices()
 {
     m_device->clear();
-    m_device->addItem(tr("Automatic"), "auto");
-    m_device->addItem(tr("CPU"), "cpu");
+    m_device->addItem("Automatic", "auto");
+    m_device->addItem("CPU", "cpu");
     for (const DeviceInfo& gpu : m_devices.gpus())
         m_device->addItem(textOf(gpu.id, " ", gpu.name), textOf(gpu.id));
     m_device->view()->setMinimumWidth(m_device->view()->sizeHintForColumn(0) + 24);

@@ -24,11 +24,11 @@ ModelPanel::ModelPanel(Inspector& inspector, ActiveModel& model)
     m_note->setObjectName("workspace");
 
     m_form->addRow(m_name);
-    addRow(*m_form, tr("Show"), m_target,
-           tr("A channel of a layer's output, or the derivative of one cell's cost by one of the two input "
-              "channels."));
-    addRow(*m_form, tr("Layer"), m_layer, tr("By its name in the model's file."));
-    addRow(*m_form, tr("Channel"), m_channel, tr("Counted from 0."));
+    addRow(*m_form, "Show", m_target,
+           "A channel of a layer's output, or the derivative of one cell's cost by one of the two input "
+           "channels.");
+    addRow(*m_form, "Layer", m_layer, "By its name in the model's file.");
+    addRow(*m_form, "Channel", m_channel, "Counted from 0.");
     m_form->addRow(m_note);
 
     connect(m_target, &QComboBox::activated, this, &ModelPanel::applyRequest);
@@ -45,9 +45,9 @@ void ModelPanel::showModel()
     m_name->setText(textOf("A ", nameOf(model.kind()), " of ",
                            counted(std::ssize(model.parameters), "parameter"), ": ", name, "."));
     m_target->clear();
-    m_target->addItems({tr("Nothing"), tr("An activation"), tr("Gradient by free cells")});
+    m_target->addItems({"Nothing", "An activation", "Gradient by free cells"});
     if (model.architecture().seesEnds())
-        m_target->addItem(tr("Gradient by the ends"));
+        m_target->addItem("Gradient by the ends");
     m_layer->clear();
     for (const Layer& layer : model.layers())
         m_layer->addItem(textOf(layer.name), layer.outChannels);

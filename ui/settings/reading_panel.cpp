@@ -37,11 +37,11 @@ ReadingPanel::ReadingPanel(const MapDocument& document, Notices& notices)
       m_stackForm(makeForm(new QWidget(this))),
       m_array(new QComboBox),
       m_index(new QSpinBox),
-      m_fold(new Fold(tr("How the map is read"), {m_settings, m_description}))
+      m_fold(new Fold("How the map is read", {m_settings, m_description}))
 {
     m_description->setObjectName("reading");
-    addRow(*m_stackForm, tr("Array"), m_array, tr("Which array of the archive."));
-    addRow(*m_stackForm, tr("Map"), m_index, tr("Which map of the stack, counted from 0."));
+    addRow(*m_stackForm, "Array", m_array, "Which array of the archive.");
+    addRow(*m_stackForm, "Map", m_index, "Which map of the stack, counted from 0.");
     stackIn(this, {m_stackForm->parentWidget(), m_fold});
 
     connect(m_settings, &SettingsForm::edited, this, [this](const SettingValues& values) {
@@ -73,13 +73,13 @@ void ReadingPanel::showReading()
     const QSignalBlocker blocker(m_index);
     setEnabled(!m_document.path().isEmpty());
     m_description->setText(problem.map ? textOf(problem.name, ": ") + describe(reading, *problem.map)
-                                       : tr("No map is open."));
+                                       : "No map is open.");
     m_settings->setValues(readingSettings().valuesOf(options));
     if (!reading.warnings.empty())
         m_fold->setOpen(true);
     m_stackForm->parentWidget()->setVisible(reading.arrays.size() > 1 || reading.count > 1);
     m_array->clear();
-    m_array->addItem(tr("Automatic"));
+    m_array->addItem("Automatic");
     for (const std::string& name : reading.arrays) {
         m_array->addItem(textOf(name));
         if (name == options.array)

@@ -19,9 +19,9 @@ SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices
     : m_document(document), m_notices(notices)
 {
     QFormLayout& ends = *makeForm(new QWidget);
-    const QString help = tr("A column and a row, like 3,4.");
-    addRow(ends, tr("Start cell"), makeEndField(&Endpoints::start), help);
-    addRow(ends, tr("Goal cell"), makeEndField(&Endpoints::goal), help);
+    const QString help = "A column and a row, like 3,4.";
+    addRow(ends, "Start cell", makeEndField(&Endpoints::start), help);
+    addRow(ends, "Goal cell", makeEndField(&Endpoints::goal), help);
 
     const auto formOf = [&](bool areBasic) {
         const auto isWanted = [=](const Setting& setting) {
@@ -32,15 +32,14 @@ SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices
         form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
         return form;
     };
-    auto* const backward = new QCheckBox(tr("Backward pass"));
+    auto* const backward = new QCheckBox("Backward pass");
     describeField(backward, backward->text(),
-                  tr("Also find the gradient of the L1 loss against a shortest path. Without it, no engine "
-                     "saves its steps."));
+                  "Also find the gradient of the L1 loss against a shortest path. Without it, no engine "
+                  "saves its steps.");
     connect(backward, &QCheckBox::clicked, this,
             [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
     settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
-    stackIn(this,
-            {ends.parentWidget(), formOf(true), new Fold(tr("More options"), {formOf(false), backward})});
+    stackIn(this, {ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
 }
 
 QWidget* SearchPanel::makeEndField(Point Endpoints::*end)

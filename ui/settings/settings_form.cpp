@@ -75,7 +75,7 @@ QWidget* SettingsForm::makeChoice(const Setting& setting)
 {
     auto* const box = new QComboBox;
     if (setting.usual.empty())
-        box->addItem(tr("Automatic"), "");
+        box->addItem("Automatic", "");
     for (const std::string& choice : setting.choices)
         box->addItem(capitalised(textOf(choice)), textOf(choice));
     connect(box, &QComboBox::activated, this,
@@ -88,7 +88,7 @@ QWidget* SettingsForm::makeChoice(const Setting& setting)
 QLineEdit* SettingsForm::makeLine(const Setting& setting)
 {
     auto* const line = new QLineEdit;
-    line->setPlaceholderText(setting.usual.empty() ? tr("Automatic") : textOf(setting.usual));
+    line->setPlaceholderText(setting.usual.empty() ? "Automatic" : textOf(setting.usual));
     const auto takeTyped = [=, this, &setting] {
         if (!line->isModified())
             return true;
@@ -123,7 +123,7 @@ QWidget* SettingsForm::withSlider(const Setting& setting, QLineEdit* line)
             slider->setValue(valueOf(setting).isEmpty() ? notches / 2
                                                         : qRound(valueOf(setting).toDouble() * notches));
     });
-    line->setPlaceholderText(setting.usual.empty() ? tr("Auto") : textOf(setting.usual));
+    line->setPlaceholderText(setting.usual.empty() ? "Auto" : textOf(setting.usual));
     line->setFixedWidth(line->fontMetrics().horizontalAdvance("0.000") + 14);
     return inRow({slider, line});
 }

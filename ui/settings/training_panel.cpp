@@ -51,9 +51,9 @@ TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& documen
         readingSettings().settings(), [](const Setting&) { return true; }, notices);
     reading->bind(settings, [](Settings& all) -> SettingValues& { return all.training.reading; });
 
-    auto* const example = new QPushButton(tr("Retention example"));
+    auto* const example = new QPushButton("Retention example");
     describeField(example, example->text(),
-                  tr("Train on small maps while keeping every batch's graph, until memory runs out."));
+                  "Train on small maps while keeping every batch's graph, until memory runs out.");
     connect(example, &QPushButton::clicked, this, &TrainingPanel::exampleWanted);
 
     // What is folded away must not act unseen.
@@ -70,56 +70,56 @@ TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& documen
                                     setting.kind == SettingKind::Switch ? "" : " " + values->at(setting.key));
             }
         }
-        chosen->setText(tr("Also set: %1.").arg(parts.join(", ")));
+        chosen->setText(QString("Also set: %1.").arg(parts.join(", ")));
         chosen->setVisible(!parts.isEmpty());
     });
     stackIn(this,
-            {makePaths(), recipe(true), new Fold(tr("More options"), {recipe(false)}),
-             new Fold(tr("How the maps are read"), {reading, makeReadingButton(document)}), chosen, example});
+            {makePaths(), recipe(true), new Fold("More options", {recipe(false)}),
+             new Fold("How the maps are read", {reading, makeReadingButton(document)}), chosen, example});
 }
 
 QWidget* TrainingPanel::makePaths()
 {
-    QLineEdit* const data = makePathLine(m_settings, tr("The example's maps"), &TrainingChoices::data);
+    QLineEdit* const data = makePathLine(m_settings, "The example's maps", &TrainingChoices::data);
     QLineEdit* const folder = makePathLine(m_settings, {}, &TrainingChoices::folder);
     m_settings.keepUp(folder, [folder](const Settings& all) {
         const std::filesystem::path out = all.training.outFolder();
-        folder->setPlaceholderText(out.empty() ? tr("Nothing is saved")
-                                               : tr("%1, beside the data").arg(fromPath(out.filename())));
+        folder->setPlaceholderText(
+            out.empty() ? "Nothing is saved" : QString("%1, beside the data").arg(fromPath(out.filename())));
     });
     const auto setData = [=](const QString& path) {
         data->setText(path);
         folder->clear();
     };
-    auto* const dataMenu = new QMenu(tr("Choose the data"), this);
+    auto* const dataMenu = new QMenu("Choose the data", this);
     dataMenu->setIcon(iconOf(Icon::Open));
-    dataMenu->addAction(tr("A &Folder of Maps…"), this,
-                        [=, this] { askForFolder(this, tr("Train on a Folder"), setData); });
-    dataMenu->addAction(tr("A NumPy &Archive…"), this, [=, this] {
-        askToOpen(this, tr("Train on an Archive"), tr("NumPy files (*.npz *.npy)"),
+    dataMenu->addAction("A &Folder of Maps…", this,
+                        [=, this] { askForFolder(this, "Train on a Folder", setData); });
+    dataMenu->addAction("A NumPy &Archive…", this, [=, this] {
+        askToOpen(this, "Train on an Archive", "NumPy files (*.npz *.npy)",
                   [=](const QStringList& paths) { setData(paths.front()); });
     });
-    auto* const chooseFolder = new QAction(iconOf(Icon::Open), tr("Choose the folder"), this);
+    auto* const chooseFolder = new QAction(iconOf(Icon::Open), "Choose the folder", this);
     connect(chooseFolder, &QAction::triggered, this, [=, this] {
-        askForFolder(this, tr("Keep the Training in a Folder"),
+        askForFolder(this, "Keep the Training in a Folder",
                      [=](const QString& path) { folder->setText(path); });
     });
 
-    describeField(data, tr("Data"), tr("A folder of maps, a NumPy stack, or a planning-datasets .npz."));
-    describeField(folder, tr("Folder"),
-                  tr("For the run file, the best model and the last checkpoint. Left empty, it is made "
-                     "beside the data."));
+    describeField(data, "Data", "A folder of maps, a NumPy stack, or a planning-datasets .npz.");
+    describeField(folder, "Folder",
+                  "For the run file, the best model and the last checkpoint. Left empty, it is made "
+                  "beside the data.");
     auto* const paths = new QWidget;
-    stackIn(paths, {makeNote(tr("Data")), inRow({data, makeButton(dataMenu->menuAction())}),
-                    makeNote(tr("Folder for the results")), inRow({folder, makeButton(chooseFolder)})});
+    stackIn(paths, {makeNote("Data"), inRow({data, makeButton(dataMenu->menuAction())}),
+                    makeNote("Folder for the results"), inRow({folder, makeButton(chooseFolder)})});
     return paths;
 }
 
 /// The options for reading can be tried on one map, where their effect can be seen, and then taken over.
 QWidget* TrainingPanel::makeReadingButton(const MapDocument& document)
 {
-    auto* const button = new QPushButton(tr("Read like the open map"));
-    describeField(button, button->text(), tr("Take the options with which the Search screen reads its map."));
+    auto* const button = new QPushButton("Read like the open map");
+    describeField(button, button->text(), "Take the options with which the Search screen reads its map.");
     connect(button, &QPushButton::clicked, this, [this, &document] {
         SettingValues values;
         for (const Setting& setting : readingSettings().settings())

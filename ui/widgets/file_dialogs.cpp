@@ -19,7 +19,7 @@ void askToOpen(QWidget* parent, const QString& title, const QString& filters,
                const std::function<void(QStringList)>& open)
 {
     QFileDialog* const dialog = makeDialog(parent, title, QFileDialog::ExistingFiles);
-    dialog->setNameFilters({filters, QObject::tr("All files (*)")});
+    dialog->setNameFilters({filters, "All files (*)"});
     dialog->setOption(QFileDialog::HideNameFilterDetails);
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, open);
     dialog->open();

@@ -153,7 +153,7 @@ void PanelArea::settle()
                          !std::all_of(others.begin(), others.end(), std::mem_fn(&QWidget::isHidden)));
     }
     for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
-        tabs->setAccessibleName(tr("Panels"));
+        tabs->setAccessibleName("Panels");
         tabs->setDrawBase(false);
     }
     for (Size& size : m_sizes) {

@@ -30,13 +30,13 @@ std::vector<HeadlineBoard::Row> headlinesOf(const CompareControl& control)
                             headlineOfPlanner(*result, index), count > 1 && index == control.planner()});
     }
     if (control.comparingTasks().isBusy()) {
-        Headline busy{Tone::Busy, control.percentDone() ? QObject::tr("Comparing") : QObject::tr("Reading")};
+        Headline busy{Tone::Busy, control.percentDone() ? "Comparing" : "Reading"};
         if (control.percentDone())
-            busy.figures = {{textOf(*control.percentDone(), "%"), QObject::tr("done")}};
-        rows.push_back({QObject::tr("Next"), {}, busy});
+            busy.figures = {{textOf(*control.percentDone(), "%"), "done"}};
+        rows.push_back({"Next", {}, busy});
     } else if (!control.result() || control.hasPendingChoices()) {
-        rows.push_back({QObject::tr("Next"), {}, {Tone::Neutral, QObject::tr("Not yet run")}});
-        rows.back().offer = QObject::tr("Run with these choices");
+        rows.push_back({"Next", {}, {Tone::Neutral, "Not yet run"}});
+        rows.back().offer = "Run with these choices";
     }
     return rows;
 }
@@ -44,7 +44,7 @@ std::vector<HeadlineBoard::Row> headlinesOf(const CompareControl& control)
 QWidget* makeHeadlines(CompareControl& control)
 {
     auto* const bar = new QProgressBar;
-    bar->setAccessibleName(QObject::tr("Progress"));
+    bar->setAccessibleName("Progress");
     bar->setTextVisible(false);
     auto* const board = new HeadlineBoard;
     QWidget* const both = above(bar, board);
@@ -71,16 +71,16 @@ QWidget* makeHeadlines(CompareControl& control)
 
 CompareScreen::CompareScreen(Workbench& workbench, const SharedActions& shared)
     : Screen(workbench, workbench.comparison, workbench.idleInspector, MapArea::Editing::NotOffered),
-      m_form(panels().add(tr("Problems"),
+      m_form(panels().add("Problems",
                           scrolling(new CompareForm(workbench.comparison, workbench.model, workbench.files,
                                                     workbench.settings, workbench.notices)))),
-      m_worst(panels().add(tr("Worst problems"), new WorstProblems(workbench.comparison))),
-      m_table(panels().add(tr("Planners"), new PlannerTableView(workbench.comparison), false))
+      m_worst(panels().add("Worst problems", new WorstProblems(workbench.comparison))),
+      m_table(panels().add("Planners", new PlannerTableView(workbench.comparison), false))
 {
     addCommonPanels(workbench.idleInspector);
     CompareControl& control = workbench.comparison;
     auto* const transport = new TransportBar(control.session(), control.player(), TransportBar::Use::Replays);
-    m_problem = panels().add(tr("Side by side"), above(&maps(), transport));
+    m_problem = panels().add("Side by side", above(&maps(), transport));
     panels().setCentralWidget(new PlannerPlot(control));
     panels().setCorner(Qt::TopLeftCorner, Qt::LeftDockWidgetArea);
     mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
@@ -99,7 +99,7 @@ CompareScreen::CompareScreen(Workbench& workbench, const SharedActions& shared)
     for (const Panel* panel : {m_problem, common().steps, common().memory})
         connect(panel, &Panel::appeared, m_problem, &QWidget::raise, Qt::QueuedConnection);
 
-    auto* const run = new QAction(tr("&Run"), this);
+    auto* const run = new QAction("&Run", this);
     connect(run, &QAction::triggered, &control, &CompareControl::run);
     assemble(new JobFields(workbench.settings, workbench.devices, workbench.notices,
                            JobFields::Planner::NotOffered, JobFields::EngineChoice::NotOffered),

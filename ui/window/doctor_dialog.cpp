@@ -11,11 +11,11 @@ namespace astarscope::ui {
 
 DoctorDialog::DoctorDialog(QWidget* parent) : QDialog(parent)
 {
-    setWindowTitle(tr("Devices and Self-Check"));
+    setWindowTitle("Devices and Self-Check");
     resize(860, 480);
 
-    auto* const report = new QPlainTextEdit(tr("Checking every device…"));
-    report->setAccessibleName(tr("Report"));
+    auto* const report = new QPlainTextEdit("Checking every device…");
+    report->setAccessibleName("Report");
     report->setReadOnly(true);
     report->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Close);

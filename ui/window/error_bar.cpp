@@ -7,12 +7,12 @@ namespace astarscope::ui {
 
 ErrorBar::ErrorBar(Workbench& workbench) : m_workbench(workbench)
 {
-    setAccessibleName(tr("Errors"));
+    setAccessibleName("Errors");
     connect(&workbench.notices, &Notices::failed, this,
-            [this](const QString& message) { setNotice(Tone::Failure, tr("Error: ") + message); });
+            [this](const QString& message) { setNotice(Tone::Failure, "Error: " + message); });
     connect(&workbench.notices, &Notices::deviceFailed, this,
             [this](const QString& message, const std::function<void()>& retry) {
-                setNotice(Tone::Failure, tr("The GPU failed: ") + message, tr("Use the CPU"), [this, retry] {
+                setNotice(Tone::Failure, "The GPU failed: " + message, "Use the CPU", [this, retry] {
                     m_workbench.settings.change([](Settings& settings) { settings.device = "cpu"; });
                     retry();
                 });
@@ -35,7 +35,7 @@ void ErrorBar::warn(const QStringList& warnings)
 {
     constexpr qsizetype mostShown = 2;
     setNotice(Tone::Warning,
-              tr("Warning: ") + warnings.mid(0, mostShown).join("; ") +
+              "Warning: " + warnings.mid(0, mostShown).join("; ") +
                   (warnings.size() > mostShown ? textOf("; and ", warnings.size() - mostShown, " more")
                                                : QString()));
     setToolTip(toolTipOf(warnings.mid(0, 40).join("; ")));
@@ -51,7 +51,7 @@ void ErrorBar::checkReading()
         setNotice(Tone::Warning,
                   textOf("No cell of ", document.problem().name,
                          " is free. Its walls and free space may be the other way round."),
-                  tr("Invert"), [this] {
+                  "Invert", [this] {
                       MapOptions options = m_workbench.document.options();
                       options.invert = !options.invert;
                       m_workbench.search.reread(options);

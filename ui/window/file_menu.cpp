@@ -20,42 +20,42 @@ namespace astarscope::ui {
 
 FileMenu::FileMenu(QWidget* window, Workbench& workbench,
                    std::function<FigureOptions(FigureOptions)> withView)
-    : QMenu(tr("&File"), window), m_workbench(workbench), m_withView(std::move(withView))
+    : QMenu("&File", window), m_workbench(workbench), m_withView(std::move(withView))
 {
     addOpening();
     addSeparator();
     addSaving();
     addSeparator();
-    addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), window, &QWidget::close);
+    addAction("&Quit", QKeySequence("Ctrl+Q"), window, &QWidget::close);
     addCopying();
 }
 
 void FileMenu::addOpening()
 {
-    m_open = addAction(iconOf(Icon::Open), tr("&Open…"), QKeySequence::Open, this, [this] {
+    m_open = addAction(iconOf(Icon::Open), "&Open…", QKeySequence::Open, this, [this] {
         std::string patterns = "*.jsonl *.scen *.pickle *.pkl";
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
         for (const std::string_view extension : mapExtensions())
             patterns += concat(" *", extension);
-        askToOpen(parentWidget(), tr("Open a Map, Runs or a Model"),
+        askToOpen(parentWidget(), "Open a Map, Runs or a Model",
                   textOf("Maps, runs, snapshots and models (", patterns, ")"),
                   [this](const QStringList& paths) { m_workbench.files.open(paths); });
     });
-    m_open->setIconText(tr("Open"));
-    addAction(tr("Open a &Folder…"), QKeySequence("Ctrl+Shift+O"), this, [this] {
-        askForFolder(parentWidget(), tr("Open a Folder of Maps"),
+    m_open->setIconText("Open");
+    addAction("Open a &Folder…", QKeySequence("Ctrl+Shift+O"), this, [this] {
+        askForFolder(parentWidget(), "Open a Folder of Maps",
                      [this](const QString& path) { m_workbench.files.open({path}); });
     });
 
-    QAction* const costs = addAction(tr("Open &Costs…"), this, [this] {
-        askToOpen(parentWidget(), tr("Open the Costs of the Map's Cells"),
-                  tr("Arrays, grids of numbers and grey images (*.npy *.npz *.csv *.tsv *.txt *.png *.pgm "
-                     "*.tif *.tiff *.bmp)"),
+    QAction* const costs = addAction("Open &Costs…", this, [this] {
+        askToOpen(parentWidget(), "Open the Costs of the Map's Cells",
+                  "Arrays, grids of numbers and grey images (*.npy *.npz *.csv *.tsv *.txt *.png *.pgm "
+                  "*.tif *.tiff *.bmp)",
                   [this](const QStringList& paths) { m_workbench.document.openCosts(paths.front()); });
     });
-    QAction* const heuristic = addAction(tr("Open a &Heuristic…"), this, [this] {
-        askToOpen(parentWidget(), tr("Open a Heuristic for the Map's Cells"), tr("NumPy arrays (*.npy)"),
+    QAction* const heuristic = addAction("Open a &Heuristic…", this, [this] {
+        askToOpen(parentWidget(), "Open a Heuristic for the Map's Cells", "NumPy arrays (*.npy)",
                   [this](const QStringList& paths) { m_workbench.document.openHeuristic(paths.front()); });
     });
     for (QAction* action : {costs, heuristic})
@@ -63,7 +63,7 @@ void FileMenu::addOpening()
             return m_workbench.jobsInFront().showsDocument() && m_workbench.document.hasEnds();
         });
 
-    QMenu* const recentMenu = addMenu(tr("Open &Recent"));
+    QMenu* const recentMenu = addMenu("Open &Recent");
     recentMenu->setObjectName("recent");
     connect(this, &QMenu::aboutToShow, recentMenu, [this, recentMenu] {
         recentMenu->clear();
@@ -77,18 +77,18 @@ void FileMenu::addOpening()
         recent.removeAll(path);
         recent = QStringList{path} + recent.mid(0, mostRecent - 1);
     });
-    addAction(tr("&Search Example"), this, [this] { m_workbench.examples.openSearch(); });
-    addAction(tr("&Guide Example"), this, [this] { m_workbench.examples.openGuide(); });
-    addAction(tr("P&icture Example"), this, [this] { m_workbench.examples.openPicture(); });
-    addAction(tr("Re&tention Example"), this, [this] { m_workbench.examples.openRetention(); });
-    addAction(tr("Profi&le Example"), this, [this] { m_workbench.examples.openProfile(); });
+    addAction("&Search Example", this, [this] { m_workbench.examples.openSearch(); });
+    addAction("&Guide Example", this, [this] { m_workbench.examples.openGuide(); });
+    addAction("P&icture Example", this, [this] { m_workbench.examples.openPicture(); });
+    addAction("Re&tention Example", this, [this] { m_workbench.examples.openRetention(); });
+    addAction("Profi&le Example", this, [this] { m_workbench.examples.openProfile(); });
 }
 
 void FileMenu::addSaving()
 {
-    QAction* const run = addAction(tr("Save R&un…"), QKeySequence::Save, this, [this] {
+    QAction* const run = addAction("Save R&un…", QKeySequence::Save, this, [this] {
         // The dialog has asked before anything is replaced.
-        askToSave(parentWidget(), tr("Save Run"), "run", {tr("Run files (*.jsonl)")},
+        askToSave(parentWidget(), "Save Run", "run", {"Run files (*.jsonl)"},
                   [this, records = session().focusedEntry()->records](const QString& path) {
                       m_workbench.saver.save(path, [records, file = toPath(path)](const TaskLink&) {
                           RunWriter(file, 0, true).append(*records);
@@ -96,18 +96,18 @@ void FileMenu::addSaving()
                   });
     });
     enableWhen(run, [this] { return session().focusedEntry() && session().focusedEntry()->records; });
-    enableWhen(addAction(tr("Save &Map…"), QKeySequence("Ctrl+Shift+S"), this, &FileMenu::saveMap),
+    enableWhen(addAction("Save &Map…", QKeySequence("Ctrl+Shift+S"), this, &FileMenu::saveMap),
                [this] { return m_workbench.document.problem().map != nullptr; });
-    enableWhen(addAction(tr("Sa&ve Costs…"), this, &FileMenu::saveCosts), [this] {
+    enableWhen(addAction("Sa&ve Costs…", this, &FileMenu::saveCosts), [this] {
         return m_workbench.document.problem().map && !m_workbench.document.problem().map->costs.empty();
     });
-    enableWhen(addAction(tr("Save &Path…"), QKeySequence("Ctrl+Shift+P"), this, &FileMenu::savePath), [this] {
+    enableWhen(addAction("Save &Path…", QKeySequence("Ctrl+Shift+P"), this, &FileMenu::savePath), [this] {
         const Run* const focused = session().focusedRun();
         return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
     });
-    m_export = addAction(iconOf(Icon::Export), tr("&Export…"), QKeySequence("Ctrl+E"), this,
+    m_export = addAction(iconOf(Icon::Export), "&Export…", QKeySequence("Ctrl+E"), this,
                          &FileMenu::showExportDialog);
-    m_export->setIconText(tr("Export"));
+    m_export->setIconText("Export");
     enableWhen(m_export, [this] {
         return comparison() || (session().focusedRun() && session().focusedRun()->start());
     });
@@ -127,8 +127,8 @@ void FileMenu::addCopying()
         enableWhen(action, [this] { return m_export->isEnabled(); });
         m_copies << action;
     };
-    add(tr("&Copy the Plot"), QKeySequence("Ctrl+Shift+C"), "");
-    add(tr("Copy the &Map"), QKeySequence("Ctrl+Shift+M"), "map");
+    add("&Copy the Plot", QKeySequence("Ctrl+Shift+C"), "");
+    add("Copy the &Map", QKeySequence("Ctrl+Shift+M"), "map");
 }
 
 void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossible)
@@ -143,9 +143,8 @@ void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossib
 void FileMenu::saveMap()
 {
     const Problem problem = m_workbench.document.problem();
-    askToSave(parentWidget(), tr("Save Map"),
-              fromPath(std::filesystem::path(problem.name).stem()) + "-edited", {tr("PNG image (*.png)")},
-              [this, map = problem.map](const QString& path) {
+    askToSave(parentWidget(), "Save Map", fromPath(std::filesystem::path(problem.name).stem()) + "-edited",
+              {"PNG image (*.png)"}, [this, map = problem.map](const QString& path) {
                   m_workbench.saver.save(
                       path, [map, file = toPath(path)](const TaskLink&) { writeMapImage(file, *map); },
                       [this, map] { m_workbench.document.markWallsSaved(map); });
@@ -155,9 +154,8 @@ void FileMenu::saveMap()
 void FileMenu::saveCosts()
 {
     const Problem problem = m_workbench.document.problem();
-    askToSave(parentWidget(), tr("Save Costs"),
-              fromPath(std::filesystem::path(problem.name).stem()) + "-costs", {tr("NumPy array (*.npy)")},
-              [this, map = problem.map](const QString& path) {
+    askToSave(parentWidget(), "Save Costs", fromPath(std::filesystem::path(problem.name).stem()) + "-costs",
+              {"NumPy array (*.npy)"}, [this, map = problem.map](const QString& path) {
                   m_workbench.saver.save(
                       path, [map, file = toPath(path)](const TaskLink&) { writeCostMap(file, *map); },
                       [this, map] { m_workbench.document.markCostsSaved(map); });
@@ -171,7 +169,7 @@ void FileMenu::savePath()
     const auto frame = m_workbench.jobsInFront().showsDocument() && !entry.isPinned
                            ? m_workbench.document.reading().frame
                            : std::nullopt;
-    askToSave(parentWidget(), tr("Save Path"), "path", {tr("CSV table (*.csv)")},
+    askToSave(parentWidget(), "Save Path", "path", {"CSV table (*.csv)"},
               [this, frame, cells = search.pathAt(search.steps())](const QString& path) {
                   m_workbench.saver.save(
                       path, [=, file = toPath(path)](const TaskLink&) { writePathCsv(file, cells, frame); });
@@ -220,14 +218,12 @@ FigureRuns FileMenu::runsOnShow() const
 /// Without a path, it goes to the clipboard.
 void FileMenu::exportTo(const QString& path, const FigureRuns& runs, const FigureOptions& options)
 {
-    m_workbench.saver.save(path.isEmpty() ? tr("the figure to the clipboard") : path,
-                           [=](const TaskLink& link) {
-                               if (!path.isEmpty())
-                                   return exportFigure(runs, toPath(path), options, link);
-                               link.post([image = Figure(runs, options).image(link)] {
-                                   QGuiApplication::clipboard()->setImage(image);
-                               });
-                           });
+    m_workbench.saver.save(path.isEmpty() ? "the figure to the clipboard" : path, [=](const TaskLink& link) {
+        if (!path.isEmpty())
+            return exportFigure(runs, toPath(path), options, link);
+        link.post(
+            [image = Figure(runs, options).image(link)] { QGuiApplication::clipboard()->setImage(image); });
+    });
 }
 
 Session& FileMenu::session() const

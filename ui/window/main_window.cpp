@@ -111,9 +111,9 @@ MainWindow::~MainWindow()
 
 QAction* MainWindow::makeStopAction()
 {
-    auto* const stop = new QAction(iconOf(Icon::Stop), tr("&Stop"), this);
+    auto* const stop = new QAction(iconOf(Icon::Stop), "&Stop", this);
     stop->setShortcut(Qt::Key_Escape);
-    stop->setToolTip(tr("Stop (Esc)"));
+    stop->setToolTip("Stop (Esc)");
     stop->setEnabled(false);
     connect(stop, &QAction::triggered, this, [this] { m_workbench.stop(); });
     m_workbench.onBusyChanged(stop, [this, stop] { stop->setEnabled(m_workbench.isBusy()); });
@@ -137,14 +137,14 @@ QWidget* MainWindow::makeRail()
     const auto addMode = [&](Mode mode, Icon icon, const QString& text) {
         QAction* const action = group->addAction(iconOf(icon), text);
         action->setCheckable(true);
-        action->setShortcut(QKeySequence(tr("Ctrl+%1").arg(group->actions().size())));
+        action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(group->actions().size())));
         connect(action, &QAction::triggered, this, [this, mode] { m_workbench.mode.set(mode); });
         addButton(action);
     };
-    addMode(Mode::Search, Icon::Search, tr("Searc&h"));
-    addMode(Mode::Train, Icon::Train, tr("&Train"));
-    addMode(Mode::Compare, Icon::Compare, tr("&Compare"));
-    addMode(Mode::Profile, Icon::Profile, tr("Pr&ofile"));
+    addMode(Mode::Search, Icon::Search, "Searc&h");
+    addMode(Mode::Train, Icon::Train, "&Train");
+    addMode(Mode::Compare, Icon::Compare, "&Compare");
+    addMode(Mode::Profile, Icon::Profile, "Pr&ofile");
     m_modeActions = group->actions();
     column->addStretch();
     addButton(m_fileMenu->openAction());
@@ -154,12 +154,12 @@ QWidget* MainWindow::makeRail()
 void MainWindow::makeMenus()
 {
     menuBar()->addMenu(m_fileMenu);
-    QMenu* const edit = menuBar()->addMenu(tr("&Edit"));
-    QMenu* const run = menuBar()->addMenu(tr("&Run"));
-    QMenu* const view = menuBar()->addMenu(tr("&View"));
+    QMenu* const edit = menuBar()->addMenu("&Edit");
+    QMenu* const run = menuBar()->addMenu("&Run");
+    QMenu* const view = menuBar()->addMenu("&View");
     menuBar()
-        ->addMenu(tr("&Help"))
-        ->addAction(tr("&Devices and Self-Check…"), this, [this] { (new DoctorDialog(this))->show(); })
+        ->addMenu("&Help")
+        ->addAction("&Devices and Self-Check…", this, [this] { (new DoctorDialog(this))->show(); })
         ->setObjectName("doctor");
 
     QUndoStack& edits = m_workbench.document.edits();
@@ -172,19 +172,18 @@ void MainWindow::makeMenus()
         connect(action, &QAction::triggered, this, slot);
         return action;
     };
-    auto* const panels = new QMenu(tr("P&anels"), this);
-    QAction* const unlock = make(tr("&Move Panels"), [this](bool isOn) {
+    auto* const panels = new QMenu("P&anels", this);
+    QAction* const unlock = make("&Move Panels", [this](bool isOn) {
         for (const auto& [mode, screen] : m_screens)
             screen->panels().setLocked(!isOn);
     });
     unlock->setCheckable(true);
-    const QList<QAction*> ofWindow{
-        make(tr("Whole &Plot"), [this] { screenInFront().stepPlot().resetView(); }),
-        nullptr,
-        panels->menuAction(),
-        unlock,
-        make(tr("&Reset the Layout"), [this] { screenInFront().arrange(); }),
-        makeThemeMenu()->menuAction()};
+    const QList<QAction*> ofWindow{make("Whole &Plot", [this] { screenInFront().stepPlot().resetView(); }),
+                                   nullptr,
+                                   panels->menuAction(),
+                                   unlock,
+                                   make("&Reset the Layout", [this] { screenInFront().arrange(); }),
+                                   makeThemeMenu()->menuAction()};
 
     const auto suitScreen = [=, this] {
         const Screen& screen = screenInFront();
@@ -204,7 +203,7 @@ void MainWindow::makeMenus()
 
 QMenu* MainWindow::makeThemeMenu()
 {
-    auto* const menu = new QMenu(tr("&Theme"), this);
+    auto* const menu = new QMenu("&Theme", this);
     auto* const group = new QActionGroup(this);
     for (const Theme theme : enumValues<Theme>()) {
         QAction* const action =
@@ -279,12 +278,11 @@ void MainWindow::ask(const QString& whatIsLost, const std::function<void()>& pro
 {
     if (findChild<QMessageBox*>("question"))
         return; // A slider that is being dragged would ask at every notch.
-    auto* const box =
-        new QMessageBox(QMessageBox::Warning, tr("Go On?"), whatIsLost, QMessageBox::Cancel, this);
+    auto* const box = new QMessageBox(QMessageBox::Warning, "Go On?", whatIsLost, QMessageBox::Cancel, this);
     box->setObjectName("question");
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(box->addButton(tr("Go On"), QMessageBox::DestructiveRole), &QPushButton::clicked, this, proceed,
+    connect(box->addButton("Go On", QMessageBox::DestructiveRole), &QPushButton::clicked, this, proceed,
             Qt::QueuedConnection);
     box->setDefaultButton(QMessageBox::Cancel);
     box->open();

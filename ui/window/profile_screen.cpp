@@ -65,8 +65,7 @@ QWidget* makeVerdict(const Session& session)
 QWidget* makeDeviceBox(ProfileControl& profiles)
 {
     auto* const box = new QComboBox;
-    describeField(box, QObject::tr("Device on show"),
-                  QObject::tr("Whose memory the plot and the table show."));
+    describeField(box, "Device on show", "Whose memory the plot and the table show.");
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     QObject::connect(box, &QComboBox::activated, &profiles, &ProfileControl::chooseDevice);
     refreshWith(profiles.session(), box, [box, &profiles] {
@@ -87,8 +86,7 @@ class PeriodBox final : public QComboBox {
 public:
     explicit PeriodBox(ProfileControl& profiles) : m_profiles(profiles)
     {
-        describeField(this, QObject::tr("Batch"),
-                      QObject::tr("Which part of the training the plot and the table show."));
+        describeField(this, "Batch", "Which part of the training the plot and the table show.");
         setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
         setMinimumContentsLength(24);
         connect(this, &QComboBox::activated, this,
@@ -103,7 +101,7 @@ private:
         if (const std::pair now{session.revision(), session.focus()}; std::exchange(m_seen, now) == now)
             return;
         std::vector<PeriodChoice> choices{{}, {.isOfAll = true}};
-        QStringList names{QObject::tr("Evidence for the verdict"), QObject::tr("What each batch leaves")};
+        QStringList names{"Evidence for the verdict", "What each batch leaves"};
         for (const TracedPeriod& period : session.focusedEntry()
                                               ? tracedPeriodsOf(*session.focusedEntry()->run)
                                               : std::vector<TracedPeriod>()) {
@@ -135,11 +133,11 @@ private:
 QWidget* makeWelcome()
 {
     QLabel* const note = withRole(
-        "panel", makeNote(QObject::tr(
-                     "Find the line of your own PyTorch code that keeps the memory. Record it with\n\n"
-                     "python -m astarscope profile --run run.jsonl train.py\n\n"
-                     "and open run.jsonl here, even while it grows. PyTorch's memory snapshots open too.\n"
-                     "Open two files to compare them, or press Example.")));
+        "panel",
+        makeNote("Find the line of your own PyTorch code that keeps the memory. Record it with\n\n"
+                 "python -m astarscope profile --run run.jsonl train.py\n\n"
+                 "and open run.jsonl here, even while it grows. PyTorch's memory snapshots open too.\n"
+                 "Open two files to compare them, or press Example."));
     note->setObjectName("profileWelcome");
     note->setTextInteractionFlags(Qt::TextSelectableByMouse);
     note->setAlignment(Qt::AlignCenter);
@@ -159,11 +157,11 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
     centre->addWidget(makeWelcome());
     centre->addWidget(withRole("panel", above(m_plots = new LinePlots(session, player), transport)));
     panels().setCentralWidget(centre);
-    m_lines = panels().add(tr("Lines"), new LineTable(session), false);
-    m_epochs = panels().add(tr("Epochs"), new TrainingPlots(session, player));
-    m_map = panels().add(tr("Search"), &maps());
-    m_segments = panels().add(tr("At the cursor"), scrolling(new SnapshotPanel(session)));
-    m_marks = panels().add(tr("Events"), marks);
+    m_lines = panels().add("Lines", new LineTable(session), false);
+    m_epochs = panels().add("Epochs", new TrainingPlots(session, player));
+    m_map = panels().add("Search", &maps());
+    m_segments = panels().add("At the cursor", scrolling(new SnapshotPanel(session)));
+    m_marks = panels().add("Events", marks);
     m_marks->setHasContent(false);
     mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
 
@@ -184,7 +182,7 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
         m_map->setHasContent(any(runs, [](const Run* run) { return run->search().has_value(); }));
         m_segments->setHasContent(!runs.empty() && snapshotOf(*session.focusedRun()));
         const Run* const whole = runs.empty() ? nullptr : session.focusedEntry()->run.get();
-        setTitle(!whole              ? tr("Profile")
+        setTitle(!whole              ? "Profile"
                  : whole->training() ? textOf(whole->training()->data)
                                      : session.namedRuns()[session.focus()].name);
     });
@@ -201,15 +199,15 @@ StepPlot& ProfileScreen::stepPlot() const
 
 QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)
 {
-    auto* const example = new QAction(tr("E&xample"), this);
-    example->setToolTip(tr("A small training, before and after its search is made sparse. (Ctrl+R)"));
+    auto* const example = new QAction("E&xample", this);
+    example->setToolTip("A small training, before and after its search is made sparse. (Ctrl+R)");
     connect(example, &QAction::triggered, &workbench.examples, &Examples::openProfile);
 
     Session& session = workbench.profiles.session();
-    auto* const compare = new QAction(iconOf(Icon::SideBySide), tr("&Compare With…"), this);
-    compare->setToolTip(tr("Pin the profile in focus, and open another beside it."));
+    auto* const compare = new QAction(iconOf(Icon::SideBySide), "&Compare With…", this);
+    compare->setToolTip("Pin the profile in focus, and open another beside it.");
     connect(compare, &QAction::triggered, this, [this, &workbench, &session] {
-        askToOpen(this, tr("Compare With"), tr("Runs and snapshots (*.jsonl *.pickle *.pkl)"),
+        askToOpen(this, "Compare With", "Runs and snapshots (*.jsonl *.pickle *.pkl)",
                   [&workbench, &session](const QStringList& paths) {
                       if (session.focusedEntry())
                           session.setPinned(session.focus(), true);

@@ -33,10 +33,10 @@ void Screen::addCommonPanels(Inspector& inspector)
 {
     m_stepPlot = new StepPlot(m_jobs.session(), m_jobs.player());
     auto* const events = new EventList(m_jobs, m_workbench.settings);
-    m_common = {m_panels->add(tr("Memory per step"), new StepPanel(m_stepPlot), false),
-                m_panels->add(tr("At the cursor"), scrolling(new MemoryPanel(m_jobs.session()))),
-                m_panels->add(tr("Events"), events),
-                m_panels->add(tr("Model"), scrolling(new ModelPanel(inspector, m_workbench.model)))};
+    m_common = {m_panels->add("Memory per step", new StepPanel(m_stepPlot), false),
+                m_panels->add("At the cursor", scrolling(new MemoryPanel(m_jobs.session()))),
+                m_panels->add("Events", events),
+                m_panels->add("Model", scrolling(new ModelPanel(inspector, m_workbench.model)))};
     m_common.events->setHasContent(false);
     connect(events, &EventList::countChanged, this,
             [this](int count) { m_common.events->setHasContent(count > 0); });
@@ -101,13 +101,13 @@ QList<QAction*> Screen::makePinActions()
         return action;
     };
     QAction* const pin =
-        make(tr("&Pin"), Qt::Key_P, [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
+        make("&Pin", Qt::Key_P, [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
     pin->setIcon(iconOf(Icon::Pin));
     pin->setCheckable(true);
-    pin->setToolTip(toolTipOf(tr("Pin (P). Keep the run in focus on show beside the next ones.")));
+    pin->setToolTip(toolTipOf("Pin (P). Keep the run in focus on show beside the next ones."));
     QAction* const unpin =
-        make(tr("Re&move Pinned Runs"), Qt::SHIFT | Qt::Key_P, [&session] { session.removePinned(); });
-    QAction* const next = make(tr("&Next Run"), Qt::Key_N, [&session] {
+        make("Re&move Pinned Runs", Qt::SHIFT | Qt::Key_P, [&session] { session.removePinned(); });
+    QAction* const next = make("&Next Run", Qt::Key_N, [&session] {
         session.setFocus((session.focus() + 1) % std::max(1, static_cast<int>(session.entries().size())));
     });
     const auto enable = [=, &session] {
@@ -146,7 +146,7 @@ void Screen::offerRemedies(int run, QPoint globalPosition)
         return;
     auto* const menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(tr("Run again so that it fits:"))->setEnabled(false);
+    menu->addAction("Run again so that it fits:")->setEnabled(false);
     for (const Retry& retry : retries)
         menu->addAction(retry.label, this, [=, this] { m_jobs.retry(run, retry.settings); });
     connect(&m_jobs, &JobControl::runsReplaced, menu, &QMenu::close);

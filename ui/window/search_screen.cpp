@@ -30,9 +30,9 @@ QWidget* makeSettings(Workbench& workbench)
 
 SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
     : Screen(workbench, workbench.search, workbench.searchInspector, MapArea::Editing::Offered),
-      m_folder(panels().add(tr("Maps"), new MapListView(workbench.document, workbench.maps, workbench.search,
-                                                        workbench.files))),
-      m_settings(panels().add(tr("Settings"), makeSettings(workbench)))
+      m_folder(panels().add(
+          "Maps", new MapListView(workbench.document, workbench.maps, workbench.search, workbench.files))),
+      m_settings(panels().add("Settings", makeSettings(workbench)))
 {
     addCommonPanels(workbench.searchInspector);
     SearchControl& search = workbench.search;
@@ -60,17 +60,17 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
         if (workbench.search.showsDocument())
             workbench.search.run();
     });
-    auto* const run = new QAction(tr("&Run"), this);
+    auto* const run = new QAction("&Run", this);
     connect(run, &QAction::triggered, &search, &SearchControl::run);
     refreshWith(search.session(), this, [this, run, &workbench] {
         const Problem problem = workbench.search.showsDocument() ? workbench.document.problem()
                                                                  : workbench.search.problemInFocus();
-        setTitle(problem.map ? textOf(problem.name, " · ", problem.map->size) : tr("Search"));
+        setTitle(problem.map ? textOf(problem.name, " · ", problem.map->size) : "Search");
         run->setEnabled(workbench.document.problem().map != nullptr);
     });
 
     auto* const headlines = new RunHeadlines(search, workbench.settings);
-    headlines->addForecasts(search.forecaster(), tr("Run with these settings"));
+    headlines->addForecasts(search.forecaster(), "Run with these settings");
     assemble(fields, {run}, shared, transport, headlines);
 }
 

@@ -27,7 +27,7 @@ QString describeSubject(Workbench& workbench)
     const JobControl& jobs = workbench.jobsInFront();
     const Session::Entry* const entry = jobs.session().focusedEntry();
     if (workbench.saver.tasks().isBusy())
-        return QObject::tr("Writing… Esc stops it.");
+        return "Writing… Esc stops it.";
     if (workbench.mode.get() == Mode::Compare) {
         const Problem problem = jobs.problemInFocus();
         return problem.map ? textOf(problem.name, ", ", problem.map->size, ", from ", problem.endpoints.start,
@@ -69,7 +69,7 @@ StatusBar::StatusBar(Workbench& workbench)
 
     connect(&workbench.notices, &Notices::saved, this, [this](const QString& what) {
         constexpr int milliseconds = 6000;
-        showMessage(tr("Saved ") + what, milliseconds);
+        showMessage("Saved " + what, milliseconds);
     });
     connect(&workbench.devices, &DeviceWatch::changed, this, &StatusBar::refresh);
     workbench.onBusyChanged(

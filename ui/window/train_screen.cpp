@@ -27,14 +27,14 @@ using State = TrainingControl::State;
 void addProgress(std::vector<HeadlineBoard::Row>& rows, const TrainingControl& training)
 {
     if (training.state() == State::Reading)
-        rows.push_back({QObject::tr("Next"), {}, {Tone::Busy, QObject::tr("Reading the data")}});
+        rows.push_back({"Next", {}, {Tone::Busy, "Reading the data"}});
     if (training.state() < State::Running || rows.empty())
         return;
     Headline& headline = rows.back().headline;
     if (training.state() == State::Paused)
-        headline.outcome = QObject::tr("Paused");
+        headline.outcome = "Paused";
     else if (training.secondsLeft())
-        headline.figures.push_back({textOf(formatDuration(*training.secondsLeft())), QObject::tr("left")});
+        headline.figures.push_back({textOf(formatDuration(*training.secondsLeft())), "left"});
 }
 
 double shareDoneOf(const Run& run)
@@ -49,7 +49,7 @@ double shareDoneOf(const Run& run)
 QWidget* makeProgressBar(const Session& session)
 {
     auto* const bar = new QProgressBar;
-    bar->setAccessibleName(QObject::tr("Progress"));
+    bar->setAccessibleName("Progress");
     bar->setTextVisible(false);
     bar->setRange(0, 1000);
     refreshWith(session, bar, [bar, &session] {
@@ -67,7 +67,7 @@ QString titleOf(const Workbench& workbench)
     if (chosen.empty() && (trainings.empty() || workbench.training.session().entries().back().wasMadeHere))
         return titleOfData({});
     const std::string& data = trainings.empty() ? chosen : trainings.back()->training()->data;
-    return data.empty() ? QObject::tr("Training") : titleOfData(data);
+    return data.empty() ? "Training" : titleOfData(data);
 }
 
 } // namespace
@@ -79,10 +79,10 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
     TrainingControl& training = workbench.training;
     auto* const form = new TrainingPanel(workbench.settings, workbench.document, workbench.notices);
     connect(form, &TrainingPanel::exampleWanted, &workbench.examples, &Examples::openRetention);
-    m_form = panels().add(tr("Training"), scrolling(form));
+    m_form = panels().add("Training", scrolling(form));
     auto* const transport =
         new TransportBar(training.session(), training.player(), TransportBar::Use::Trainings);
-    m_search = panels().add(tr("Hardest search"), above(&maps(), transport));
+    m_search = panels().add("Hardest search", above(&maps(), transport));
     panels().setCentralWidget(makeCentre(workbench));
 
     const auto refresh = [this, &workbench] {
@@ -99,7 +99,7 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
 
     auto* const headlines = new RunHeadlines(training, workbench.settings,
                                              [&training](auto& rows) { addProgress(rows, training); });
-    headlines->addForecasts(training.forecaster(), tr("Train with these settings"));
+    headlines->addForecasts(training.forecaster(), "Train with these settings");
     assemble(new JobFields(workbench.settings, workbench.devices, workbench.notices,
                            JobFields::Planner::NotOffered),
              makeActions(workbench), shared, transport,
@@ -118,9 +118,9 @@ QWidget* TrainScreen::makeCentre(Workbench& workbench)
     for (QWidget* page : std::initializer_list<QWidget*>{data, plots})
         page->setAttribute(Qt::WA_StyledBackground);
     auto* const tabs = new QTabWidget;
-    tabs->tabBar()->setAccessibleName(tr("Data or progress"));
-    tabs->addTab(data, tr("Data"));
-    tabs->addTab(plots, tr("Progress"));
+    tabs->tabBar()->setAccessibleName("Data or progress");
+    tabs->addTab(data, "Data");
+    tabs->addTab(plots, "Progress");
     tabs->tabBar()->hide();
     refreshWith(session, tabs, [tabs, &session] {
         const bool hasTraining = !session.trainings().empty();
@@ -146,14 +146,14 @@ QWidget* TrainScreen::makeCentre(Workbench& workbench)
 QList<QAction*> TrainScreen::makeActions(Workbench& workbench)
 {
     TrainingControl& training = workbench.training;
-    auto* const start = new QAction(tr("St&art"), this);
-    auto* const pause = new QAction(iconOf(Icon::Pause), tr("Pa&use Training"), this);
-    auto* const resume = new QAction(iconOf(Icon::Resume), tr("Resum&e"), this);
-    start->setToolTip(tr("Train from new weights. (Ctrl+R)"));
-    pause->setIconText(tr("Pause"));
-    pause->setToolTip(tr("Wait after the batch at hand, until this is pressed again."));
+    auto* const start = new QAction("St&art", this);
+    auto* const pause = new QAction(iconOf(Icon::Pause), "Pa&use Training", this);
+    auto* const resume = new QAction(iconOf(Icon::Resume), "Resum&e", this);
+    start->setToolTip("Train from new weights. (Ctrl+R)");
+    pause->setIconText("Pause");
+    pause->setToolTip("Wait after the batch at hand, until this is pressed again.");
     pause->setCheckable(true);
-    resume->setToolTip(tr("Go on from the last whole epoch in the folder."));
+    resume->setToolTip("Go on from the last whole epoch in the folder.");
     connect(start, &QAction::triggered, &training, &TrainingControl::run);
     connect(pause, &QAction::triggered, &training, &TrainingControl::setPaused);
     connect(resume, &QAction::triggered, &training, &TrainingControl::resume);

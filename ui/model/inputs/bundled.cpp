@@ -128,8 +128,7 @@ Dataset comparisonExample()
 QString titleOfData(std::string path)
 {
     path.erase(path.find_last_not_of('/') + 1);
-    return path.empty() ? QObject::tr("The example's maps")
-                        : textOf(std::filesystem::path(path).filename().string());
+    return path.empty() ? "The example's maps" : textOf(std::filesystem::path(path).filename().string());
 }
 
 } // namespace astarscope::ui

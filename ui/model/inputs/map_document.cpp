@@ -140,8 +140,7 @@ void MapDocument::openCosts(const QString& path)
             const auto map = std::make_shared<OccupancyMap>(*m_problem.map);
             map->costs = costs;
             m_savedCosts = map;
-            m_edits.push(
-                new Replacement<decltype(Problem::map)>(*this, tr("Open Costs"), &Problem::map, map));
+            m_edits.push(new Replacement<decltype(Problem::map)>(*this, "Open Costs", &Problem::map, map));
         });
     });
 }
@@ -151,7 +150,7 @@ void MapDocument::openHeuristic(const QString& path)
     m_tasks.replace([this, path, map = m_problem.map](const TaskLink& link) {
         link.post([this, values = std::make_shared<const std::vector<float>>(
                              readHeuristicMap(toPath(path), *map))] {
-            m_edits.push(new Replacement(*this, tr("Open a Heuristic"), &Problem::heuristic, values));
+            m_edits.push(new Replacement(*this, "Open a Heuristic", &Problem::heuristic, values));
         });
     });
 }
@@ -213,7 +212,7 @@ void MapDocument::setEndpoints(const Endpoints& endpoints)
         return;
     checkEndpoints(*m_problem.map, endpoints, SwapHint::No);
     const bool movesStart = endpoints.start != m_problem.endpoints.start;
-    m_edits.push(new Edit(*this, movesStart ? tr("Move the Start") : tr("Move the Goal"), endpoints, {}));
+    m_edits.push(new Edit(*this, movesStart ? "Move the Start" : "Move the Goal", endpoints, {}));
 }
 
 void MapDocument::paint(Point from, Point to, int brush, Cell kind, float cost)
@@ -232,9 +231,7 @@ void MapDocument::paint(Point from, Point to, int brush, Cell kind, float cost)
         if (painted != std::pair(map[cell], oldCost) && (kind != Cell::Occupied || !isEnd))
             cells.emplace(index, painted);
     });
-    const QString text = kind == Cell::Occupied ? tr("Paint Walls")
-                         : cost != 1            ? tr("Paint Costs")
-                                                : tr("Erase Walls");
+    const QString text = kind == Cell::Occupied ? "Paint Walls" : cost != 1 ? "Paint Costs" : "Erase Walls";
     if (!cells.empty())
         m_edits.push(new Edit(*this, text, m_problem.endpoints, std::move(cells)));
 }

@@ -41,7 +41,7 @@ void DataPreview::stop()
     if (!isReading())
         return;
     m_source.reset();
-    m_error = tr("The reading was stopped.");
+    m_error = "The reading was stopped.";
     m_delay.stop();
     m_tasks.abandon();
     emit changed();

@@ -85,7 +85,7 @@ std::vector<std::pair<QString, Headline>> Forecaster::headlines() const
         if (last->training)
             headline.figures.back() = {textOf(groupDigits(published.largestBatch)), "largest batch"};
         headline.sentence = textOf(summarisePublished(*last));
-        rows.emplace_back(tr("Published code"), headline);
+        rows.emplace_back("Published code", headline);
     }
     return rows;
 }

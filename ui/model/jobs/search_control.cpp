@@ -137,7 +137,7 @@ void SearchControl::warnOfModel()
         warnings << textOf(*warning);
     if (m_document.problem().heuristic && m_settingsOfRuns.costs == Costs::Learned &&
         plannerTypeOf(model.architecture()).gives == PlannerType::Gives::Heuristic)
-        warnings << tr("the guide gives its own heuristic, so the one from the file is not used");
+        warnings << "the guide gives its own heuristic, so the one from the file is not used";
     if (!warnings.isEmpty())
         emit m_notices.warned(warnings);
 }

@@ -72,7 +72,7 @@ TrainingControl::State TrainingControl::state() const
 
 QString TrainingControl::workAtRisk() const
 {
-    return state() >= State::Running ? tr("The training will stop, and the epoch under way will be lost.")
+    return state() >= State::Running ? "The training will stop, and the epoch under way will be lost."
                                      : QString();
 }
 

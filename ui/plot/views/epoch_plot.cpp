@@ -74,7 +74,7 @@ bool EpochPlot::event(QEvent* event)
             text += toolTipOf(textOf(describe(*epoch)));
     }
     QToolTip::showText(help.globalPos(),
-                       text + toolTipOf(tr("Click an epoch to step through its hardest search.")), this);
+                       text + toolTipOf("Click an epoch to step through its hardest search."), this);
     return true;
 }
 

@@ -16,8 +16,7 @@ public:
     Plot(Session& session, Player& player, std::size_t side)
         : StepPlot(session, player), m_shown(session), m_side(side)
     {
-        setAccessibleName(side == 0 ? LinePlots::tr("Memory by source line")
-                                    : LinePlots::tr("The second profile"));
+        setAccessibleName(side == 0 ? "Memory by source line" : "The second profile");
     }
 
 private:

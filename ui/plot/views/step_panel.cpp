@@ -14,8 +14,8 @@ StepPanel::StepPanel(StepPlot* plot, QWidget* beside) : m_heading(new QHBoxLayou
     auto* const readout = new ElidingLabel(QPalette::PlaceholderText);
     readout->setObjectName("readout");
     readout->setToolTip(
-        toolTipOf(tr("Allocated memory. In the plot, click to seek, drag to measure a range, turn the "
-                     "wheel to zoom, right-drag to pan, and double-click to see it all.")));
+        toolTipOf("Allocated memory. In the plot, click to seek, drag to measure a range, turn the "
+                  "wheel to zoom, right-drag to pan, and double-click to see it all."));
     auto* const row = new QHBoxLayout;
     row->setSpacing(12);
     row->addStretch();
@@ -32,15 +32,15 @@ StepPanel::StepPanel(StepPlot* plot, QWidget* beside) : m_heading(new QHBoxLayou
         return box;
     };
     QCheckBox* const follow =
-        addSwitch(tr("Follow"), tr("Grow with the runs or, when zoomed, keep the cursor in sight."),
+        addSwitch("Follow", "Grow with the runs or, when zoomed, keep the cursor in sight.",
                   [plot](bool isOn) { plot->setFollowing(isOn); });
-    QCheckBox* const logSteps = addSwitch(tr("Log x"), tr("A log scale of steps."), [plot](bool isOn) {
+    QCheckBox* const logSteps = addSwitch("Log x", "A log scale of steps.", [plot](bool isOn) {
         PlotScales scales = plot->scales();
         scales.logSteps = isOn || scales.logMemory ? std::optional(isOn) : std::nullopt;
         plot->setScales(scales);
     });
     QCheckBox* const logMemory =
-        addSwitch(tr("Log y"), tr("A log scale of memory, per step and per epoch."), [plot](bool isOn) {
+        addSwitch("Log y", "A log scale of memory, per step and per epoch.", [plot](bool isOn) {
             PlotScales scales = plot->scales();
             scales.logMemory = isOn;
             if (scales.logSteps == false)

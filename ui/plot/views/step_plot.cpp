@@ -54,7 +54,7 @@ QString describeLevel(const Run& run, std::int32_t position)
 
 StepPlot::StepPlot(Session& session, Player& player) : m_session(session), m_player(player)
 {
-    setAccessibleName(tr("Memory per step"));
+    setAccessibleName("Memory per step");
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::PreventContextMenu);
     connect(&session, &Session::changed, this, &StepPlot::refresh);

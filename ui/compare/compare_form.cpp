@@ -72,7 +72,7 @@ QWidget* CompareForm::makeDataField()
     });
 
     auto* const menu = new QMenu("Choose the problems", this);
-    menu->setIcon(iconOf(Icon::Open));
+    menu->setIcon(iconOf(icons::open));
     menu->addAction("A &Folder of Maps…", this, [=, this] {
         askForFolder(this, "Compare on a Folder", [line](const QString& path) { line->setText(path); });
     });
@@ -117,7 +117,7 @@ QWidget* CompareForm::makeModelButtons(const ActiveModel& active, FileOpener& fi
         m_control.change([&](CompareChoices& choices) { choices.add(model); });
     };
     auto* const menu = new QMenu("Add a model", this);
-    menu->setIcon(iconOf(Icon::Add));
+    menu->setIcon(iconOf(icons::add));
     menu->addAction("From &Files…", this, [this, &files] {
         std::string patterns;
         for (const std::string_view extension : modelExtensions)
@@ -133,7 +133,7 @@ QWidget* CompareForm::makeModelButtons(const ActiveModel& active, FileOpener& fi
         menu->addAction(textOf("The Bundled ", bundled.name), this, [=] { add(bundled); });
     menu->addAction("The Bundled Model for Terrain", this, [=] { add({"Terrain", terrainResource}); });
 
-    auto* const remove = new QAction(iconOf(Icon::Remove), "Remove the model", this);
+    auto* const remove = new QAction(iconOf(icons::remove), "Remove the model", this);
     connect(remove, &QAction::triggered, this, [this] {
         m_control.change([row = m_models->currentRow()](CompareChoices& choices) {
             choices.models.erase(row < 0 ? choices.models.end() - 1 : choices.models.begin() + row);

@@ -147,7 +147,7 @@ QLayout* PlannerTableView::makeHeading()
         });
     }
     menu->menuAction()->setToolTip("Copy the table as it stands here.");
-    menu->setIcon(iconOf(Icon::Copy));
+    menu->setIcon(iconOf(icons::copy));
     row->addWidget(makeButton(menu->menuAction(), "button"));
     return row;
 }

@@ -126,14 +126,14 @@ QLayout* MapArea::makeTools()
                 [this, tool] { m_state.change([&](Values& values) { values.tool = tool; }); });
         keepUp([=, this] { action->setChecked(m_state->tool == tool); });
     };
-    add(Tool::Inspect, Icon::Inspect, "&Inspect", Qt::Key_I,
+    add(Tool::Inspect, icons::inspect, "&Inspect", Qt::Key_I,
         "Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
         "start, the goal, or the map itself.");
-    add(Tool::Start, Icon::Start, "&Start", Qt::Key_S, "Click to place the start.");
-    add(Tool::Goal, Icon::Goal, "&Goal", Qt::Key_G, "Click to place the goal.");
-    add(Tool::Wall, Icon::Wall, "&Wall", Qt::Key_W, "Drag to paint walls.");
-    add(Tool::Cost, Icon::Cost, "&Cost", Qt::Key_C, "Drag to paint ground that costs more to cross.");
-    add(Tool::Erase, Icon::Erase, "&Erase", Qt::Key_E, "Drag to erase walls and costs.");
+    add(Tool::Start, icons::start, "&Start", Qt::Key_S, "Click to place the start.");
+    add(Tool::Goal, icons::goal, "&Goal", Qt::Key_G, "Click to place the goal.");
+    add(Tool::Wall, icons::wall, "&Wall", Qt::Key_W, "Drag to paint walls.");
+    add(Tool::Cost, icons::cost, "&Cost", Qt::Key_C, "Drag to paint ground that costs more to cross.");
+    add(Tool::Erase, icons::erase, "&Erase", Qt::Key_E, "Drag to erase walls and costs.");
     m_toolActions = group->actions();
     connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
@@ -176,7 +176,7 @@ QLayout* MapArea::makeTools()
 QAction* MapArea::makeLayersAction()
 {
     auto* const menu = new QMenu("&Layers", this);
-    menu->setIcon(iconOf(Icon::Layers));
+    menu->setIcon(iconOf(icons::layers));
     for (const auto& [text, member] :
          {std::pair{"&History", &Layers::history}, std::pair{"&Frontier", &Layers::frontier},
           std::pair{"&Path", &Layers::path}, std::pair{"&Coarse Graph", &Layers::coarseGraph},
@@ -213,7 +213,7 @@ QLayout* MapArea::makeViewButtons()
         m_viewActions << action;
         return action;
     };
-    QAction* const both = add(Icon::SideBySide, "Side &by Side", {Qt::Key_B}, [this](bool isOn) {
+    QAction* const both = add(icons::sideBySide, "Side &by Side", {Qt::Key_B}, [this](bool isOn) {
         m_state.change([&](Values& values) { values.isSideBySide = isOn; });
     });
     both->setCheckable(true);
@@ -222,11 +222,11 @@ QLayout* MapArea::makeViewButtons()
     keepUp([=, this] { both->setChecked(m_state->isSideBySide); });
     refreshWith(m_jobs.session(), both,
                 [=, this] { both->setEnabled(m_jobs.session().entries().size() > 1); });
-    add(Icon::ZoomIn, "Zoom &In", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
+    add(icons::zoomIn, "Zoom &In", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
         [this] { m_views[0]->zoom(std::numbers::sqrt2); });
-    add(Icon::ZoomOut, "Zoom &Out", {QKeySequence::ZoomOut},
+    add(icons::zoomOut, "Zoom &Out", {QKeySequence::ZoomOut},
         [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
-    add(Icon::Fit, "&Fit the Map", {QKeySequence("Ctrl+0")},
+    add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")},
         [this] { m_state.change([](Values& values) { values.camera.reset(); }); });
 
     QVBoxLayout* const strip = makeStrip(m_viewActions);

@@ -63,15 +63,16 @@ QLayout* TransportBar::makeButtons()
         row->addWidget(makeButton(action));
         return action;
     };
-    add(Icon::First, "First Step", Qt::Key_Home, [this] { m_player.seek(0); });
-    add(Icon::Back, "Step Back", Qt::Key_Left, [this] { m_player.seek(m_session.cursor() - 1); });
-    QAction* const play = add(Icon::Play, "Play", Qt::Key_Space,
+    add(icons::first, "First Step", Qt::Key_Home, [this] { m_player.seek(0); });
+    add(icons::back, "Step Back", Qt::Key_Left, [this] { m_player.seek(m_session.cursor() - 1); });
+    QAction* const play = add(icons::play, "Play", Qt::Key_Space,
                               [this] { m_player.isPlaying() ? m_player.pause() : m_player.play(); });
-    add(Icon::Forward, "Step Forward", Qt::Key_Right, [this] { m_player.seek(m_session.destination() + 1); });
-    add(Icon::Last, "Last Step", Qt::Key_End, [this] { m_player.seek(Run::cleanupPosition); });
+    add(icons::forward, "Step Forward", Qt::Key_Right,
+        [this] { m_player.seek(m_session.destination() + 1); });
+    add(icons::last, "Last Step", Qt::Key_End, [this] { m_player.seek(Run::cleanupPosition); });
     connect(&m_player, &Player::playingChanged, play, [play](bool isPlaying) {
         play->setText(isPlaying ? "Pause" : "Play");
-        play->setIcon(iconOf(isPlaying ? Icon::Pause : Icon::Play));
+        play->setIcon(iconOf(isPlaying ? icons::pause : icons::play));
     });
     return row;
 }
@@ -91,7 +92,7 @@ void TransportBar::addEpochAction(const QString& text, const QKeySequence& short
 QWidget* TransportBar::makeLiveSwitch()
 {
     QAction* const action =
-        addAction(iconOf(Icon::Live), "&Live", Qt::Key_L, &m_player, &Player::setPrefersLive);
+        addAction(iconOf(icons::live), "&Live", Qt::Key_L, &m_player, &Player::setPrefersLive);
     action->setCheckable(true);
     action->setChecked(m_player.prefersLive());
     action->setToolTip(toolTipOf("The search waits on its device at the cursor, so a step forward really "

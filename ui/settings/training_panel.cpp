@@ -92,14 +92,14 @@ QWidget* TrainingPanel::makePaths()
         folder->clear();
     };
     auto* const dataMenu = new QMenu("Choose the data", this);
-    dataMenu->setIcon(iconOf(Icon::Open));
+    dataMenu->setIcon(iconOf(icons::open));
     dataMenu->addAction("A &Folder of Maps…", this,
                         [=, this] { askForFolder(this, "Train on a Folder", setData); });
     dataMenu->addAction("A NumPy &Archive…", this, [=, this] {
         askToOpen(this, "Train on an Archive", "NumPy files (*.npz *.npy)",
                   [=](const QStringList& paths) { setData(paths.front()); });
     });
-    auto* const chooseFolder = new QAction(iconOf(Icon::Open), "Choose the folder", this);
+    auto* const chooseFolder = new QAction(iconOf(icons::open), "Choose the folder", this);
     connect(chooseFolder, &QAction::triggered, this, [=, this] {
         askForFolder(this, "Keep the Training in a Folder",
                      [=](const QString& path) { folder->setText(path); });

@@ -11,7 +11,7 @@ Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
     : m_heading(withRole("fold", new QToolButton))
 {
     m_heading->setText(title);
-    m_heading->setIcon(iconOf(Icon::Forward));
+    m_heading->setIcon(iconOf(icons::forward));
     m_heading->setIconSize({14, 14});
     m_heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_heading->setCheckable(true);
@@ -20,7 +20,7 @@ Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
     stackIn(this, {m_heading, body});
     body->hide();
     connect(m_heading, &QToolButton::toggled, this, [this, body](bool isOn) {
-        m_heading->setIcon(iconOf(isOn ? Icon::Down : Icon::Forward));
+        m_heading->setIcon(iconOf(isOn ? icons::down : icons::forward));
         body->setVisible(isOn);
         if (isOn)
             emit opened();

@@ -78,7 +78,7 @@ private:
         const int nameEnd =
             write(x, fittedText(row.name, fonts.name, widths[0] - gap + 2), fonts.name, ownColour);
         if (row.isPinned)
-            iconOf(Icon::Pin).paint(&painter, {nameEnd + 4, height() / 2 - 7, 15, 15});
+            iconOf(icons::pin).paint(&painter, {nameEnd + 4, height() / 2 - 7, 15, 15});
         x += widths[0];
         iconOf(row.headline.tone).paint(&painter, {x, height() / 2 - 11, 22, 22});
         write(x + iconRoom, row.headline.outcome.toUpper(), fonts.name, theme.of(row.headline.tone));

@@ -20,7 +20,7 @@ NoticeBar::NoticeBar() : m_label(makeNote()), m_offer(new QPushButton)
         const auto accept = m_accept; // It may replace the notice.
         accept();
     });
-    auto* const dismiss = new QAction(iconOf(Icon::Close), "Dismiss", this);
+    auto* const dismiss = new QAction(iconOf(icons::close), "Dismiss", this);
     connect(dismiss, &QAction::triggered, this, &QWidget::hide);
 
     auto* const row = new QHBoxLayout(this);

@@ -32,7 +32,7 @@ FileMenu::FileMenu(QWidget* window, Workbench& workbench,
 
 void FileMenu::addOpening()
 {
-    m_open = addAction(iconOf(Icon::Open), "&Open…", QKeySequence::Open, this, [this] {
+    m_open = addAction(iconOf(icons::open), "&Open…", QKeySequence::Open, this, [this] {
         std::string patterns = "*.jsonl *.scen *.pickle *.pkl";
         for (const std::string_view extension : modelExtensions)
             patterns += concat(" *", extension);
@@ -105,7 +105,7 @@ void FileMenu::addSaving()
         const Run* const focused = session().focusedRun();
         return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
     });
-    m_export = addAction(iconOf(Icon::Export), "&Export…", QKeySequence("Ctrl+E"), this,
+    m_export = addAction(iconOf(icons::exportFile), "&Export…", QKeySequence("Ctrl+E"), this,
                          &FileMenu::showExportDialog);
     m_export->setIconText("Export");
     enableWhen(m_export, [this] {

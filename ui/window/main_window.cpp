@@ -111,7 +111,7 @@ MainWindow::~MainWindow()
 
 QAction* MainWindow::makeStopAction()
 {
-    auto* const stop = new QAction(iconOf(Icon::Stop), "&Stop", this);
+    auto* const stop = new QAction(iconOf(icons::stop), "&Stop", this);
     stop->setShortcut(Qt::Key_Escape);
     stop->setToolTip("Stop (Esc)");
     stop->setEnabled(false);
@@ -141,10 +141,10 @@ QWidget* MainWindow::makeRail()
         connect(action, &QAction::triggered, this, [this, mode] { m_workbench.mode.set(mode); });
         addButton(action);
     };
-    addMode(Mode::Search, Icon::Search, "Searc&h");
-    addMode(Mode::Train, Icon::Train, "&Train");
-    addMode(Mode::Compare, Icon::Compare, "&Compare");
-    addMode(Mode::Profile, Icon::Profile, "Pr&ofile");
+    addMode(Mode::Search, icons::search, "Searc&h");
+    addMode(Mode::Train, icons::train, "&Train");
+    addMode(Mode::Compare, icons::compare, "&Compare");
+    addMode(Mode::Profile, icons::profile, "Pr&ofile");
     m_modeActions = group->actions();
     column->addStretch();
     addButton(m_fileMenu->openAction());

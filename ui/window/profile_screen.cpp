@@ -204,7 +204,7 @@ QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)
     connect(example, &QAction::triggered, &workbench.examples, &Examples::openProfile);
 
     Session& session = workbench.profiles.session();
-    auto* const compare = new QAction(iconOf(Icon::SideBySide), "&Compare With…", this);
+    auto* const compare = new QAction(iconOf(icons::sideBySide), "&Compare With…", this);
     compare->setToolTip("Pin the profile in focus, and open another beside it.");
     connect(compare, &QAction::triggered, this, [this, &workbench, &session] {
         askToOpen(this, "Compare With", "Runs and snapshots (*.jsonl *.pickle *.pkl)",

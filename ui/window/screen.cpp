@@ -71,7 +71,7 @@ void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const Sha
     header->setSpacing(4);
     header->addWidget(m_title, 1);
     header->addWidget(fields);
-    actions.front()->setIcon(iconOnAccent(Icon::Play));
+    actions.front()->setIcon(iconOnAccent(icons::play));
     actions.front()->setIconVisibleInMenu(false);
     actions.front()->setShortcut(QKeySequence("Ctrl+R"));
     connect(actions.front(), &QAction::triggered, m_maps,
@@ -102,7 +102,7 @@ QList<QAction*> Screen::makePinActions()
     };
     QAction* const pin =
         make("&Pin", Qt::Key_P, [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
-    pin->setIcon(iconOf(Icon::Pin));
+    pin->setIcon(iconOf(icons::pin));
     pin->setCheckable(true);
     pin->setToolTip(toolTipOf("Pin (P). Keep the run in focus on show beside the next ones."));
     QAction* const unpin =

@@ -147,8 +147,8 @@ QList<QAction*> TrainScreen::makeActions(Workbench& workbench)
 {
     TrainingControl& training = workbench.training;
     auto* const start = new QAction("St&art", this);
-    auto* const pause = new QAction(iconOf(Icon::Pause), "Pa&use Training", this);
-    auto* const resume = new QAction(iconOf(Icon::Resume), "Resum&e", this);
+    auto* const pause = new QAction(iconOf(icons::pause), "Pa&use Training", this);
+    auto* const resume = new QAction(iconOf(icons::resume), "Resum&e", this);
     start->setToolTip("Train from new weights. (Ctrl+R)");
     pause->setIconText("Pause");
     pause->setToolTip("Wait after the batch at hand, until this is pressed again.");

@@ -92,7 +92,7 @@ void checkPathsDiffer(const SearchArguments& arguments)
     for (const auto& output : {arguments.run, arguments.out, arguments.path}) {
         if (!output)
             continue;
-        if (std::find(taken.begin(), taken.end(), resolved(*output)) != taken.end())
+        if (std::ranges::find(taken, resolved(*output)) != taken.end())
             throw InputError(concat("writing ", *output, " would replace another file of this search"));
         taken.push_back(resolved(*output));
     }

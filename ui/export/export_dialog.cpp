@@ -59,8 +59,7 @@ FigureRuns ExportDialog::renamedRuns() const
     const QStringList names = m_form->names();
     for (NamedRuns* part : {&runs.searches, &runs.trainings, &runs.profiles}) {
         for (NamedRun& each : *part) {
-            const QString name =
-                names.value(std::find(m_colours.begin(), m_colours.end(), each.colour) - m_colours.begin());
+            const QString name = names.value(std::ranges::find(m_colours, each.colour) - m_colours.begin());
             each.name = name.isEmpty() ? each.name : name;
         }
     }

@@ -47,7 +47,7 @@ void Figure::chooseRows()
     const double chartHeight = std::max((isAll ? 0.33 : 0.42) * width, 23.0 * m_font.pixelSize());
     for (const ChartKind* kind : m_runs.chartsOf(m_options.plot)) {
         const auto isChosen = [&](const std::string& key) { return m_options.series.contains(key); };
-        if (!m_options.series.empty() && std::none_of(kind->series.begin(), kind->series.end(), isChosen))
+        if (!m_options.series.empty() && std::ranges::none_of(kind->series, isChosen))
             continue;
         const bool fitsBeside = !m_rows.empty() && !m_rows.back().charts.empty() &&
                                 m_rows.back().charts.back()->plot == kind->plot &&

@@ -28,9 +28,7 @@ void checkLimits(std::optional<double> lowest, std::optional<double> highest, st
 
 void checkIsTraced(const Run& training, std::int32_t epoch)
 {
-    const std::vector<TracedPeriod> periods = tracedPeriodsOf(training);
-    if (std::none_of(periods.begin(), periods.end(),
-                     [&](const TracedPeriod& each) { return each.epoch == epoch; }))
+    if (std::ranges::count(tracedPeriodsOf(training), epoch, &TracedPeriod::epoch) == 0)
         throw InputError(concat("no batch of epoch ", epoch, " was traced"));
 }
 
@@ -45,7 +43,7 @@ std::shared_ptr<const Run> searchOf(const Run& training, std::optional<std::int3
 void checkPlot(const FigureRuns& runs, const std::string& plot)
 {
     const std::vector<std::string> names = plotNames();
-    if (std::find(names.begin(), names.end(), plot) == names.end())
+    if (std::ranges::find(names, plot) == names.end())
         throw InputError(concat("there is no plot '", plot, "'; the plots are ", joined(names, ", ")));
     if (!runs.has("all"))
         throw InputError("there is no run to export");
@@ -85,7 +83,7 @@ std::vector<std::string> plotNames()
 {
     std::vector<std::string> names;
     for (const ChartKind& kind : chartKinds()) {
-        if (std::find(names.begin(), names.end(), kind.plot) == names.end())
+        if (std::ranges::find(names, kind.plot) == names.end())
             names.push_back(kind.plot);
     }
     names.insert(names.end(), {"map", "all"});
@@ -145,10 +143,10 @@ std::vector<const ChartKind*> FigureRuns::chartsOf(const std::string& plot) cons
     std::vector<const ChartKind*> charts;
     for (const ChartKind& kind : chartKinds()) {
         const NamedRuns& runs = runsOf(kind);
-        const bool hasData = kind.along == ChartKind::Along::Planners
-                                 ? comparison != nullptr
-                                 : std::any_of(runs.begin(), runs.end(),
-                                               [&](const NamedRun& each) { return kind.hasData(*each.run); });
+        const bool hasData =
+            kind.along == ChartKind::Along::Planners
+                ? comparison != nullptr
+                : std::ranges::any_of(runs, [&](const NamedRun& each) { return kind.hasData(*each.run); });
         // The memory of one problem's searches is no part of a comparison's figure.
         if (hasData && (kind.plot == plot || (plot == "all" && (!comparison || !kind.showsMemory))))
             charts.push_back(&kind);

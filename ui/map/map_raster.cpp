@@ -143,7 +143,7 @@ public:
     void drawRow(Span rows, QRgb* pixels)
     {
         rows.end = std::min(rows.end, rows.first + mostCellsAcross);
-        std::fill(m_tallies.begin(), m_tallies.end(), 0);
+        std::ranges::fill(m_tallies, 0);
         const auto count = static_cast<int>(m_tallies.size());
         for (int y = rows.first; y < rows.end; ++y) {
             const std::int32_t first = m_scene.map->size.indexOf({m_firstColumn, y});

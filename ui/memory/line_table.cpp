@@ -42,9 +42,9 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
             if (const std::int64_t bytes = line.bytes.at(position); bytes > 0 || line.perStep > 0)
                 held.emplace_back(-bytes, &line.place);
         }
-        std::sort(held.begin(), held.end());
+        std::ranges::sort(held);
         for (const auto& [bytes, place] : std::span(held).first(std::min(held.size(), mostLines))) {
-            if (std::none_of(rows.begin(), rows.end(), isAt(*place)))
+            if (std::ranges::none_of(rows, isAt(*place)))
                 rows.push_back({*place});
         }
     }
@@ -56,14 +56,14 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
         untraced.figures.at(side).bytes = timeline.otherBytes;
         std::int64_t& left = rest.figures.at(side).bytes = timeline.total.at(position);
         for (Row& row : rows) {
-            const auto line = std::find_if(timeline.lines.begin(), timeline.lines.end(), isAt(row.place));
+            const auto line = std::ranges::find_if(timeline.lines, isAt(row.place));
             if (line != timeline.lines.end())
                 row.figures.at(side) = {line->bytes.at(position), line->perStep};
             left -= row.figures.at(side).bytes;
         }
     }
     const bool isCut = rows.size() >= mostLines;
-    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) {
+    std::ranges::stable_sort(rows, [](const Row& a, const Row& b) {
         return std::pair(a.figures[0].bytes, a.figures[1].bytes) >
                std::pair(b.figures[0].bytes, b.figures[1].bytes);
     });
@@ -119,10 +119,9 @@ void LineTable::suitColumns(const NamedRuns& compared)
         for (const LineTimeline::Line& line :
              std::span(timeline.lines).first(std::min(timeline.lines.size(), mostLines)))
             widestName = std::max(widestName, fontMetrics().horizontalAdvance(textOf(describe(line.place))));
-        hasSource |=
-            std::any_of(timeline.lines.begin(), timeline.lines.end(), [](const LineTimeline::Line& line) {
-                return !line.place.file.empty() && !line.place.source.empty();
-            });
+        hasSource |= std::ranges::any_of(timeline.lines, [](const LineTimeline::Line& line) {
+            return !line.place.file.empty() && !line.place.source.empty();
+        });
     }
     const int digit = fontMetrics().horizontalAdvance('0');
     setColumnWidth(0, std::clamp(widestName + 5 * digit, 24 * digit, 70 * digit));

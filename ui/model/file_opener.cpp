@@ -20,8 +20,9 @@ namespace {
 
 bool looksLikeModelFile(const QString& path)
 {
-    return std::any_of(modelExtensions.begin(), modelExtensions.end(),
-                       [&](const char* extension) { return path.endsWith(extension, Qt::CaseInsensitive); });
+    return std::ranges::any_of(modelExtensions, [&](const char* extension) {
+        return path.endsWith(extension, Qt::CaseInsensitive);
+    });
 }
 
 /// The settings with which a recorded training could go on. Its data may be named from where it was started.

@@ -174,8 +174,8 @@ private:
                     m_layout.swatches.push_back({*place->leader, {label.colour, 0.35}});
                 return true;
             };
-            if (!anchors.isEmpty() && std::none_of(label.texts.begin(), label.texts.end(), tryText) &&
-                label.ifLeftOut && label.ifLeftOut->colour.isValid())
+            if (!anchors.isEmpty() && std::ranges::none_of(label.texts, tryText) && label.ifLeftOut &&
+                label.ifLeftOut->colour.isValid())
                 leftOut.push_back({label.texts.back(), *label.ifLeftOut});
         }
     }

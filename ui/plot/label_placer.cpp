@@ -171,7 +171,7 @@ bool LabelPlacer::isFree(const Place& place) const
             return false;
     }
     const QRectF padded = place.rect.adjusted(-5, -1, 5, 1);
-    return std::none_of(m_placed.begin(), m_placed.end(), [&](const Place& other) {
+    return std::ranges::none_of(m_placed, [&](const Place& other) {
         return other.rect.intersects(padded) || (other.leader && crosses(*other.leader, padded)) ||
                (place.leader && crosses(*place.leader, other.rect.adjusted(-2, -2, 2, 2)));
     });

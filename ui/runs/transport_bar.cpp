@@ -122,9 +122,7 @@ void TransportBar::refresh()
     m_slider->setValue(m_session.destination());
 
     const Runs runs = m_session.runs();
-    const auto longest = std::max_element(runs.begin(), runs.end(), [](const Run* a, const Run* b) {
-        return a->lastPosition() < b->lastPosition();
-    });
+    const auto longest = std::ranges::max_element(runs, {}, &Run::lastPosition);
     if (longest == runs.end())
         return m_position->setText({});
     const Stamp stamp = (*longest)->stampAt(m_session.cursor());

@@ -109,10 +109,8 @@ void HeadlineBoard::setRows(std::vector<Row> rows)
     if (rows == m_rows)
         return;
     // While figures run, columns only widen, so that they hold still.
-    const auto namesAlike = [](const Row& a, const Row& b) { return a.name == b.name; };
-    if (!std::equal(rows.begin(), rows.end(), m_rows.begin(), m_rows.end(), namesAlike) ||
-        std::none_of(rows.begin(), rows.end(),
-                     [](const Row& row) { return row.headline.tone == Tone::Busy; }))
+    if (!std::ranges::equal(rows, m_rows, {}, &Row::name, &Row::name) ||
+        std::ranges::none_of(rows, [](const Row& row) { return row.headline.tone == Tone::Busy; }))
         m_widths.clear();
     m_rows = std::move(rows);
     widenColumns();

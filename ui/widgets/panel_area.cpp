@@ -149,8 +149,7 @@ void PanelArea::settle()
 {
     for (Panel* panel : m_panels) {
         const QList<QDockWidget*> others = tabifiedDockWidgets(panel);
-        panel->suitTitle(m_isLocked,
-                         !std::all_of(others.begin(), others.end(), std::mem_fn(&QWidget::isHidden)));
+        panel->suitTitle(m_isLocked, !std::ranges::all_of(others, &QWidget::isHidden));
     }
     for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
         tabs->setAccessibleName("Panels");

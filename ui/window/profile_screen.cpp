@@ -119,8 +119,8 @@ private:
             setPlaceholderText(textOf("Epoch ", chosen.epoch));
             setCurrentIndex(-1);
         } else {
-            setCurrentIndex(static_cast<int>(
-                (std::find(m_choices.begin(), m_choices.end(), chosen) - m_choices.begin()) % count()));
+            setCurrentIndex(
+                static_cast<int>((std::ranges::find(m_choices, chosen) - m_choices.begin()) % count()));
         }
         setVisible(count() > 2);
     }
@@ -171,15 +171,14 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
     connect(&workbench.profiles, &JobControl::runsReplaced, this, [this] { stepPlot().resetView(); });
     refreshWith(session, this, [=, this, &session] {
         const Runs runs = session.runs();
-        const auto any = [](const Runs& some, const auto& holds) {
-            return std::any_of(some.begin(), some.end(), holds);
-        };
         centre->setCurrentIndex(runs.empty() ? 0 : 1);
         transport->setEnabled(session.lastPosition() > 0);
-        m_lines->setHasContent(any(runs, [](const Run* run) { return run->lines() != nullptr; }));
-        m_epochs->setHasContent(
-            any(session.trainings(), [](const Run* run) { return run->epochs().size() > 1; }));
-        m_map->setHasContent(any(runs, [](const Run* run) { return run->search().has_value(); }));
+        m_lines->setHasContent(
+            std::ranges::any_of(runs, [](const Run* run) { return run->lines() != nullptr; }));
+        m_epochs->setHasContent(std::ranges::any_of(session.trainings(),
+                                                    [](const Run* run) { return run->epochs().size() > 1; }));
+        m_map->setHasContent(
+            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); }));
         m_segments->setHasContent(!runs.empty() && snapshotOf(*session.focusedRun()));
         const Run* const whole = runs.empty() ? nullptr : session.focusedEntry()->run.get();
         setTitle(!whole              ? "Profile"

@@ -46,7 +46,7 @@ void Screen::addCommonPanels(Inspector& inspector)
         const auto hasSteps = [](const Run* run) { return !run->memory().samples().empty(); };
         // A search that is about to come keeps their room, or the map would jump with every run.
         const bool awaitsSearch = !runs.empty() && m_jobs.showsDocument();
-        m_common.steps->setHasContent(awaitsSearch || std::any_of(runs.begin(), runs.end(), hasSteps));
+        m_common.steps->setHasContent(awaitsSearch || std::ranges::any_of(runs, hasSteps));
         m_common.memory->setHasContent(awaitsSearch ||
                                        (!runs.empty() && (hasSteps(session.focusedRun()) ||
                                                           !session.focusedEntry()->run->epochs().empty())));
@@ -114,8 +114,7 @@ QList<QAction*> Screen::makePinActions()
         const Session::Entry* const entry = session.focusedEntry();
         pin->setEnabled(entry && (entry->canBePinned() || session.isLive()));
         pin->setChecked(entry && entry->isPinned);
-        unpin->setEnabled(std::any_of(session.entries().begin(), session.entries().end(),
-                                      std::mem_fn(&Session::Entry::isPinned)));
+        unpin->setEnabled(std::ranges::any_of(session.entries(), &Session::Entry::isPinned));
     };
     connect(&session, &Session::changed, pin, enable);
     enable();

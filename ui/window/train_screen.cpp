@@ -88,7 +88,7 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
     const auto refresh = [this, &workbench] {
         const Runs runs = workbench.training.session().runs();
         const bool hasSearch =
-            std::any_of(runs.begin(), runs.end(), [](const Run* run) { return run->search().has_value(); });
+            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); });
         m_search->setHasContent(hasSearch);
         common().model->setHasContent(hasSearch);
         setTitle(titleOf(workbench));

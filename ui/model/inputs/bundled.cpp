@@ -48,7 +48,7 @@ QStringList listAnyMaps(const QString& folder)
         return paths;
     }
     std::vector<std::filesystem::path> maps = listMaps(toPath(folder));
-    std::sort(maps.begin(), maps.end(), [](const auto& a, const auto& b) { // As people count: 1, 2, 10.
+    std::ranges::sort(maps, [](const auto& a, const auto& b) { // As people count: 1, 2, 10.
         return strverscmp(a.c_str(), b.c_str()) < 0;
     });
     for (const std::filesystem::path& path : maps)

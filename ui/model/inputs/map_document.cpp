@@ -16,7 +16,7 @@ std::optional<Endpoints> endsOn(const OccupancyMap& map, const std::optional<End
 {
     if (preferred && map.isPassableAt(preferred->start) && map.isPassableAt(preferred->goal))
         return preferred;
-    if (std::none_of(map.cells.begin(), map.cells.end(), isPassable))
+    if (std::ranges::none_of(map.cells, isPassable))
         return std::nullopt;
     return defaultEndpoints(map);
 }

@@ -29,8 +29,7 @@ void MapList::setFolder(const QString& folder)
 
 QModelIndex MapList::indexOf(const QString& path) const
 {
-    const auto item =
-        std::find_if(m_items.begin(), m_items.end(), [&](const Item& other) { return other.path == path; });
+    const auto item = std::ranges::find(m_items, path, &Item::path);
     return index(static_cast<int>(item - m_items.begin()));
 }
 

@@ -50,9 +50,7 @@ void ProfileControl::show(const std::vector<Source>& sources, const std::functio
         session().reset(static_cast<int>(sources.size()), Session::Start::AtEnd, false);
     const auto first = static_cast<int>(session().entries().size() - ids.size());
     std::erase_if(m_sources, [this](const auto& source) {
-        const auto& entries = session().entries();
-        return std::none_of(entries.begin(), entries.end(),
-                            [&](const Session::Entry& entry) { return entry.id == source.first; });
+        return std::ranges::count(session().entries(), source.first, &Session::Entry::id) == 0;
     });
     for (int index = 0; index < std::ssize(ids); ++index) {
         const Source& source = m_sources[ids[index]] = sources[index];

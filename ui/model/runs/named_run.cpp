@@ -102,10 +102,7 @@ QStringList nameTrainings(const Runs& trainings)
 /// The first colour is the sparse engine's and the second the dense one's, wherever they are free.
 void assignColours(NamedRuns& runs)
 {
-    const auto isTaken = [&](int colour) {
-        return std::any_of(runs.begin(), runs.end(),
-                           [&](const NamedRun& other) { return other.colour == colour; });
-    };
+    const auto isTaken = [&](int colour) { return std::ranges::count(runs, colour, &NamedRun::colour) > 0; };
     for (NamedRun& each : runs) {
         const Run& run = *each.run;
         const bool climbs =
@@ -144,7 +141,7 @@ NamedRuns named(NamedRuns runs)
 QString nameOfProfile(const QString& path, const QStringList& all)
 {
     const QFileInfo file(path);
-    const auto namesakes = std::count_if(all.begin(), all.end(), [&](const QString& other) {
+    const auto namesakes = std::ranges::count_if(all, [&](const QString& other) {
         return QFileInfo(other).completeBaseName() == file.completeBaseName();
     });
     const QString folder = namesakes > 1 ? file.absoluteDir().dirName() + '/' : QString();

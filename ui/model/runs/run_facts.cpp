@@ -65,8 +65,7 @@ QString describeOrigin(const KeptSearchStart& origin)
 
 const EpochEnd* findEpoch(const Run& training, std::int32_t epoch)
 {
-    const auto found = std::find_if(training.epochs().begin(), training.epochs().end(),
-                                    [&](const EpochEnd& end) { return end.epoch == epoch; });
+    const auto found = std::ranges::find(training.epochs(), epoch, &EpochEnd::epoch);
     return found == training.epochs().end() ? nullptr : &*found;
 }
 
@@ -111,7 +110,7 @@ std::int64_t peakOfTraining(const Run& training)
 Forecast forecastOf(const Run& run, const Runs& others)
 {
     const SearchStart& search = run.search()->start();
-    const auto finished = std::find_if(others.begin(), others.end(), [&](const Run* other) {
+    const auto finished = std::ranges::find_if(others, [&](const Run* other) {
         return other->search() && other->search()->status() != SearchStatus::Running &&
                (other == &run || takeSameSteps(search, other->search()->start()));
     });

@@ -213,8 +213,7 @@ std::int32_t Session::expectedLastPosition() const
 
 Session::Entry& Session::entryOf(RunId id)
 {
-    const auto entry =
-        std::find_if(m_entries.begin(), m_entries.end(), [id](const Entry& other) { return other.id == id; });
+    const auto entry = std::ranges::find(m_entries, id, &Entry::id);
     if (entry == m_entries.end())
         throw std::logic_error("records came for a run that has left the session");
     return *entry;

@@ -63,7 +63,7 @@ bool showsCeiling(const LineTimeline& timeline)
 
 bool ranOut(const LineTimeline& timeline)
 {
-    return std::any_of(timeline.marks.begin(), timeline.marks.end(), std::mem_fn(&LineTimeline::Mark::isOom));
+    return std::ranges::any_of(timeline.marks, &LineTimeline::Mark::isOom);
 }
 
 class Builder {
@@ -118,17 +118,15 @@ private:
     void makeAxisOfPositions()
     {
         const Along along = m_profiles.front()->lines()->along;
-        const auto all = [&](const auto& holds) {
-            return std::all_of(m_profiles.begin(), m_profiles.end(), holds);
-        };
-        m_hasOnePosition = all([](const Run* run) { return run->lastPosition() == 0; });
+        m_hasOnePosition =
+            std::ranges::all_of(m_profiles, [](const Run* run) { return run->lastPosition() == 0; });
         if (m_hasOnePosition) { // A bar, on an axis with no whole number to mark.
             m_chart.x = {.first = 0.1, .last = 0.9, .isWhole = true};
             m_chart.x.title = "At " + describePosition(*m_profiles.front(), 0);
             return;
         }
         m_chart.x = stepAxisOf(m_profiles, m_request.scales);
-        if (!all([&](const Run* run) { return run->lines()->along == along; }))
+        if (!std::ranges::all_of(m_profiles, [&](const Run* run) { return run->lines()->along == along; }))
             m_chart.x.title = "Step, batch or event";
         else if (along != Along::Steps)
             m_chart.x.title = along == Along::Events ? "Allocator event" : "Traced batch or epoch's end";
@@ -281,7 +279,7 @@ private:
 /// A column for each segment, in the order of their addresses.
 Chart segmentsOfSnapshot(const ChartRequest& request)
 {
-    const Run& run = *std::find_if(request.runs.begin(), request.runs.end(), [](const NamedRun& each) {
+    const Run& run = *std::ranges::find_if(request.runs, [](const NamedRun& each) {
                           return snapshotOf(*each.run) != nullptr;
                       })->run;
     const Snapshot& snapshot = *snapshotOf(run);

@@ -25,8 +25,7 @@ LinePalette::LinePalette(const Runs& profiles)
     }
     chosen.resize(std::min(chosen.size(), mostFills));
     // The first fills are the easiest to tell apart.
-    std::stable_sort(chosen.begin(), chosen.end(),
-                     [](const auto* a, const auto* b) { return a->most > b->most; });
+    std::ranges::stable_sort(chosen, std::greater(), &LineTimeline::Line::most);
     for (const LineTimeline::Line* line : chosen) {
         if (!hasOwnColour(line->place))
             m_places.push_back(line->place);
@@ -44,8 +43,7 @@ QColor LinePalette::colourOf(const SourceLine& place, const Colours& theme) cons
 
 std::size_t LinePalette::indexOf(const SourceLine& place) const
 {
-    return std::find_if(m_places.begin(), m_places.end(),
-                        [&](const SourceLine& other) { return isSameLine(place, other); }) -
+    return std::ranges::find_if(m_places, [&](const SourceLine& other) { return isSameLine(place, other); }) -
            m_places.begin();
 }
 

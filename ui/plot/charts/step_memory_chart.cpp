@@ -113,11 +113,10 @@ private:
             const Curve reserved{lineOf(track, &MemorySample::reserved, &MemorySample::peakReserved),
                                  {track.colour, wantsBoth ? reservedWeight : 1},
                                  true};
-            const bool differ =
-                std::any_of(track.samples.begin(), track.samples.end(), [&](const MemorySample& sample) {
-                    return areApart(m_chart, static_cast<double>(sample.allocated),
-                                    static_cast<double>(sample.reserved));
-                });
+            const bool differ = std::ranges::any_of(track.samples, [&](const MemorySample& sample) {
+                return areApart(m_chart, static_cast<double>(sample.allocated),
+                                static_cast<double>(sample.reserved));
+            });
             areBothInSight |= differ && wantsBoth;
             if (m_request.wants("reserved") && (differ || !wantsBoth))
                 m_chart.curves.push_back(reserved);
@@ -216,9 +215,8 @@ private:
 
     void addPublishedCode()
     {
-        const auto track = std::find_if(m_tracks.begin(), m_tracks.end(), [](const Track& each) {
-            return each.forecast && each.forecast->published;
-        });
+        const auto track = std::ranges::find_if(
+            m_tracks, [](const Track& each) { return each.forecast && each.forecast->published; });
         if (track == m_tracks.end() || !m_request.wants("projection"))
             return;
         const PublishedForecast& published = track->forecast->published.value();
@@ -266,10 +264,8 @@ private:
     /// Where the forward pass gives way to the backward, for the run in focus or else the longest.
     void addTurn()
     {
-        const Track& track =
-            *std::max_element(m_tracks.begin(), m_tracks.end(), [](const Track& a, const Track& b) {
-                return std::pair(a.isInFocus, a.end) < std::pair(b.isInFocus, b.end);
-            });
+        const Track& track = *std::ranges::max_element(
+            m_tracks, {}, [](const Track& each) { return std::pair(each.isInFocus, each.end); });
         const double turn = track.run.forwardSteps();
         if (track.run.stampAt(track.end).phase != Phase::Backward &&
             track.run.stampAt(track.end).phase != Phase::EncoderBackward)

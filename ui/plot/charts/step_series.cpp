@@ -33,7 +33,7 @@ std::vector<MemorySample> reduceForPlot(const MemoryTimeline& memory, const Axis
             mostReserved = next->peakReserved > mostReserved->peakReserved ? next : mostReserved;
         }
         std::array chosen{lowest, highest, mostReserved, next - 1};
-        std::sort(chosen.begin(), chosen.end());
+        std::ranges::sort(chosen);
         std::for_each(chosen.begin(), std::unique(chosen.begin(), chosen.end()),
                       [&](auto sample) { kept.push_back(*sample); });
     }

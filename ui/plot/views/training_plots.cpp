@@ -24,8 +24,8 @@ TrainingPlots::TrainingPlots(Session& session, Player& player)
         connect(plot, &EpochPlot::oomClicked, this, &TrainingPlots::oomClicked);
         refreshWith(session, plot, [plot, &kind, &session] {
             const Runs trainings = session.trainings();
-            plot->setVisible(std::any_of(trainings.begin(), trainings.end(),
-                                         [&](const Run* run) { return kind.hasData(*run); }));
+            plot->setVisible(
+                std::ranges::any_of(trainings, [&](const Run* run) { return kind.hasData(*run); }));
         });
     }
 }

@@ -47,8 +47,9 @@ CompareForm::CompareForm(CompareControl& control, const ActiveModel& active, Fil
         },
         Qt::QueuedConnection);
     keepUp([this](const CompareChoices& choices) { showModels(choices); });
-    stackIn(this, {makeDataField(), makeSplitField(), makeModelButtons(active, files), m_models,
-                   makeOptions(settings, notices)});
+    makeColumn(this, {.spacing = formSpacing},
+               {makeDataField(), makeSplitField(), makeModelButtons(active, files), m_models,
+                makeOptions(settings, notices)});
     setTabOrder(findChild<QToolButton*>("Remove the model"), m_models);
 }
 
@@ -133,12 +134,12 @@ QWidget* CompareForm::makeModelButtons(const ActiveModel& active, FileOpener& fi
         menu->addAction(textOf("The Bundled ", bundled.name), this, [=] { add(bundled); });
     menu->addAction("The Bundled Model for Terrain", this, [=] { add({"Terrain", terrainResource}); });
 
-    auto* const remove = new QAction(iconOf(icons::remove), "Remove the model", this);
-    connect(remove, &QAction::triggered, this, [this] {
+    QAction* const remove = makeAction(this, "Remove the model", {}, [this] {
         m_control.change([row = m_models->currentRow()](CompareChoices& choices) {
             choices.models.erase(row < 0 ? choices.models.end() - 1 : choices.models.begin() + row);
         });
     });
+    remove->setIcon(iconOf(icons::remove));
     keepUp([remove](const CompareChoices& choices) { remove->setEnabled(!choices.models.empty()); });
     return inRow(
         {withRole("heading", makeNote("Models")), makeButton(menu->menuAction()), makeButton(remove)});

@@ -103,11 +103,7 @@ PlannerTableView::PlannerTableView(CompareControl& control)
     m_view->header()->setSectionsMovable(false);
     m_view->header()->setSectionResizeMode(QHeaderView::Fixed);
 
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 3, 6, 0);
-    column->setSpacing(0);
-    column->addLayout(makeHeading());
-    column->addWidget(m_view);
+    makeColumn(this, {.margins = {4, 3, 6, 0}, .spacing = 0}, {makeHeading(), m_view});
 
     connect(m_view, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         if (item)
@@ -120,19 +116,14 @@ PlannerTableView::PlannerTableView(CompareControl& control)
 
 QLayout* PlannerTableView::makeHeading()
 {
-    auto* const row = new QHBoxLayout;
-    row->setContentsMargins(padding, 0, 0, 0);
-    row->setSpacing(12);
     m_description->setObjectName("compared");
-    row->addWidget(m_description, 1);
+    QBoxLayout* const row =
+        makeRow(nullptr, {.margins = {padding, 0, 0, 0}, .spacing = 12}, {{m_description, 1}});
     const auto addSwitch = [&](const QString& text, const QString& help, bool TableChoices::*member) {
-        auto* const box = new QCheckBox(text);
-        describeField(box, text, help);
-        connect(box, &QCheckBox::clicked, this, [this, member](bool isOn) {
+        row->addWidget(makeCheckBox(text, help, [this, member](bool isOn) {
             m_choices.*member = isOn;
             refresh();
-        });
-        row->addWidget(box);
+        }));
     };
     addSwitch("Every weight", "A row for each point of weighted A*'s curve.", &TableChoices::hasEveryWeight);
     addSwitch("Differences", "Each planner's scores less the first one's, on the same draws of maps.",

@@ -30,13 +30,7 @@ WorstProblems::WorstProblems(CompareControl& control)
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
 
-    auto* const choices = new QHBoxLayout;
-    choices->addWidget(m_planner, 1);
-    choices->addWidget(m_failing);
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 4, 8, 4);
-    column->addLayout(choices);
-    column->addWidget(m_list);
+    makeColumn(this, {.margins = {10, 4, 8, 4}}, {makeRow(nullptr, {}, {{m_planner, 1}, m_failing}), m_list});
 
     connect(m_planner, &QComboBox::activated, &control, &CompareControl::setPlanner);
     connect(m_failing, &QComboBox::activated, this, &WorstProblems::listProblems);

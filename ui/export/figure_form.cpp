@@ -36,8 +36,9 @@ std::optional<double> valueUnlessAutomatic(const QDoubleSpinBox& box)
 FigureForm::FigureForm(const FigureRuns& runs, const QStringList& names, FigureOptions options)
     : m_runs(runs), m_given(std::move(options))
 {
-    stackIn(this, {makeContentFields(names), makeSizeFields(),
-                   m_axisFields = new Fold("Series and axes", {makeAxisFields()})});
+    makeColumn(this, {.spacing = formSpacing},
+               {makeContentFields(names), makeSizeFields(),
+                m_axisFields = new Fold("Series and axes", {makeAxisFields()})});
     suitPlot();
 }
 

@@ -93,19 +93,14 @@ DataView::DataView(const DataPreview& preview)
     m_skipped->setAccessibleName("What was skipped");
     m_skipped->setIconSize({16, 16});
     m_skipped->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QWidget* const split = inRow({m_split[0], m_split[1], m_split[2]});
-    split->layout()->setSpacing(28);
-
-    auto* const parts = new QVBoxLayout(m_content);
-    parts->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* part : std::initializer_list<QWidget*>{
-             split, withRole("heading", makeNote("Sample problems, with the paths to learn")), m_samples,
-             m_skippedHeading, m_skipped})
-        parts->addWidget(part, part == m_samples ? 1 : 0);
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(16, 12, 16, 8);
-    column->addWidget(m_summary, 0, Qt::AlignTop);
-    column->addWidget(m_content, 1);
+    makeColumn(m_content, {},
+               {inRow({m_split[0], m_split[1], m_split[2]}, 28),
+                withRole("heading", makeNote("Sample problems, with the paths to learn")),
+                {m_samples, 1},
+                m_skippedHeading,
+                m_skipped});
+    makeColumn(this, {.margins = {16, 12, 16, 8}}, {m_summary, {m_content, 1}})
+        ->setAlignment(m_summary, Qt::AlignTop);
     connect(&preview, &DataPreview::changed, this, &DataView::refresh);
     refresh();
 }

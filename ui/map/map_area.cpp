@@ -55,11 +55,9 @@ private:
     RareCells m_rare;
 };
 
-QVBoxLayout* makeStrip(const QList<QAction*>& actions)
+QBoxLayout* makeStrip(const QList<QAction*>& actions)
 {
-    auto* const strip = new QVBoxLayout;
-    strip->setContentsMargins(5, 6, 5, 0);
-    strip->setSpacing(2);
+    QBoxLayout* const strip = makeColumn(nullptr, {.margins = {5, 6, 5, 0}, .spacing = 2});
     for (QAction* action : actions)
         strip->addWidget(makeButton(action), 0, Qt::AlignHCenter);
     return strip;
@@ -80,25 +78,18 @@ MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, 
         new MapInput(*view, jobs.session(), jobs.player(), document, inspector, notices, state);
     }
     auto* const legend = new LegendBar(m_views);
-    auto* const middle = new QVBoxLayout;
-    middle->addLayout(m_grid, 1);
-    middle->addWidget(legend);
-    auto* const row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 2, 0, 0);
-    row->setSpacing(0);
+    QBoxLayout* const row = makeRow(this, {.margins = {0, 2, 0, 0}, .spacing = 0});
     if (editing == Editing::Offered)
         row->addLayout(makeTools());
-    row->addLayout(middle, 1);
+    row->addLayout(makeColumn(nullptr, {}, {{m_grid, 1}, legend}), 1);
     row->addLayout(makeViewButtons());
 
-    keepUp([this, legend] {
+    const auto show = [this, legend] {
         refresh();
         legend->update();
-    });
-    connect(&jobs.session(), &Session::changed, this, [this, legend] {
-        refresh();
-        legend->update();
-    });
+    };
+    keepUp(show);
+    connect(&jobs.session(), &Session::changed, this, show);
     connect(&jobs, &JobControl::runsReplaced, legend, [legend] { legend->forgetMap(); });
 }
 
@@ -165,7 +156,7 @@ QLayout* MapArea::makeTools()
         cost->setVisible(m_state->tool == Tool::Cost);
     });
 
-    QVBoxLayout* const strip = makeStrip(m_toolActions);
+    QBoxLayout* const strip = makeStrip(m_toolActions);
     strip->addWidget(brush);
     strip->addWidget(cost);
     strip->addStrut(brush->minimumWidth()); // So that the map holds still when the brush appears.
@@ -207,10 +198,9 @@ QLayout* MapArea::makeViewButtons()
 {
     m_viewActions << makeLayersAction();
     const auto add = [&](Icon icon, const QString& text, const QList<QKeySequence>& keys, const auto& slot) {
-        auto* const action = new QAction(iconOf(icon), text, this);
+        QAction* const action = m_viewActions.emplaceBack(makeAction(this, text, {}, slot));
+        action->setIcon(iconOf(icon));
         action->setShortcuts(keys);
-        connect(action, &QAction::triggered, this, slot);
-        m_viewActions << action;
         return action;
     };
     QAction* const both = add(icons::sideBySide, "Side &by Side", {Qt::Key_B}, [this](bool isOn) {
@@ -229,7 +219,7 @@ QLayout* MapArea::makeViewButtons()
     add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")},
         [this] { m_state.change([](Values& values) { values.camera.reset(); }); });
 
-    QVBoxLayout* const strip = makeStrip(m_viewActions);
+    QBoxLayout* const strip = makeStrip(m_viewActions);
     strip->addStretch();
     return strip;
 }

@@ -65,7 +65,8 @@ MemoryPanel::MemoryPanel(const Session& session)
     m_statistics->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (FigureTable* table : {m_summary, m_statistics})
         table->setFont(scaled(font(), 0.93));
-    stackIn(this, {m_place, m_holders, m_segments, m_summaryFold, m_statisticsFold});
+    makeColumn(this, {.spacing = formSpacing},
+               {m_place, m_holders, m_segments, m_summaryFold, m_statisticsFold});
 
     connect(m_summaryFold, &Fold::opened, this, &MemoryPanel::refresh);
     connect(m_statisticsFold, &Fold::opened, this, &MemoryPanel::refresh);

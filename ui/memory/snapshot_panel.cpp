@@ -18,7 +18,7 @@ SnapshotPanel::SnapshotPanel(const Session& session)
       m_segments(new SegmentMap(20))
 {
     m_shares->setAccessibleName("How the reserved memory is used");
-    stackIn(this, {m_place, m_shares, m_segments});
+    makeColumn(this, {.spacing = formSpacing}, {m_place, m_shares, m_segments});
     refreshWith(session, this, [this] { refresh(); });
 }
 

@@ -133,9 +133,7 @@ QWidget* EventList::makeDetail(const Row& row)
 {
     const RunEvent& event = m_jobs.session().entries()[row.run].run->events()[row.event];
     auto* const detail = new QWidget;
-    auto* const column = new QVBoxLayout(detail);
-    column->setContentsMargins(4, 4, 4, 8);
-    column->setSpacing(4);
+    QBoxLayout* const column = makeColumn(detail, {.margins = {4, 4, 4, 8}, .spacing = 4});
     for (const Retry& retry : event.kind == EventKind::OutOfMemory
                                   ? retriesFor(m_jobs.session(), row.run, m_settings.get())
                                   : std::vector<Retry>()) {

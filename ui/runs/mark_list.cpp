@@ -3,9 +3,9 @@
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"
+#include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QPlainTextEdit>
 #include <QTreeWidget>
@@ -26,10 +26,7 @@ MarkList::MarkList(const Session& session, Player& player)
     m_detail->setReadOnly(true);
     m_detail->setFrameShape(QFrame::NoFrame);
     m_detail->hide();
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(8, 2, 4, 2);
-    column->addWidget(m_list, 1);
-    column->addWidget(m_detail, 3);
+    makeColumn(this, {.margins = {8, 2, 4, 2}}, {{m_list, 1}, {m_detail, 3}});
 
     const auto choose = [this, &player](QTreeWidgetItem* item) {
         const LineTimeline::Mark& mark = m_marks.at(m_list->indexOfTopLevelItem(item));

@@ -7,9 +7,7 @@
 #include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 
-#include <QAction>
 #include <QComboBox>
-#include <QHBoxLayout>
 #include <QSlider>
 #include <QToolButton>
 
@@ -27,12 +25,8 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
     connect(m_slider, &QSlider::sliderPressed, &player, &Player::pause);
     m_position->setObjectName("position");
 
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(8, 2, 8, 5);
-    column->setSpacing(0);
-    auto* const row = new QHBoxLayout;
-    row->setSpacing(8);
-    row->addLayout(makeButtons());
+    QBoxLayout* const column = makeColumn(this, {.margins = {8, 2, 8, 5}, .spacing = 0});
+    QBoxLayout* const row = makeRow(nullptr, {.spacing = 8}, {makeButtons()});
     if (use != Use::Trainings) {
         m_position->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Minimum);
         m_position->setFixedWidth(
@@ -56,8 +50,7 @@ TransportBar::TransportBar(Session& session, Player& player, Use use)
 
 QLayout* TransportBar::makeButtons()
 {
-    auto* const row = new QHBoxLayout;
-    row->setSpacing(0);
+    QBoxLayout* const row = makeRow(nullptr, {.spacing = 0});
     const auto add = [&](Icon icon, const QString& text, Qt::Key key, const auto& slot) {
         QAction* const action = addAction(iconOf(icon), text, key, this, slot);
         row->addWidget(makeButton(action));

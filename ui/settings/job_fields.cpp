@@ -51,9 +51,7 @@ JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notice
       m_device(new QComboBox),
       m_budget(new QComboBox)
 {
-    auto* const row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 8, 0);
-    row->setSpacing(5);
+    makeRow(this, {.margins = {0, 0, 8, 0}, .spacing = 5});
     if (engine == EngineChoice::Offered)
         addField("Engine", makeChoice(settings, &Settings::engines, {"Sparse", "Dense", "Both"}),
                  "Dense saves a whole map for every step, as the published code does. Sparse gives the same "

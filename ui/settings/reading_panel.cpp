@@ -42,7 +42,7 @@ ReadingPanel::ReadingPanel(const MapDocument& document, Notices& notices)
     m_description->setObjectName("reading");
     addRow(*m_stackForm, "Array", m_array, "Which array of the archive.");
     addRow(*m_stackForm, "Map", m_index, "Which map of the stack, counted from 0.");
-    stackIn(this, {m_stackForm->parentWidget(), m_fold});
+    makeColumn(this, {.spacing = formSpacing}, {m_stackForm->parentWidget(), m_fold});
 
     connect(m_settings, &SettingsForm::edited, this, [this](const SettingValues& values) {
         emit optionsChosen(readingSettings().with(values, {.index = m_index->value()}));

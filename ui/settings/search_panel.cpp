@@ -32,14 +32,14 @@ SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices
         form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
         return form;
     };
-    auto* const backward = new QCheckBox("Backward pass");
-    describeField(backward, backward->text(),
-                  "Also find the gradient of the L1 loss against a shortest path. Without it, no engine "
-                  "saves its steps.");
-    connect(backward, &QCheckBox::clicked, this,
-            [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
+    QCheckBox* const backward = makeCheckBox(
+        "Backward pass",
+        "Also find the gradient of the L1 loss against a shortest path. Without it, no engine saves its "
+        "steps.",
+        [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
     settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
-    stackIn(this, {ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
+    makeColumn(this, {.spacing = formSpacing},
+               {ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
 }
 
 QWidget* SearchPanel::makeEndField(Point Endpoints::*end)

@@ -73,9 +73,9 @@ TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& documen
         chosen->setText(QString("Also set: %1.").arg(parts.join(", ")));
         chosen->setVisible(!parts.isEmpty());
     });
-    stackIn(this,
-            {makePaths(), recipe(true), new Fold("More options", {recipe(false)}),
-             new Fold("How the maps are read", {reading, makeReadingButton(document)}), chosen, example});
+    makeColumn(this, {.spacing = formSpacing},
+               {makePaths(), recipe(true), new Fold("More options", {recipe(false)}),
+                new Fold("How the maps are read", {reading, makeReadingButton(document)}), chosen, example});
 }
 
 QWidget* TrainingPanel::makePaths()
@@ -109,10 +109,8 @@ QWidget* TrainingPanel::makePaths()
     describeField(folder, "Folder",
                   "For the run file, the best model and the last checkpoint. Left empty, it is made "
                   "beside the data.");
-    auto* const paths = new QWidget;
-    stackIn(paths, {makeNote("Data"), inRow({data, makeButton(dataMenu->menuAction())}),
-                    makeNote("Folder for the results"), inRow({folder, makeButton(chooseFolder)})});
-    return paths;
+    return inColumn({makeNote("Data"), inRow({data, makeButton(dataMenu->menuAction())}),
+                     makeNote("Folder for the results"), inRow({folder, makeButton(chooseFolder)})});
 }
 
 /// The options for reading can be tried on one map, where their effect can be seen, and then taken over.

@@ -1,13 +1,12 @@
 #include "ui/widgets/fold.h"
 
-#include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 
 #include <QToolButton>
 
 namespace astarscope::ui {
 
-Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
+Fold::Fold(const QString& title, std::initializer_list<BoxPart> content)
     : m_heading(withRole("fold", new QToolButton))
 {
     m_heading->setText(title);
@@ -15,9 +14,8 @@ Fold::Fold(const QString& title, std::initializer_list<QWidget*> content)
     m_heading->setIconSize({14, 14});
     m_heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_heading->setCheckable(true);
-    auto* const body = new QWidget;
-    stackIn(body, content);
-    stackIn(this, {m_heading, body});
+    QWidget* const body = inColumn(content);
+    makeColumn(this, {.spacing = formSpacing}, {m_heading, body});
     body->hide();
     connect(m_heading, &QToolButton::toggled, this, [this, body](bool isOn) {
         m_heading->setIcon(iconOf(isOn ? icons::down : icons::forward));

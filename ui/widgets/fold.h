@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/widgets/forms.h"
 
 class QToolButton;
 
@@ -11,7 +11,7 @@ class Fold : public QWidget {
     Q_OBJECT
 
 public:
-    Fold(const QString& title, std::initializer_list<QWidget*> content);
+    Fold(const QString& title, std::initializer_list<BoxPart> content);
 
     bool isOpen() const;
     void setOpen(bool isOpen);

@@ -2,13 +2,25 @@
 
 #include "ui/common/wording.h"
 
-#include <QAction>
 #include <QCheckBox>
 #include <QLabel>
 #include <QScrollArea>
 #include <QToolButton>
 
 namespace astarscope::ui {
+
+namespace {
+
+QBoxLayout* fill(QBoxLayout* box, BoxGaps gaps, std::initializer_list<BoxPart> parts)
+{
+    box->setContentsMargins(gaps.margins);
+    box->setSpacing(gaps.spacing);
+    for (const BoxPart& part : parts)
+        part.widget ? box->addWidget(part.widget, part.stretch) : box->addLayout(part.layout, part.stretch);
+    return box;
+}
+
+} // namespace
 
 void describeField(QWidget* field, const QString& name, const QString& help)
 {
@@ -22,7 +34,7 @@ QFormLayout* makeForm(QWidget* panel)
 {
     auto* const form = new QFormLayout(panel);
     form->setContentsMargins(0, 0, 0, 0);
-    form->setSpacing(6);
+    form->setSpacing(formSpacing);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     return form;
 }
@@ -43,35 +55,37 @@ void addRow(QFormLayout& form, const QString& name, QWidget* field, const QStrin
     addRow(form, name, field);
 }
 
-QWidget* inRow(std::initializer_list<QWidget*> parts)
+QBoxLayout* makeRow(QWidget* owner, BoxGaps gaps, std::initializer_list<BoxPart> parts)
 {
-    auto* const whole = new QWidget;
-    auto* const row = new QHBoxLayout(whole);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(4);
-    for (QWidget* part : parts)
-        row->addWidget(part);
-    return whole;
+    return fill(new QHBoxLayout(owner), gaps, parts);
+}
+
+QBoxLayout* makeColumn(QWidget* owner, BoxGaps gaps, std::initializer_list<BoxPart> parts)
+{
+    return fill(new QVBoxLayout(owner), gaps, parts);
+}
+
+QWidget* inRow(std::initializer_list<BoxPart> parts, int spacing)
+{
+    return makeRow(new QWidget, {.spacing = spacing}, parts)->parentWidget();
+}
+
+QWidget* inColumn(std::initializer_list<BoxPart> parts)
+{
+    return makeColumn(new QWidget, {.spacing = formSpacing}, parts)->parentWidget();
 }
 
 QWidget* above(QWidget* upper, QWidget* lower)
 {
-    auto* const whole = new QWidget;
-    auto* const column = new QVBoxLayout(whole);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(upper, 1);
-    column->addWidget(lower);
-    return whole;
+    return makeColumn(new QWidget, {.spacing = 0}, {{upper, 1}, lower})->parentWidget();
 }
 
-void stackIn(QWidget* panel, std::initializer_list<QWidget*> parts)
+QCheckBox* makeCheckBox(const QString& text, const QString& help, const std::function<void(bool)>& onClick)
 {
-    auto* const column = new QVBoxLayout(panel);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(6);
-    for (QWidget* part : parts)
-        column->addWidget(part);
+    auto* const box = new QCheckBox(text);
+    describeField(box, text, help);
+    QObject::connect(box, &QCheckBox::clicked, box, onClick);
+    return box;
 }
 
 QToolButton* makeButton(QAction* action, const char* role)
@@ -91,9 +105,7 @@ QToolButton* makeButton(QAction* action, const char* role)
 QWidget* scrolling(QWidget* content)
 {
     auto* const area = new QScrollArea;
-    auto* const column = new QVBoxLayout(new QWidget);
-    column->setContentsMargins(10, 8, 10, 8);
-    column->addWidget(content);
+    QBoxLayout* const column = makeColumn(new QWidget, {.margins = {10, 8, 10, 8}}, {content});
     column->addStretch(1);
     area->setWidget(column->parentWidget());
     area->setWidgetResizable(true);

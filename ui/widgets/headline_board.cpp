@@ -2,10 +2,10 @@
 
 #include "ui/common/wording.h"
 #include "ui/widgets/colours.h"
+#include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text_box.h"
 
-#include <QBoxLayout>
 #include <QPainter>
 #include <QPushButton>
 
@@ -42,9 +42,7 @@ public:
         setAttribute(Qt::WA_Hover);
         setFixedHeight(QFontMetrics(Fonts(font()).value).height() + 12);
         offer->setFocusPolicy(Qt::TabFocus);
-        auto* const row = new QHBoxLayout(this);
-        row->setContentsMargins(0, 0, 8, 0);
-        row->addWidget(offer, 0, Qt::AlignRight);
+        makeRow(this, {.margins = {0, 0, 8, 0}})->addWidget(offer, 0, Qt::AlignRight);
         connect(this, &QAbstractButton::clicked, &board, [&board, index] { emit board.chosen(index); });
         connect(offer, &QPushButton::clicked, &board, [&board, index] { emit board.offerAccepted(index); });
     }
@@ -98,9 +96,7 @@ private:
 
 HeadlineBoard::HeadlineBoard()
 {
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 5);
-    column->setSpacing(1);
+    makeColumn(this, {.margins = {0, 0, 0, 5}, .spacing = 1});
     hide();
 }
 

@@ -20,14 +20,9 @@ NoticeBar::NoticeBar() : m_label(makeNote()), m_offer(new QPushButton)
         const auto accept = m_accept; // It may replace the notice.
         accept();
     });
-    auto* const dismiss = new QAction(iconOf(icons::close), "Dismiss", this);
-    connect(dismiss, &QAction::triggered, this, &QWidget::hide);
-
-    auto* const row = new QHBoxLayout(this);
-    row->setContentsMargins(42, 5, 8, 5);
-    row->addWidget(m_label, 1);
-    row->addWidget(m_offer);
-    row->addWidget(makeButton(dismiss));
+    QAction* const dismiss = makeAction(this, "Dismiss", {}, [this] { hide(); });
+    dismiss->setIcon(iconOf(icons::close));
+    makeRow(this, {.margins = {42, 5, 8, 5}}, {{m_label, 1}, m_offer, makeButton(dismiss)});
     hide();
 }
 

@@ -22,7 +22,7 @@ Panel::Panel(const QString& title, QWidget* content, bool needsHeading)
     m_heading->setContentsMargins(10, 7, 10, 2);
     m_heading->hide();
     m_noHeading->hide();
-    (new QHBoxLayout(m_noHeading))->setContentsMargins(0, 0, 0, 0);
+    makeRow(m_noHeading, {});
     m_switch->setCheckable(true);
     m_switch->setChecked(true);
     connect(m_switch, &QAction::toggled, this, &Panel::showIfWanted);

@@ -11,6 +11,7 @@
 #include "ui/model/comparison/standings.h"
 #include "ui/model/workbench.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 
 #include <QClipboard>
@@ -116,9 +117,7 @@ void FileMenu::addSaving()
 void FileMenu::addCopying()
 {
     const auto add = [this](const QString& text, const QKeySequence& keys, const std::string& plot) {
-        auto* const action = new QAction(text, this);
-        action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, [this, plot] {
+        QAction* const action = makeAction(this, text, keys, [this, plot] {
             const FigureRuns shown = runsOnShow();
             FigureOptions options = m_withView(figure);
             options.plot = plot.empty() ? shown.usualPlot() : plot;

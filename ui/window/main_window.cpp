@@ -84,9 +84,7 @@ MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
     m_stack = new QStackedWidget;
     for (const auto& [mode, screen] : m_screens)
         m_stack->addWidget(screen);
-    QWidget* const centre = inRow({makeRail(), m_stack});
-    centre->layout()->setSpacing(0);
-    setCentralWidget(centre);
+    setCentralWidget(inRow({makeRail(), m_stack}, 0));
     setStatusBar(new StatusBar(m_workbench));
     makeMenus();
     bringScreenToFront();
@@ -111,11 +109,10 @@ MainWindow::~MainWindow()
 
 QAction* MainWindow::makeStopAction()
 {
-    auto* const stop = new QAction(iconOf(icons::stop), "&Stop", this);
-    stop->setShortcut(Qt::Key_Escape);
+    QAction* const stop = makeAction(this, "&Stop", Qt::Key_Escape, [this] { m_workbench.stop(); });
+    stop->setIcon(iconOf(icons::stop));
     stop->setToolTip("Stop (Esc)");
     stop->setEnabled(false);
-    connect(stop, &QAction::triggered, this, [this] { m_workbench.stop(); });
     m_workbench.onBusyChanged(stop, [this, stop] { stop->setEnabled(m_workbench.isBusy()); });
     return stop;
 }
@@ -124,9 +121,7 @@ QWidget* MainWindow::makeRail()
 {
     auto* const rail = new QWidget;
     rail->setObjectName("rail");
-    auto* const column = new QVBoxLayout(rail);
-    column->setContentsMargins(4, 2, 4, 2);
-    column->setSpacing(4);
+    QBoxLayout* const column = makeColumn(rail, {.margins = {4, 2, 4, 2}, .spacing = 4});
     const auto addButton = [&](QAction* action) {
         QToolButton* const button = makeButton(action);
         button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
@@ -167,23 +162,19 @@ void MainWindow::makeMenus()
     history.front()->setShortcuts(QKeySequence::Undo);
     history.back()->setShortcuts(QKeySequence::Redo);
 
-    const auto make = [this](const QString& text, const auto& slot) {
-        auto* const action = new QAction(text, this);
-        connect(action, &QAction::triggered, this, slot);
-        return action;
-    };
     auto* const panels = new QMenu("P&anels", this);
-    QAction* const unlock = make("&Move Panels", [this](bool isOn) {
+    QAction* const unlock = makeAction(this, "&Move Panels", {}, [this](bool isOn) {
         for (const auto& [mode, screen] : m_screens)
             screen->panels().setLocked(!isOn);
     });
     unlock->setCheckable(true);
-    const QList<QAction*> ofWindow{make("Whole &Plot", [this] { screenInFront().stepPlot().resetView(); }),
-                                   nullptr,
-                                   panels->menuAction(),
-                                   unlock,
-                                   make("&Reset the Layout", [this] { screenInFront().arrange(); }),
-                                   makeThemeMenu()->menuAction()};
+    const QList<QAction*> ofWindow{
+        makeAction(this, "Whole &Plot", {}, [this] { screenInFront().stepPlot().resetView(); }),
+        nullptr,
+        panels->menuAction(),
+        unlock,
+        makeAction(this, "&Reset the Layout", {}, [this] { screenInFront().arrange(); }),
+        makeThemeMenu()->menuAction()};
 
     const auto suitScreen = [=, this] {
         const Screen& screen = screenInFront();

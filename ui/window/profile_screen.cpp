@@ -29,9 +29,7 @@ namespace {
 QWidget* makeVerdict(const Session& session)
 {
     auto* const panel = withRole("panel", new QWidget);
-    auto* const column = new QVBoxLayout(panel);
-    column->setContentsMargins(16, 6, 16, 6);
-    column->setSpacing(2);
+    QBoxLayout* const column = makeColumn(panel, {.margins = {16, 6, 16, 6}, .spacing = 2});
     const auto addNote = [column](const char* name) {
         QLabel* const note = makeNote();
         note->setObjectName(name);

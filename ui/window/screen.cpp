@@ -66,11 +66,8 @@ void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const Sha
 
     m_title->setObjectName("title");
     m_title->setFont(scaled(font(), 1.25, QFont::Bold));
-    auto* const header = new QHBoxLayout;
-    header->setContentsMargins(10, 2, 6, 6);
-    header->setSpacing(4);
-    header->addWidget(m_title, 1);
-    header->addWidget(fields);
+    QBoxLayout* const header =
+        makeRow(nullptr, {.margins = {10, 2, 6, 6}, .spacing = 4}, {{m_title, 1}, fields});
     actions.front()->setIcon(iconOnAccent(icons::play));
     actions.front()->setIconVisibleInMenu(false);
     actions.front()->setShortcut(QKeySequence("Ctrl+R"));
@@ -82,32 +79,21 @@ void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const Sha
     header->addWidget(makeButton(pinActions.front()));
     header->addWidget(makeButton(shared.exportFigure, "button"));
 
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 4, 0);
-    column->setSpacing(0);
-    column->addLayout(header);
-    column->addWidget(headlines);
-    column->addWidget(m_panels, 1);
+    makeColumn(this, {.margins = {0, 0, 4, 0}, .spacing = 0}, {header, headlines, {m_panels, 1}});
     arrange();
 }
 
 QList<QAction*> Screen::makePinActions()
 {
     Session& session = m_jobs.session();
-    const auto make = [this](const QString& text, const QKeySequence& keys, const auto& slot) {
-        auto* const action = new QAction(text, this);
-        action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, slot);
-        return action;
-    };
-    QAction* const pin =
-        make("&Pin", Qt::Key_P, [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
+    QAction* const pin = makeAction(this, "&Pin", Qt::Key_P,
+                                    [&session](bool isOn) { session.setPinned(session.focus(), isOn); });
     pin->setIcon(iconOf(icons::pin));
     pin->setCheckable(true);
     pin->setToolTip(toolTipOf("Pin (P). Keep the run in focus on show beside the next ones."));
-    QAction* const unpin =
-        make("Re&move Pinned Runs", Qt::SHIFT | Qt::Key_P, [&session] { session.removePinned(); });
-    QAction* const next = make("&Next Run", Qt::Key_N, [&session] {
+    QAction* const unpin = makeAction(this, "Re&move Pinned Runs", Qt::SHIFT | Qt::Key_P,
+                                      [&session] { session.removePinned(); });
+    QAction* const next = makeAction(this, "&Next Run", Qt::Key_N, [&session] {
         session.setFocus((session.focus() + 1) % std::max(1, static_cast<int>(session.entries().size())));
     });
     const auto enable = [=, &session] {

@@ -21,9 +21,8 @@ QWidget* makeSettings(Workbench& workbench)
 {
     auto* const reading = new ReadingPanel(workbench.document, workbench.notices);
     QObject::connect(reading, &ReadingPanel::optionsChosen, &workbench.search, &SearchControl::reread);
-    auto* const both = new QWidget;
-    stackIn(both, {new SearchPanel(workbench.settings, workbench.document, workbench.notices), reading});
-    return scrolling(both);
+    return scrolling(
+        inColumn({new SearchPanel(workbench.settings, workbench.document, workbench.notices), reading}));
 }
 
 } // namespace

@@ -1,7 +1,8 @@
-#include "ui/compare/planner_table.h"
+#include "ui/compare/compare_panels.h"
 
 #include "ui/common/wording.h"
 #include "ui/model/comparison/compare_control.h"
+#include "ui/model/comparison/standings.h"
 #include "ui/widgets/colours.h"
 #include "ui/widgets/eliding_label.h"
 #include "ui/widgets/forms.h"
@@ -89,111 +90,124 @@ private:
     }
 };
 
+class PlannerTableView final : public QWidget {
+public:
+    explicit PlannerTableView(CompareControl& control) : m_control(control)
+    {
+        m_view->setObjectName("planners");
+        m_view->setAccessibleName("Planners");
+        m_view->setItemDelegate(new ScoreCells(m_view));
+        m_view->setRootIsDecorated(false);
+        m_view->setUniformRowHeights(true);
+        m_view->header()->setStretchLastSection(false);
+        m_view->header()->setSectionsMovable(false);
+        m_view->header()->setSectionResizeMode(QHeaderView::Fixed);
+
+        makeColumn(this, {.margins = {4, 3, 6, 0}, .spacing = 0}, {makeHeading(), m_view});
+
+        connect(m_view, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+            if (item)
+                m_control.setPlanner(m_table.planners.at(m_view->indexOfTopLevelItem(item)));
+        });
+        connect(&control, &CompareControl::resultChanged, this, &PlannerTableView::refresh);
+        connect(&control, &CompareControl::renamed, this, &PlannerTableView::refresh);
+        connect(&control, &CompareControl::plannerChanged, this, &PlannerTableView::markPlanner);
+    }
+
+private:
+    QLayout* makeHeading()
+    {
+        m_description->setObjectName("compared");
+        QBoxLayout* const row =
+            makeRow(nullptr, {.margins = {padding, 0, 0, 0}, .spacing = 12}, {{m_description, 1}});
+        const auto addSwitch = [&](const QString& text, const QString& help, bool TableChoices::*member) {
+            row->addWidget(makeCheckBox(text, help, [this, member](bool isOn) {
+                m_choices.*member = isOn;
+                refresh();
+            }));
+        };
+        addSwitch("Every weight", "A row for each point of weighted A*'s curve.",
+                  &TableChoices::hasEveryWeight);
+        addSwitch("Differences", "Each planner's scores less the first one's, on the same draws of maps.",
+                  &TableChoices::showsDifferences);
+
+        auto* const menu = new QMenu("Copy", this);
+        for (const auto& [text, format] :
+             {std::pair{"&Markdown", TableFormat::Markdown}, std::pair{"&LaTeX", TableFormat::Latex},
+              std::pair{"Plain &Text", TableFormat::Text}}) {
+            menu->addAction(text, this, [this, chosen = format] {
+                QGuiApplication::clipboard()->setText(QString::fromStdString(written(m_table.cells, chosen)));
+            });
+        }
+        menu->menuAction()->setToolTip("Copy the table as it stands here.");
+        menu->setIcon(iconOf(icons::copy));
+        row->addWidget(makeButton(menu->menuAction(), "button"));
+        return row;
+    }
+
+    void refresh()
+    {
+        constexpr int mostRows = 7; // The others scroll, or the plot would have no room.
+        if (!m_control.result())
+            return;
+        m_table = tableOfPlanners(*m_control.result(), m_choices);
+        m_description->setText(m_control.description());
+        const QSignalBlocker blocker(m_view);
+        m_view->clear();
+        m_view->setColumnCount(static_cast<int>(m_table.cells.front().size()));
+        for (std::size_t row = 0; row < m_table.cells.size(); ++row) {
+            QTreeWidgetItem* const item = row == 0 ? m_view->headerItem() : new QTreeWidgetItem(m_view);
+            for (int column = 0; column < m_view->columnCount(); ++column) {
+                const QString text = textOf(m_table.cells[row][column]);
+                // The unit or the second word goes under the first, where the figures are narrower than the
+                // heading.
+                const bool isNarrow = row == 0 && column > 0 && !m_table.cells.back()[column].ends_with(')');
+                item->setText(column, isNarrow ? QString(text).replace(' ', '\n') : text);
+                item->setTextAlignment(column,
+                                       Qt::AlignBottom | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
+            }
+            if (row > 0)
+                item->setData(0, colourRole, colourOfPlanner(*m_control.result(), m_table.planners[row - 1]));
+        }
+        spreadColumns();
+        m_view->setFixedHeight(m_view->header()->sizeHint().height() + 10 +
+                               std::min(m_view->topLevelItemCount(), mostRows) * m_view->sizeHintForRow(0));
+        setFixedHeight(layout()->sizeHint().height());
+        markPlanner();
+    }
+
+    void spreadColumns()
+    {
+        constexpr int scrollBar = 24; // With the margins.
+        QHeaderView& header = *m_view->header();
+        header.resizeSections(QHeaderView::ResizeToContents);
+        const int spare = std::clamp((width() - scrollBar - header.length()) / header.count(), 0,
+                                     3 * fontMetrics().height());
+        for (int column = 0; column < header.count(); ++column)
+            header.resizeSection(column, header.sectionSize(column) + spare);
+    }
+
+    void resizeEvent(QResizeEvent* /*event*/) override { spreadColumns(); }
+
+    void markPlanner()
+    {
+        const QSignalBlocker blocker(m_view);
+        m_view->setCurrentItem(m_view->topLevelItem(static_cast<int>(
+            std::ranges::find(m_table.planners, m_control.planner()) - m_table.planners.begin())));
+    }
+
+    CompareControl& m_control;
+    TableChoices m_choices;
+    PlannerTable m_table;
+    ElidingLabel* m_description = new ElidingLabel(QPalette::PlaceholderText);
+    QTreeWidget* m_view = new QTreeWidget;
+};
+
 } // namespace
 
-PlannerTableView::PlannerTableView(CompareControl& control)
-    : m_control(control), m_description(new ElidingLabel(QPalette::PlaceholderText)), m_view(new QTreeWidget)
+QWidget* makePlannerTable(CompareControl& control)
 {
-    m_view->setObjectName("planners");
-    m_view->setAccessibleName("Planners");
-    m_view->setItemDelegate(new ScoreCells(m_view));
-    m_view->setRootIsDecorated(false);
-    m_view->setUniformRowHeights(true);
-    m_view->header()->setStretchLastSection(false);
-    m_view->header()->setSectionsMovable(false);
-    m_view->header()->setSectionResizeMode(QHeaderView::Fixed);
-
-    makeColumn(this, {.margins = {4, 3, 6, 0}, .spacing = 0}, {makeHeading(), m_view});
-
-    connect(m_view, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
-        if (item)
-            m_control.setPlanner(m_table.planners.at(m_view->indexOfTopLevelItem(item)));
-    });
-    connect(&control, &CompareControl::resultChanged, this, &PlannerTableView::refresh);
-    connect(&control, &CompareControl::renamed, this, &PlannerTableView::refresh);
-    connect(&control, &CompareControl::plannerChanged, this, &PlannerTableView::markPlanner);
-}
-
-QLayout* PlannerTableView::makeHeading()
-{
-    m_description->setObjectName("compared");
-    QBoxLayout* const row =
-        makeRow(nullptr, {.margins = {padding, 0, 0, 0}, .spacing = 12}, {{m_description, 1}});
-    const auto addSwitch = [&](const QString& text, const QString& help, bool TableChoices::*member) {
-        row->addWidget(makeCheckBox(text, help, [this, member](bool isOn) {
-            m_choices.*member = isOn;
-            refresh();
-        }));
-    };
-    addSwitch("Every weight", "A row for each point of weighted A*'s curve.", &TableChoices::hasEveryWeight);
-    addSwitch("Differences", "Each planner's scores less the first one's, on the same draws of maps.",
-              &TableChoices::showsDifferences);
-
-    auto* const menu = new QMenu("Copy", this);
-    for (const auto& [text, format] :
-         {std::pair{"&Markdown", TableFormat::Markdown}, std::pair{"&LaTeX", TableFormat::Latex},
-          std::pair{"Plain &Text", TableFormat::Text}}) {
-        menu->addAction(text, this, [this, chosen = format] {
-            QGuiApplication::clipboard()->setText(QString::fromStdString(written(m_table.cells, chosen)));
-        });
-    }
-    menu->menuAction()->setToolTip("Copy the table as it stands here.");
-    menu->setIcon(iconOf(icons::copy));
-    row->addWidget(makeButton(menu->menuAction(), "button"));
-    return row;
-}
-
-void PlannerTableView::refresh()
-{
-    constexpr int mostRows = 7; // The others scroll, or the plot would have no room.
-    if (!m_control.result())
-        return;
-    m_table = tableOfPlanners(*m_control.result(), m_choices);
-    m_description->setText(m_control.description());
-    const QSignalBlocker blocker(m_view);
-    m_view->clear();
-    m_view->setColumnCount(static_cast<int>(m_table.cells.front().size()));
-    for (std::size_t row = 0; row < m_table.cells.size(); ++row) {
-        QTreeWidgetItem* const item = row == 0 ? m_view->headerItem() : new QTreeWidgetItem(m_view);
-        for (int column = 0; column < m_view->columnCount(); ++column) {
-            const QString text = textOf(m_table.cells[row][column]);
-            // The unit or the second word goes under the first, where the figures are narrower than the
-            // heading.
-            const bool isNarrow = row == 0 && column > 0 && !m_table.cells.back()[column].ends_with(')');
-            item->setText(column, isNarrow ? QString(text).replace(' ', '\n') : text);
-            item->setTextAlignment(column, Qt::AlignBottom | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
-        }
-        if (row > 0)
-            item->setData(0, colourRole, colourOfPlanner(*m_control.result(), m_table.planners[row - 1]));
-    }
-    spreadColumns();
-    m_view->setFixedHeight(m_view->header()->sizeHint().height() + 10 +
-                           std::min(m_view->topLevelItemCount(), mostRows) * m_view->sizeHintForRow(0));
-    setFixedHeight(layout()->sizeHint().height());
-    markPlanner();
-}
-
-void PlannerTableView::spreadColumns()
-{
-    constexpr int scrollBar = 24; // With the margins.
-    QHeaderView& header = *m_view->header();
-    header.resizeSections(QHeaderView::ResizeToContents);
-    const int spare =
-        std::clamp((width() - scrollBar - header.length()) / header.count(), 0, 3 * fontMetrics().height());
-    for (int column = 0; column < header.count(); ++column)
-        header.resizeSection(column, header.sectionSize(column) + spare);
-}
-
-void PlannerTableView::resizeEvent(QResizeEvent* /*event*/)
-{
-    spreadColumns();
-}
-
-void PlannerTableView::markPlanner()
-{
-    const QSignalBlocker blocker(m_view);
-    m_view->setCurrentItem(m_view->topLevelItem(static_cast<int>(
-        std::ranges::find(m_table.planners, m_control.planner()) - m_table.planners.begin())));
+    return new PlannerTableView(control);
 }
 
 } // namespace astarscope::ui

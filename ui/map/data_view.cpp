@@ -77,71 +77,81 @@ private:
     const DataPreview& m_preview;
 };
 
+class DataView final : public QWidget {
+public:
+    explicit DataView(const DataPreview& preview) : m_preview(preview)
+    {
+        m_summary->setObjectName("dataSummary");
+        m_skipped->setObjectName("skipped");
+        m_skipped->setAccessibleName("What was skipped");
+        m_skipped->setIconSize({16, 16});
+        m_skipped->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        makeColumn(m_content, {},
+                   {inRow({m_split[0], m_split[1], m_split[2]}, 28),
+                    withRole("heading", makeNote("Sample problems, with the paths to learn")),
+                    {m_samples, 1},
+                    m_skippedHeading,
+                    m_skipped});
+        makeColumn(this, {.margins = {16, 12, 16, 8}}, {m_summary, {m_content, 1}})
+            ->setAlignment(m_summary, Qt::AlignTop);
+        connect(&preview, &DataPreview::changed, this, &DataView::refresh);
+        refresh();
+    }
+
+private:
+    void refresh()
+    {
+        const DataOverview* const data = m_preview.overview().get();
+        m_content->setVisible(data != nullptr);
+        m_summary->setFont(data ? scaled(font(), 1.4, QFont::Bold) : font());
+        if (!data)
+            return m_summary->setText(m_preview.error().isEmpty() ? "Reading the data…"
+                                                                  : capitalised(m_preview.error()));
+
+        const std::int64_t maps = data->train + data->validation + data->test;
+        m_summary->setText(textOf(data->summary()));
+        const std::array parts{std::pair{"Training", data->train}, std::pair{"Validation", data->validation},
+                               std::pair{"Test", data->test}};
+        for (std::size_t index = 0; index < parts.size(); ++index) {
+            const auto& [name, count] = parts.at(index);
+            m_split.at(index)->setBars(
+                {{name, textOf(groupDigits(count)),
+                  static_cast<double>(count) / static_cast<double>(std::max<std::int64_t>(maps, 1)),
+                  colours().accent}});
+        }
+
+        m_skipped->clear();
+        for (const auto& [tone, notes] :
+             {std::pair{Tone::Failure, &data->skipped}, std::pair{Tone::Warning, &data->warnings}}) {
+            for (const std::string& note : *notes) {
+                auto* const item = new QListWidgetItem(iconOf(tone), textOf(note), m_skipped);
+                item->setToolTip(toolTipOf(item->text()));
+            }
+        }
+        m_skippedHeading->setText(data->warnings.empty()  ? "Skipped"
+                                  : data->skipped.empty() ? "Warnings"
+                                                          : "Skipped, and warnings");
+        m_skippedHeading->setVisible(m_skipped->count() > 0);
+        m_skipped->setVisible(m_skipped->count() > 0);
+        m_skipped->setFixedHeight(
+            std::min(m_skipped->count(), 5) * std::max(m_skipped->sizeHintForRow(0), 0) + 4);
+        m_samples->update();
+    }
+
+    const DataPreview& m_preview;
+    QLabel* m_summary = makeNote();
+    QWidget* m_content = new QWidget;
+    std::array<BarList*, 3> m_split{new BarList, new BarList, new BarList};
+    QWidget* m_samples = new SampleGrid(m_preview);
+    QLabel* m_skippedHeading = withRole("heading", makeNote());
+    QListWidget* m_skipped = new QListWidget;
+};
+
 } // namespace
 
-DataView::DataView(const DataPreview& preview)
-    : m_preview(preview),
-      m_summary(makeNote()),
-      m_content(new QWidget),
-      m_split{new BarList, new BarList, new BarList},
-      m_samples(new SampleGrid(preview)),
-      m_skippedHeading(withRole("heading", makeNote())),
-      m_skipped(new QListWidget)
+QWidget* makeDataView(const DataPreview& preview)
 {
-    m_summary->setObjectName("dataSummary");
-    m_skipped->setObjectName("skipped");
-    m_skipped->setAccessibleName("What was skipped");
-    m_skipped->setIconSize({16, 16});
-    m_skipped->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    makeColumn(m_content, {},
-               {inRow({m_split[0], m_split[1], m_split[2]}, 28),
-                withRole("heading", makeNote("Sample problems, with the paths to learn")),
-                {m_samples, 1},
-                m_skippedHeading,
-                m_skipped});
-    makeColumn(this, {.margins = {16, 12, 16, 8}}, {m_summary, {m_content, 1}})
-        ->setAlignment(m_summary, Qt::AlignTop);
-    connect(&preview, &DataPreview::changed, this, &DataView::refresh);
-    refresh();
-}
-
-void DataView::refresh()
-{
-    const DataOverview* const data = m_preview.overview().get();
-    m_content->setVisible(data != nullptr);
-    m_summary->setFont(data ? scaled(font(), 1.4, QFont::Bold) : font());
-    if (!data)
-        return m_summary->setText(m_preview.error().isEmpty() ? "Reading the data…"
-                                                              : capitalised(m_preview.error()));
-
-    const std::int64_t maps = data->train + data->validation + data->test;
-    m_summary->setText(textOf(data->summary()));
-    const std::array parts{std::pair{"Training", data->train}, std::pair{"Validation", data->validation},
-                           std::pair{"Test", data->test}};
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        const auto& [name, count] = parts.at(index);
-        m_split.at(index)->setBars(
-            {{name, textOf(groupDigits(count)),
-              static_cast<double>(count) / static_cast<double>(std::max<std::int64_t>(maps, 1)),
-              colours().accent}});
-    }
-
-    m_skipped->clear();
-    for (const auto& [tone, notes] :
-         {std::pair{Tone::Failure, &data->skipped}, std::pair{Tone::Warning, &data->warnings}}) {
-        for (const std::string& note : *notes) {
-            auto* const item = new QListWidgetItem(iconOf(tone), textOf(note), m_skipped);
-            item->setToolTip(toolTipOf(item->text()));
-        }
-    }
-    m_skippedHeading->setText(data->warnings.empty()  ? "Skipped"
-                              : data->skipped.empty() ? "Warnings"
-                                                      : "Skipped, and warnings");
-    m_skippedHeading->setVisible(m_skipped->count() > 0);
-    m_skipped->setVisible(m_skipped->count() > 0);
-    m_skipped->setFixedHeight(std::min(m_skipped->count(), 5) * std::max(m_skipped->sizeHintForRow(0), 0) +
-                              4);
-    m_samples->update();
+    return new DataView(preview);
 }
 
 } // namespace astarscope::ui

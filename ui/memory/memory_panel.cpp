@@ -1,4 +1,4 @@
-#include "ui/memory/memory_panel.h"
+#include "ui/memory/memory_panels.h"
 
 #include "ui/common/wording.h"
 #include "ui/memory/memory_rows.h"
@@ -37,77 +37,84 @@ std::vector<BarList::Bar> holderBars(const OwnerBytes& byOwner, std::int64_t all
     return bars;
 }
 
+class MemoryPanel final : public QWidget {
+public:
+    explicit MemoryPanel(const Session& session) : m_session(session)
+    {
+        m_holders->setObjectName("holders");
+        m_holders->setAccessibleName("Who holds the memory");
+        m_summary->setObjectName("summary");
+        m_summary->setAccessibleName("Memory at the cursor");
+        m_summary->setIconSize({10, 10});
+        m_pool->setAccessibleName("Pool");
+        m_pool->addItems({"Both pools", "Small pool: up to 1 MiB", "Large pool"});
+        m_statistics->setObjectName("statistics");
+        m_statistics->setAccessibleName("Allocator statistics");
+        m_statistics->setHeaderLabels({{}, "Current", "Peak", "Added", "Freed"});
+        m_statistics->setHeaderHidden(false);
+        m_statistics->setFocusPolicy(Qt::TabFocus); // It may have to be scrolled sideways.
+        m_statistics->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        for (FigureTable* table : {m_summary, m_statistics})
+            table->setFont(scaled(font(), 0.93));
+        makeColumn(this, {.spacing = formSpacing},
+                   {m_place, m_holders, m_segments, m_summaryFold, m_statisticsFold});
+
+        connect(m_summaryFold, &Fold::opened, this, &MemoryPanel::refresh);
+        connect(m_statisticsFold, &Fold::opened, this, &MemoryPanel::refresh);
+        connect(m_pool, &QComboBox::currentIndexChanged, this, &MemoryPanel::refresh);
+        refreshWith(session, this, [this] { refresh(); });
+    }
+
+private:
+    void refresh()
+    {
+        const Run* const run = m_session.focusedRun();
+        if (!run || !run->start() || !isVisible())
+            return;
+        const std::int32_t position = m_session.focusedPosition();
+        const std::vector<EpochEnd>& epochs = m_session.focusedEntry()->run->epochs();
+        const QString name = m_session.namedRuns()[m_session.focus()].name;
+        const bool hasSteps = !run->memory().samples().empty();
+        if (hasSteps || epochs.empty()) {
+            const MemorySample sample = run->memory().sampleAt(position);
+            m_place->setText(name + ", " + describePosition(*run, position));
+            m_holders->setBars(
+                holderBars(sample.byOwner, sample.allocated, sample.reserved, run->start()->budget));
+            m_segments->setSegments(run->memory().layoutAt(position));
+        } else {
+            m_place->setText(name + textOf(", after epoch ", epochs.back().epoch));
+            m_holders->setBars(holderBars(epochs.back().byOwner, epochs.back().allocated,
+                                          epochs.back().reserved, run->start()->budget));
+        }
+        m_segments->setVisible(hasSteps);
+        m_statisticsFold->setVisible(hasSteps);
+
+        constexpr std::array pools{&PooledStat::all, &PooledStat::smallPool, &PooledStat::largePool};
+        if (m_summaryFold->isOpen())
+            m_summary->setRows(summaryRows(m_session));
+        if (m_statisticsFold->isOpen())
+            m_statistics->setRows(
+                statisticRows(run->memory().statsAt(position), pools.at(m_pool->currentIndex())));
+    }
+
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+
+    const Session& m_session;
+    ElidingLabel* m_place = new ElidingLabel(QPalette::PlaceholderText);
+    BarList* m_holders = new BarList;
+    SegmentMap* m_segments = new SegmentMap;
+    FigureTable* m_summary = new FigureTable(2);
+    QComboBox* m_pool = new QComboBox;
+    FigureTable* m_statistics = new FigureTable(5);
+    Fold* m_summaryFold = new Fold("All figures", {m_summary});
+    Fold* m_statisticsFold = new Fold("Allocator statistics", {m_pool, m_statistics});
+};
+
 } // namespace
 
-MemoryPanel::MemoryPanel(const Session& session)
-    : m_session(session),
-      m_place(new ElidingLabel(QPalette::PlaceholderText)),
-      m_holders(new BarList),
-      m_segments(new SegmentMap),
-      m_summary(new FigureTable(2)),
-      m_pool(new QComboBox),
-      m_statistics(new FigureTable(5)),
-      m_summaryFold(new Fold("All figures", {m_summary})),
-      m_statisticsFold(new Fold("Allocator statistics", {m_pool, m_statistics}))
+QWidget* makeMemoryPanel(const Session& session)
 {
-    m_holders->setObjectName("holders");
-    m_holders->setAccessibleName("Who holds the memory");
-    m_summary->setObjectName("summary");
-    m_summary->setAccessibleName("Memory at the cursor");
-    m_summary->setIconSize({10, 10});
-    m_pool->setAccessibleName("Pool");
-    m_pool->addItems({"Both pools", "Small pool: up to 1 MiB", "Large pool"});
-    m_statistics->setObjectName("statistics");
-    m_statistics->setAccessibleName("Allocator statistics");
-    m_statistics->setHeaderLabels({{}, "Current", "Peak", "Added", "Freed"});
-    m_statistics->setHeaderHidden(false);
-    m_statistics->setFocusPolicy(Qt::TabFocus); // It may have to be scrolled sideways.
-    m_statistics->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    for (FigureTable* table : {m_summary, m_statistics})
-        table->setFont(scaled(font(), 0.93));
-    makeColumn(this, {.spacing = formSpacing},
-               {m_place, m_holders, m_segments, m_summaryFold, m_statisticsFold});
-
-    connect(m_summaryFold, &Fold::opened, this, &MemoryPanel::refresh);
-    connect(m_statisticsFold, &Fold::opened, this, &MemoryPanel::refresh);
-    connect(m_pool, &QComboBox::currentIndexChanged, this, &MemoryPanel::refresh);
-    refreshWith(session, this, [this] { refresh(); });
-}
-
-void MemoryPanel::refresh()
-{
-    const Run* const run = m_session.focusedRun();
-    if (!run || !run->start() || !isVisible())
-        return;
-    const std::int32_t position = m_session.focusedPosition();
-    const std::vector<EpochEnd>& epochs = m_session.focusedEntry()->run->epochs();
-    const QString name = m_session.namedRuns()[m_session.focus()].name;
-    const bool hasSteps = !run->memory().samples().empty();
-    if (hasSteps || epochs.empty()) {
-        const MemorySample sample = run->memory().sampleAt(position);
-        m_place->setText(name + ", " + describePosition(*run, position));
-        m_holders->setBars(
-            holderBars(sample.byOwner, sample.allocated, sample.reserved, run->start()->budget));
-        m_segments->setSegments(run->memory().layoutAt(position));
-    } else {
-        m_place->setText(name + textOf(", after epoch ", epochs.back().epoch));
-        m_holders->setBars(holderBars(epochs.back().byOwner, epochs.back().allocated, epochs.back().reserved,
-                                      run->start()->budget));
-    }
-    m_segments->setVisible(hasSteps);
-    m_statisticsFold->setVisible(hasSteps);
-
-    constexpr std::array pools{&PooledStat::all, &PooledStat::smallPool, &PooledStat::largePool};
-    if (m_summaryFold->isOpen())
-        m_summary->setRows(summaryRows(m_session));
-    if (m_statisticsFold->isOpen())
-        m_statistics->setRows(
-            statisticRows(run->memory().statsAt(position), pools.at(m_pool->currentIndex())));
-}
-
-void MemoryPanel::showEvent(QShowEvent* /*event*/)
-{
-    refresh();
+    return new MemoryPanel(session);
 }
 
 } // namespace astarscope::ui

@@ -1,4 +1,4 @@
-#include "ui/settings/job_fields.h"
+#include "ui/settings/settings_panels.h"
 
 #include "core/base/errors.h"
 #include "ui/common/notices.h"
@@ -41,65 +41,31 @@ QComboBox* makeChoice(SettingsStore& settings, Enum Settings::*member, const QSt
     return box;
 }
 
-} // namespace
-
-JobFields::JobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices, Planner planner,
-                     EngineChoice engine)
-    : m_settings(settings),
-      m_devices(devices),
-      m_notices(notices),
-      m_device(new QComboBox),
-      m_budget(new QComboBox)
+void addField(QWidget* row, const QString& label, QWidget* field, const QString& help)
 {
-    makeRow(this, {.margins = {0, 0, 8, 0}, .spacing = 5});
-    if (engine == EngineChoice::Offered)
-        addField("Engine", makeChoice(settings, &Settings::engines, {"Sparse", "Dense", "Both"}),
-                 "Dense saves a whole map for every step, as the published code does. Sparse gives the same "
-                 "gradient without. Training takes Both for Sparse.");
-    if (planner == Planner::Offered) {
-        QComboBox* const box = makeChoice(settings, &Settings::costs, {"A*", "Learned", "Both"});
-        addField("Planner", box,
-                 "The learned one takes its costs, or its heuristic, from the model chosen beside it.");
-        connect(box, &QComboBox::activated, this, &JobFields::plannerChosen);
-    }
-    for (QComboBox* box : {m_device, m_budget})
-        box->setFixedWidth(fontMetrics().horizontalAdvance("Automatic") + 38);
-    addField("Device", m_device, "Automatic takes a usable GPU, or else the CPU.");
-    connect(m_device, &QComboBox::activated, this, [this] {
-        m_settings.change(
-            [this](Settings& changed) { changed.device = m_device->currentData().toString().toStdString(); });
-    });
-
-    m_budget->setEditable(true);
-    m_budget->setCompleter(nullptr);
-    m_budget->setInsertPolicy(QComboBox::NoInsert);
-    for (const char* preset : budgetPresets)
-        m_budget->addItem(preset);
-    m_budget->view()->setMinimumWidth(m_budget->view()->sizeHintForColumn(0) + 24);
-    addField("Budget", m_budget,
-             "The most that each run may reserve. Pick a card or type a size; Automatic is 80% of what is "
-             "available.");
-    connect(m_budget, &QComboBox::activated, this, &JobFields::applyBudget);
-    connect(m_budget->lineEdit(), &QLineEdit::editingFinished, this, &JobFields::applyBudget);
-    connect(&settings, &SettingsStore::collectingEdits, this,
-            [this](bool& areValid) { areValid &= applyBudget(); });
-
-    for (const auto show : {&JobFields::showBudget, &JobFields::showDevices}) {
-        connect(&settings, &SettingsStore::changed, this, show);
-        (this->*show)();
-    }
-    connect(&devices, &DeviceWatch::changed, this, &JobFields::showDevices);
+    auto* const caption = withRole("muted", new QLabel(label));
+    caption->setIndent(7);
+    caption->setBuddy(field);
+    describeField(field, label, help);
+    row->layout()->addWidget(caption);
+    row->layout()->addWidget(field);
 }
 
-void JobFields::offerModels(ActiveModel& model)
+/// The box stays narrow, so its list must make room for itself.
+void fitList(QComboBox* box)
+{
+    box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
+}
+
+/// It is there while the planner is a learned one.
+void addModelBox(QWidget* row, SettingsStore& settings, ActiveModel& model,
+                 const std::function<void()>& onChosen)
 {
     using Source = ActiveModel::Source;
-    auto* const box = new QComboBox(this);
+    auto* const box = new QComboBox;
+    row->layout()->addWidget(box);
     describeField(box, "Model", "A bundled model, or the one that you last opened or trained.");
-    box->setFixedWidth(fontMetrics().horizontalAdvance("Neural A*") + 38);
-    auto* const planner = findChild<QComboBox*>("Planner");
-    static_cast<QHBoxLayout*>(layout())->insertWidget(layout()->indexOf(planner) + 1, box);
-    setTabOrder(planner, box);
+    box->setFixedWidth(row->fontMetrics().horizontalAdvance("Neural A*") + 38);
     const auto show = [box, &model] {
         box->clear();
         box->addItem(model.isOnPicture() ? "Terrain" : "Neural A*", static_cast<int>(Source::BundledUnet));
@@ -107,60 +73,109 @@ void JobFields::offerModels(ActiveModel& model)
             box->addItem("Guide", static_cast<int>(Source::BundledGuide));
         if (model.own())
             box->addItem(textOf(model.own()->name), static_cast<int>(Source::Own));
-        box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
+        fitList(box);
         box->setCurrentIndex(std::max(0, box->findData(static_cast<int>(model.source()))));
     };
-    connect(&model, &ActiveModel::changed, box, show);
+    QObject::connect(&model, &ActiveModel::changed, box, show);
     show();
-    m_settings.keepUp(box, [box](const Settings& all) { box->setVisible(all.costs != Costs::Plain); });
-    connect(box, &QComboBox::activated, this, [this, box, &model] {
+    settings.keepUp(box, [box](const Settings& all) { box->setVisible(all.costs != Costs::Plain); });
+    QObject::connect(box, &QComboBox::activated, box, [box, &model, onChosen] {
         model.choose(static_cast<Source>(box->currentData().toInt()));
-        emit plannerChosen();
+        onChosen();
     });
 }
 
-void JobFields::showBudget()
+QComboBox* makeDeviceBox(SettingsStore& settings, const DeviceWatch& devices)
 {
-    const std::optional<std::int64_t> budget = m_settings.get().budget;
-    if (std::exchange(m_shownBudget, budget) != budget || m_budget->currentText().isEmpty())
-        m_budget->setEditText(budget ? textOf(formatBytes(*budget)) : budgetPresets.front());
+    auto* const box = new QComboBox;
+    const auto show = [box, &settings, &devices] {
+        box->clear();
+        box->addItem("Automatic", "auto");
+        box->addItem("CPU", "cpu");
+        for (const DeviceInfo& gpu : devices.gpus())
+            box->addItem(textOf(gpu.id, " ", gpu.name), textOf(gpu.id));
+        fitList(box);
+        box->setCurrentIndex(box->findData(textOf(settings.get().device)));
+    };
+    QObject::connect(&settings, &SettingsStore::changed, box, show);
+    QObject::connect(&devices, &DeviceWatch::changed, box, show);
+    show();
+    QObject::connect(box, &QComboBox::activated, box, [box, &settings] {
+        settings.change([box](Settings& all) { all.device = box->currentData().toString().toStdString(); });
+    });
+    return box;
 }
 
-void JobFields::showDevices()
-{
-    m_device->clear();
-    m_device->addItem("Automatic", "auto");
-    m_device->addItem("CPU", "cpu");
-    for (const DeviceInfo& gpu : m_devices.gpus())
-        m_device->addItem(textOf(gpu.id, " ", gpu.name), textOf(gpu.id));
-    m_device->view()->setMinimumWidth(m_device->view()->sizeHintForColumn(0) + 24);
-    m_device->setCurrentIndex(m_device->findData(textOf(m_settings.get().device)));
-}
-
-bool JobFields::applyBudget()
-{
-    if (m_shownBudget && m_budget->currentText() == textOf(formatBytes(*m_shownBudget)))
-        return true; // The text is rounded, and the setting is not.
-    try {
-        Settings settings = m_settings.get();
-        m_shownBudget = settings.budget = budgetIn(m_budget->currentText());
-        m_settings.set(settings);
-        m_budget->lineEdit()->setCursorPosition(0);
-        return true;
-    } catch (const InputError& error) {
-        emit m_notices.failed(plainText(error.what()));
-        return false;
+class BudgetBox final : public QComboBox {
+public:
+    BudgetBox(SettingsStore& settings, Notices& notices) : m_settings(settings), m_notices(notices)
+    {
+        setEditable(true);
+        setCompleter(nullptr);
+        setInsertPolicy(NoInsert);
+        for (const char* preset : budgetPresets)
+            addItem(preset);
+        fitList(this);
+        connect(this, &QComboBox::activated, this, &BudgetBox::apply);
+        connect(lineEdit(), &QLineEdit::editingFinished, this, &BudgetBox::apply);
+        connect(&settings, &SettingsStore::collectingEdits, this,
+                [this](bool& areValid) { areValid &= apply(); });
+        settings.keepUp(this, [this](const Settings& all) {
+            if (std::exchange(m_shownBudget, all.budget) != all.budget || currentText().isEmpty())
+                setEditText(all.budget ? textOf(formatBytes(*all.budget)) : budgetPresets.front());
+        });
     }
-}
 
-void JobFields::addField(const QString& label, QWidget* field, const QString& help)
+private:
+    /// False if the text is not a size.
+    bool apply()
+    {
+        if (m_shownBudget && currentText() == textOf(formatBytes(*m_shownBudget)))
+            return true; // The text is rounded, and the setting is not.
+        try {
+            Settings settings = m_settings.get();
+            m_shownBudget = settings.budget = budgetIn(currentText());
+            m_settings.set(settings);
+            lineEdit()->setCursorPosition(0);
+            return true;
+        } catch (const InputError& error) {
+            emit m_notices.failed(plainText(error.what()));
+            return false;
+        }
+    }
+
+    SettingsStore& m_settings;
+    Notices& m_notices;
+    std::optional<std::int64_t> m_shownBudget; ///< While it holds, the box keeps the user's own spelling.
+};
+
+} // namespace
+
+QWidget* makeJobFields(SettingsStore& settings, const DeviceWatch& devices, Notices& notices,
+                       const JobFieldChoices& offered)
 {
-    auto* const caption = withRole("muted", new QLabel(label));
-    caption->setIndent(7);
-    caption->setBuddy(field);
-    describeField(field, label, help);
-    layout()->addWidget(caption);
-    layout()->addWidget(field);
+    auto* const row = new QWidget;
+    makeRow(row, {.margins = {0, 0, 8, 0}, .spacing = 5});
+    if (offered.hasEngine)
+        addField(row, "Engine", makeChoice(settings, &Settings::engines, {"Sparse", "Dense", "Both"}),
+                 "Dense saves a whole map for every step, as the published code does. Sparse gives the same "
+                 "gradient without. Training takes Both for Sparse.");
+    if (offered.model) {
+        QComboBox* const box = makeChoice(settings, &Settings::costs, {"A*", "Learned", "Both"});
+        addField(row, "Planner", box,
+                 "The learned one takes its costs, or its heuristic, from the model chosen beside it.");
+        QObject::connect(box, &QComboBox::activated, box, offered.onPlannerChosen);
+        addModelBox(row, settings, *offered.model, offered.onPlannerChosen);
+    }
+    QComboBox* const device = makeDeviceBox(settings, devices);
+    QComboBox* const budget = new BudgetBox(settings, notices);
+    for (QComboBox* box : {device, budget})
+        box->setFixedWidth(row->fontMetrics().horizontalAdvance("Automatic") + 38);
+    addField(row, "Device", device, "Automatic takes a usable GPU, or else the CPU.");
+    addField(row, "Budget", budget,
+             "The most that each run may reserve. Pick a card or type a size; Automatic is 80% of what is "
+             "available.");
+    return row;
 }
 
 } // namespace astarscope::ui

@@ -1,4 +1,4 @@
-#include "ui/settings/search_panel.h"
+#include "ui/settings/settings_panels.h"
 
 #include "core/base/errors.h"
 #include "core/search/search_settings.h"
@@ -14,14 +14,42 @@
 #include <QLineEdit>
 
 namespace astarscope::ui {
+namespace {
 
-SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices& notices)
-    : m_document(document), m_notices(notices)
+QWidget* makeEndField(MapDocument& document, Notices& notices, Point Endpoints::*end)
+{
+    auto* const line = new QLineEdit;
+    const auto show = [line, end, &document] {
+        line->setEnabled(document.hasEnds());
+        line->setText(document.hasEnds() ? textOf(document.problem().endpoints.*end) : QString());
+    };
+    QObject::connect(&document, &MapDocument::opened, line, show);
+    QObject::connect(&document, &MapDocument::edited, line, show);
+    QObject::connect(line, &QLineEdit::editingFinished, line, [=, &document, &notices] {
+        if (!line->isModified())
+            return;
+        try {
+            Endpoints ends = document.problem().endpoints;
+            ends.*end = parsePoint(line->text().toStdString());
+            document.beginGesture();
+            document.setEndpoints(ends);
+        } catch (const InputError& error) {
+            emit notices.failed(plainText(error.what()));
+        }
+        show();
+    });
+    show();
+    return line;
+}
+
+} // namespace
+
+QWidget* makeSearchPanel(SettingsStore& settings, MapDocument& document, Notices& notices)
 {
     QFormLayout& ends = *makeForm(new QWidget);
     const QString help = "A column and a row, like 3,4.";
-    addRow(ends, "Start cell", makeEndField(&Endpoints::start), help);
-    addRow(ends, "Goal cell", makeEndField(&Endpoints::goal), help);
+    addRow(ends, "Start cell", makeEndField(document, notices, &Endpoints::start), help);
+    addRow(ends, "Goal cell", makeEndField(document, notices, &Endpoints::goal), help);
 
     const auto formOf = [&](bool areBasic) {
         const auto isWanted = [=](const Setting& setting) {
@@ -38,34 +66,7 @@ SearchPanel::SearchPanel(SettingsStore& settings, MapDocument& document, Notices
         "steps.",
         [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
     settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
-    makeColumn(this, {.spacing = formSpacing},
-               {ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
-}
-
-QWidget* SearchPanel::makeEndField(Point Endpoints::*end)
-{
-    auto* const line = new QLineEdit;
-    const auto show = [=, this] {
-        line->setEnabled(m_document.hasEnds());
-        line->setText(m_document.hasEnds() ? textOf(m_document.problem().endpoints.*end) : QString());
-    };
-    connect(&m_document, &MapDocument::opened, line, show);
-    connect(&m_document, &MapDocument::edited, line, show);
-    connect(line, &QLineEdit::editingFinished, this, [=, this] {
-        if (!line->isModified())
-            return;
-        try {
-            Endpoints ends = m_document.problem().endpoints;
-            ends.*end = parsePoint(line->text().toStdString());
-            m_document.beginGesture();
-            m_document.setEndpoints(ends);
-        } catch (const InputError& error) {
-            emit m_notices.failed(plainText(error.what()));
-        }
-        show();
-    });
-    show();
-    return line;
+    return inColumn({ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
 }
 
 } // namespace astarscope::ui

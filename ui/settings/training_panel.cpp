@@ -1,4 +1,4 @@
-#include "ui/settings/training_panel.h"
+#include "ui/settings/settings_panels.h"
 
 #include "core/formats/maps/reading_settings.h"
 #include "core/training/training_settings.h"
@@ -34,11 +34,62 @@ QLineEdit* makePathLine(SettingsStore& settings, const QString& unsetText, std::
     return line;
 }
 
+QWidget* makePaths(QWidget* panel, SettingsStore& settings)
+{
+    QLineEdit* const data = makePathLine(settings, "The example's maps", &TrainingChoices::data);
+    QLineEdit* const folder = makePathLine(settings, {}, &TrainingChoices::folder);
+    settings.keepUp(folder, [folder](const Settings& all) {
+        const std::filesystem::path out = all.training.outFolder();
+        folder->setPlaceholderText(
+            out.empty() ? "Nothing is saved" : QString("%1, beside the data").arg(fromPath(out.filename())));
+    });
+    const auto setData = [=](const QString& path) {
+        data->setText(path);
+        folder->clear();
+    };
+    auto* const dataMenu = new QMenu("Choose the data", panel);
+    dataMenu->setIcon(iconOf(icons::open));
+    dataMenu->addAction("A &Folder of Maps…", data,
+                        [=] { askForFolder(data, "Train on a Folder", setData); });
+    dataMenu->addAction("A NumPy &Archive…", data, [=] {
+        askToOpen(data, "Train on an Archive", "NumPy files (*.npz *.npy)",
+                  [=](const QStringList& paths) { setData(paths.front()); });
+    });
+    QAction* const chooseFolder = makeAction(folder, "Choose the folder", {}, [=] {
+        askForFolder(folder, "Keep the Training in a Folder",
+                     [=](const QString& path) { folder->setText(path); });
+    });
+    chooseFolder->setIcon(iconOf(icons::open));
+
+    describeField(data, "Data", "A folder of maps, a NumPy stack, or a planning-datasets .npz.");
+    describeField(folder, "Folder",
+                  "For the run file, the best model and the last checkpoint. Left empty, it is made "
+                  "beside the data.");
+    return inColumn({makeNote("Data"), inRow({data, makeButton(dataMenu->menuAction())}),
+                     makeNote("Folder for the results"), inRow({folder, makeButton(chooseFolder)})});
+}
+
+/// The options for reading can be tried on one map, where their effect can be seen, and then taken over.
+QWidget* makeReadingButton(SettingsStore& settings, const MapDocument& document)
+{
+    auto* const button = new QPushButton("Read like the open map");
+    describeField(button, button->text(), "Take the options with which the Search screen reads its map.");
+    QObject::connect(button, &QPushButton::clicked, button, [&settings, &document] {
+        SettingValues values;
+        for (const Setting& setting : readingSettings().settings())
+            choose(values, setting, readingSettings().valuesOf(document.options())[setting.key]);
+        values.erase("array");
+        settings.change([&](Settings& all) { all.training.reading = values; });
+    });
+    return button;
+}
+
 } // namespace
 
-TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& document, Notices& notices)
-    : m_settings(settings)
+QWidget* makeTrainingPanel(SettingsStore& settings, const MapDocument& document, Notices& notices,
+                           const std::function<void()>& openExample)
 {
+    auto* const panel = new QWidget;
     const auto recipe = [&](bool areBasic) {
         auto* const form = new SettingsForm(
             trainingSettings().settings(),
@@ -54,11 +105,11 @@ TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& documen
     auto* const example = new QPushButton("Retention example");
     describeField(example, example->text(),
                   "Train on small maps while keeping every batch's graph, until memory runs out.");
-    connect(example, &QPushButton::clicked, this, &TrainingPanel::exampleWanted);
+    QObject::connect(example, &QPushButton::clicked, example, openExample);
 
     // What is folded away must not act unseen.
     auto* const chosen = withRole("muted", makeNote());
-    chosen->setParent(this);
+    chosen->setParent(panel);
     settings.keepUp(chosen, [chosen](const Settings& all) {
         QStringList parts;
         for (const auto& [table, values] :
@@ -73,59 +124,11 @@ TrainingPanel::TrainingPanel(SettingsStore& settings, const MapDocument& documen
         chosen->setText(QString("Also set: %1.").arg(parts.join(", ")));
         chosen->setVisible(!parts.isEmpty());
     });
-    makeColumn(this, {.spacing = formSpacing},
-               {makePaths(), recipe(true), new Fold("More options", {recipe(false)}),
-                new Fold("How the maps are read", {reading, makeReadingButton(document)}), chosen, example});
-}
-
-QWidget* TrainingPanel::makePaths()
-{
-    QLineEdit* const data = makePathLine(m_settings, "The example's maps", &TrainingChoices::data);
-    QLineEdit* const folder = makePathLine(m_settings, {}, &TrainingChoices::folder);
-    m_settings.keepUp(folder, [folder](const Settings& all) {
-        const std::filesystem::path out = all.training.outFolder();
-        folder->setPlaceholderText(
-            out.empty() ? "Nothing is saved" : QString("%1, beside the data").arg(fromPath(out.filename())));
-    });
-    const auto setData = [=](const QString& path) {
-        data->setText(path);
-        folder->clear();
-    };
-    auto* const dataMenu = new QMenu("Choose the data", this);
-    dataMenu->setIcon(iconOf(icons::open));
-    dataMenu->addAction("A &Folder of Maps…", this,
-                        [=, this] { askForFolder(this, "Train on a Folder", setData); });
-    dataMenu->addAction("A NumPy &Archive…", this, [=, this] {
-        askToOpen(this, "Train on an Archive", "NumPy files (*.npz *.npy)",
-                  [=](const QStringList& paths) { setData(paths.front()); });
-    });
-    auto* const chooseFolder = new QAction(iconOf(icons::open), "Choose the folder", this);
-    connect(chooseFolder, &QAction::triggered, this, [=, this] {
-        askForFolder(this, "Keep the Training in a Folder",
-                     [=](const QString& path) { folder->setText(path); });
-    });
-
-    describeField(data, "Data", "A folder of maps, a NumPy stack, or a planning-datasets .npz.");
-    describeField(folder, "Folder",
-                  "For the run file, the best model and the last checkpoint. Left empty, it is made "
-                  "beside the data.");
-    return inColumn({makeNote("Data"), inRow({data, makeButton(dataMenu->menuAction())}),
-                     makeNote("Folder for the results"), inRow({folder, makeButton(chooseFolder)})});
-}
-
-/// The options for reading can be tried on one map, where their effect can be seen, and then taken over.
-QWidget* TrainingPanel::makeReadingButton(const MapDocument& document)
-{
-    auto* const button = new QPushButton("Read like the open map");
-    describeField(button, button->text(), "Take the options with which the Search screen reads its map.");
-    connect(button, &QPushButton::clicked, this, [this, &document] {
-        SettingValues values;
-        for (const Setting& setting : readingSettings().settings())
-            choose(values, setting, readingSettings().valuesOf(document.options())[setting.key]);
-        values.erase("array");
-        m_settings.change([&](Settings& settings) { settings.training.reading = values; });
-    });
-    return button;
+    makeColumn(panel, {.spacing = formSpacing},
+               {makePaths(panel, settings), recipe(true), new Fold("More options", {recipe(false)}),
+                new Fold("How the maps are read", {reading, makeReadingButton(settings, document)}), chosen,
+                example});
+    return panel;
 }
 
 } // namespace astarscope::ui

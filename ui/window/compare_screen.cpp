@@ -1,13 +1,12 @@
 #include "ui/window/compare_screen.h"
 
 #include "ui/common/wording.h"
-#include "ui/compare/compare_form.h"
+#include "ui/compare/compare_panels.h"
 #include "ui/compare/planner_plot.h"
-#include "ui/compare/planner_table.h"
-#include "ui/compare/worst_problems.h"
+#include "ui/model/comparison/standings.h"
 #include "ui/model/workbench.h"
 #include "ui/runs/transport_bar.h"
-#include "ui/settings/job_fields.h"
+#include "ui/settings/settings_panels.h"
 #include "ui/widgets/forms.h"
 #include "ui/widgets/headline_board.h"
 #include "ui/widgets/panel_area.h"
@@ -72,14 +71,14 @@ QWidget* makeHeadlines(CompareControl& control)
 CompareScreen::CompareScreen(Workbench& workbench, const SharedActions& shared)
     : Screen(workbench, workbench.comparison, workbench.idleInspector, MapArea::Editing::NotOffered),
       m_form(panels().add("Problems",
-                          scrolling(new CompareForm(workbench.comparison, workbench.model, workbench.files,
+                          scrolling(makeCompareForm(workbench.comparison, workbench.model, workbench.files,
                                                     workbench.settings, workbench.notices)))),
-      m_worst(panels().add("Worst problems", new WorstProblems(workbench.comparison))),
-      m_table(panels().add("Planners", new PlannerTableView(workbench.comparison), false))
+      m_worst(panels().add("Worst problems", makeWorstProblems(workbench.comparison))),
+      m_table(panels().add("Planners", makePlannerTable(workbench.comparison), false))
 {
     addCommonPanels(workbench.idleInspector);
     CompareControl& control = workbench.comparison;
-    auto* const transport = new TransportBar(control.session(), control.player(), TransportBar::Use::Replays);
+    auto* const transport = makeTransportBar(control.session(), control.player(), TransportUse::Replays);
     m_problem = panels().add("Side by side", above(&maps(), transport));
     panels().setCentralWidget(new PlannerPlot(control));
     panels().setCorner(Qt::TopLeftCorner, Qt::LeftDockWidgetArea);
@@ -101,8 +100,7 @@ CompareScreen::CompareScreen(Workbench& workbench, const SharedActions& shared)
 
     auto* const run = new QAction("&Run", this);
     connect(run, &QAction::triggered, &control, &CompareControl::run);
-    assemble(new JobFields(workbench.settings, workbench.devices, workbench.notices,
-                           JobFields::Planner::NotOffered, JobFields::EngineChoice::NotOffered),
+    assemble(makeJobFields(workbench.settings, workbench.devices, workbench.notices, {.hasEngine = false}),
              {run}, shared, transport, makeHeadlines(control));
 }
 

@@ -6,12 +6,11 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panel_area.h"
 #include "ui/window/compare_screen.h"
-#include "ui/window/doctor_dialog.h"
 #include "ui/window/error_bar.h"
 #include "ui/window/file_menu.h"
+#include "ui/window/frame_parts.h"
 #include "ui/window/profile_screen.h"
 #include "ui/window/search_screen.h"
-#include "ui/window/status_bar.h"
 #include "ui/window/train_screen.h"
 
 #include <QAbstractItemView>
@@ -85,7 +84,7 @@ MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
     for (const auto& [mode, screen] : m_screens)
         m_stack->addWidget(screen);
     setCentralWidget(inRow({makeRail(), m_stack}, 0));
-    setStatusBar(new StatusBar(m_workbench));
+    setStatusBar(makeStatusBar(m_workbench));
     makeMenus();
     bringScreenToFront();
 
@@ -154,7 +153,7 @@ void MainWindow::makeMenus()
     QMenu* const view = menuBar()->addMenu("&View");
     menuBar()
         ->addMenu("&Help")
-        ->addAction("&Devices and Self-Check…", this, [this] { (new DoctorDialog(this))->show(); })
+        ->addAction("&Devices and Self-Check…", this, [this] { showDoctorDialog(this); })
         ->setObjectName("doctor");
 
     QUndoStack& edits = m_workbench.document.edits();

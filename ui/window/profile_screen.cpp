@@ -4,11 +4,11 @@
 #include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/memory/line_table.h"
-#include "ui/memory/snapshot_panel.h"
+#include "ui/memory/memory_panels.h"
 #include "ui/model/workbench.h"
-#include "ui/plot/views/line_plots.h"
+#include "ui/plot/views/epoch_plot.h"
+#include "ui/plot/views/step_panel.h"
 #include "ui/plot/views/step_plot.h"
-#include "ui/plot/views/training_plots.h"
 #include "ui/runs/mark_list.h"
 #include "ui/runs/run_headlines.h"
 #include "ui/runs/transport_bar.h"
@@ -149,16 +149,18 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
 {
     Session& session = workbench.profiles.session();
     Player& player = workbench.profiles.player();
-    auto* const transport = new TransportBar(session, player, TransportBar::Use::Profiles);
+    auto* const transport = makeTransportBar(session, player, TransportUse::Profiles);
     auto* const marks = new MarkList(session, player);
+    const ProfilePlots plots(session, player);
+    m_leadingPlot = plots.leading;
     auto* const centre = new QStackedWidget;
     centre->addWidget(makeWelcome());
-    centre->addWidget(withRole("panel", above(m_plots = new LinePlots(session, player), transport)));
+    centre->addWidget(withRole("panel", above(plots.panel, transport)));
     panels().setCentralWidget(centre);
     m_lines = panels().add("Lines", new LineTable(session), false);
-    m_epochs = panels().add("Epochs", new TrainingPlots(session, player));
+    m_epochs = panels().add("Epochs", makeTrainingPlots(session, player));
     m_map = panels().add("Search", &maps());
-    m_segments = panels().add("At the cursor", scrolling(new SnapshotPanel(session)));
+    m_segments = panels().add("At the cursor", scrolling(makeSnapshotPanel(session)));
     m_marks = panels().add("Events", marks);
     m_marks->setHasContent(false);
     mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
@@ -191,7 +193,7 @@ ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
 
 StepPlot& ProfileScreen::stepPlot() const
 {
-    return m_plots->leadingPlot();
+    return *m_leadingPlot;
 }
 
 QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)

@@ -4,8 +4,6 @@
 
 namespace astarscope::ui {
 
-class LinePlots;
-
 /// Memory stacked by source line, over the table of those lines, and beside the map or the segments.
 class ProfileScreen : public Screen {
     Q_OBJECT
@@ -19,7 +17,7 @@ private:
     QList<QAction*> makeActions(Workbench& workbench);
     void placePanels() override;
 
-    LinePlots* m_plots;
+    StepPlot* m_leadingPlot;
     Panel* m_lines;
     Panel* m_epochs;
     Panel* m_map;

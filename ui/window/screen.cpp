@@ -1,14 +1,14 @@
 #include "ui/window/screen.h"
 
 #include "ui/common/wording.h"
-#include "ui/memory/memory_panel.h"
+#include "ui/memory/memory_panels.h"
 #include "ui/model/jobs/retries.h"
 #include "ui/model/workbench.h"
 #include "ui/plot/views/step_panel.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/event_list.h"
 #include "ui/runs/transport_bar.h"
-#include "ui/settings/model_panel.h"
+#include "ui/settings/settings_panels.h"
 #include "ui/widgets/eliding_label.h"
 #include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
@@ -33,10 +33,10 @@ void Screen::addCommonPanels(Inspector& inspector)
 {
     m_stepPlot = new StepPlot(m_jobs.session(), m_jobs.player());
     auto* const events = new EventList(m_jobs, m_workbench.settings);
-    m_common = {m_panels->add("Memory per step", new StepPanel(m_stepPlot), false),
-                m_panels->add("At the cursor", scrolling(new MemoryPanel(m_jobs.session()))),
+    m_common = {m_panels->add("Memory per step", makeStepPanel(m_stepPlot), false),
+                m_panels->add("At the cursor", scrolling(makeMemoryPanel(m_jobs.session()))),
                 m_panels->add("Events", events),
-                m_panels->add("Model", scrolling(new ModelPanel(inspector, m_workbench.model)))};
+                m_panels->add("Model", scrolling(makeModelPanel(inspector, m_workbench.model)))};
     m_common.events->setHasContent(false);
     connect(events, &EventList::countChanged, this,
             [this](int count) { m_common.events->setHasContent(count > 0); });
@@ -59,7 +59,7 @@ void Screen::addCommonPanels(Inspector& inspector)
 }
 
 void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const SharedActions& shared,
-                      TransportBar* transport, QWidget* headlines)
+                      QWidget* transport, QWidget* headlines)
 {
     const QList<QAction*> pinActions = makePinActions();
     m_runActions << actions << shared.stop << pinActions << nullptr << transport->actions();

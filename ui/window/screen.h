@@ -10,7 +10,6 @@ class ElidingLabel;
 class Panel;
 class PanelArea;
 class StepPlot;
-class TransportBar;
 struct Workbench;
 
 /// What the screens share: a header with the job's fields and buttons, the runs' headlines, and panels that
@@ -46,7 +45,7 @@ protected:
 
     /// Once, from the subclass's constructor. The first of `actions` starts the job.
     void assemble(QWidget* fields, const QList<QAction*>& actions, const SharedActions& shared,
-                  TransportBar* transport, QWidget* headlines);
+                  QWidget* transport, QWidget* headlines);
     virtual void placePanels() = 0;
 
     void setTitle(const QString& title);

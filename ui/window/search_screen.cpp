@@ -6,9 +6,7 @@
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/run_headlines.h"
 #include "ui/runs/transport_bar.h"
-#include "ui/settings/job_fields.h"
-#include "ui/settings/reading_panel.h"
-#include "ui/settings/search_panel.h"
+#include "ui/settings/settings_panels.h"
 #include "ui/widgets/forms.h"
 #include "ui/widgets/panel_area.h"
 
@@ -19,10 +17,11 @@ namespace {
 
 QWidget* makeSettings(Workbench& workbench)
 {
-    auto* const reading = new ReadingPanel(workbench.document, workbench.notices);
-    QObject::connect(reading, &ReadingPanel::optionsChosen, &workbench.search, &SearchControl::reread);
+    QWidget* const reading =
+        makeReadingPanel(workbench.document, workbench.notices,
+                         [&workbench](const MapOptions& options) { workbench.search.reread(options); });
     return scrolling(
-        inColumn({new SearchPanel(workbench.settings, workbench.document, workbench.notices), reading}));
+        inColumn({makeSearchPanel(workbench.settings, workbench.document, workbench.notices), reading}));
 }
 
 } // namespace
@@ -35,7 +34,7 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
 {
     addCommonPanels(workbench.searchInspector);
     SearchControl& search = workbench.search;
-    auto* const transport = new TransportBar(search.session(), search.player(), TransportBar::Use::Searches);
+    auto* const transport = makeTransportBar(search.session(), search.player(), TransportUse::Searches);
     panels().setCentralWidget(withRole("panel", above(&maps(), transport)));
 
     m_folder->setHasContent(false);
@@ -48,17 +47,16 @@ SearchScreen::SearchScreen(Workbench& workbench, const SharedActions& shared)
             mapState().change([](MapState::Values& values) { values.camera.reset(); });
     });
 
-    auto* const fields =
-        new JobFields(workbench.settings, workbench.devices, workbench.notices, JobFields::Planner::Offered);
-    fields->offerModels(workbench.model);
     connect(&workbench.examples, &Examples::sideBySideWanted, this,
             [this] { mapState().change([](MapState::Values& values) { values.isSideBySide = true; }); });
-    connect(fields, &JobFields::plannerChosen, this, [this, &workbench] {
+    const auto searchAgain = [this, &workbench] {
         if (workbench.settings.get().costs == Costs::Both)
             mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
         if (workbench.search.showsDocument())
             workbench.search.run();
-    });
+    };
+    QWidget* const fields = makeJobFields(workbench.settings, workbench.devices, workbench.notices,
+                                          {.model = &workbench.model, .onPlannerChosen = searchAgain});
     auto* const run = new QAction("&Run", this);
     connect(run, &QAction::triggered, &search, &SearchControl::run);
     refreshWith(search.session(), this, [this, run, &workbench] {

@@ -1,4 +1,4 @@
-#include "ui/window/status_bar.h"
+#include "ui/window/frame_parts.h"
 
 #include "core/training/training_settings.h"
 #include "ui/common/wording.h"
@@ -6,6 +6,7 @@
 #include "ui/widgets/eliding_label.h"
 
 #include <QLabel>
+#include <QStatusBar>
 
 namespace astarscope::ui {
 namespace {
@@ -54,56 +55,69 @@ QString describeSubject(Workbench& workbench)
                                         : "A recorded run, with settings of its own.");
 }
 
+class StatusBar final : public QStatusBar {
+public:
+    explicit StatusBar(Workbench& workbench) : m_workbench(workbench)
+    {
+        setSizeGripEnabled(false);
+        setContentsMargins(6, 0, 6, 0);
+        m_device->setObjectName("deviceBadge");
+        m_device->setTextFormat(Qt::PlainText);
+        m_device->setIndent(20);
+        addWidget(m_subject, 1);
+        addPermanentWidget(m_device);
+
+        connect(&workbench.notices, &Notices::saved, this, [this](const QString& what) {
+            constexpr int milliseconds = 6000;
+            showMessage("Saved " + what, milliseconds);
+        });
+        connect(&workbench.devices, &DeviceWatch::changed, this, &StatusBar::refresh);
+        workbench.onBusyChanged(
+            this, [this] { QMetaObject::invokeMethod(this, &StatusBar::refresh, Qt::QueuedConnection); });
+        for (const Session* session : workbench.sessions())
+            refreshWith(*session, this, [this] { refresh(); });
+    }
+
+private:
+    void refresh()
+    {
+        const JobControl& jobs = m_workbench.jobsInFront();
+        const Session::Entry* const entry = jobs.session().focusedEntry();
+        const Run* const run = entry ? entry->run.get() : nullptr;
+        const std::string name = jobs.showsDocument()     ? m_workbench.document.problem().name
+                                 : run && run->search()   ? run->search()->start().mapName
+                                 : run && run->training() ? run->training()->data
+                                                          : "";
+        window()->setWindowTitle(textOf(name).replace("[*]", "[*][*]") +
+                                 (name.empty() ? "[*]AstarScope" : "[*] – AstarScope"));
+        window()->setWindowModified(m_workbench.document.hasUnsavedCells());
+        m_subject->setText(describeSubject(m_workbench));
+        m_subject->setToolTip(toolTipOf(m_subject->text()));
+
+        if (run && run->start() && !entry->wasMadeHere) {
+            m_device->setText(
+                textOf("Recorded on ", run->start()->deviceId, ", ", nameOf(run->start()->memory)));
+            m_device->setToolTip(toolTipOf(textOf(run->start()->deviceName)));
+        } else if (const std::optional<DeviceWatch::Choice>& device = m_workbench.devices.choice()) {
+            m_device->setText(textOf(device->info.kind == DeviceKind::Cpu ? "CPU" : device->info.name, ", ",
+                                     nameOf(device->info.memory),
+                                     device->reason.empty() ? "" : concat(" (", device->reason, ")")));
+            m_device->setToolTip(toolTipOf(textOf(device->info.name)));
+        } else {
+            m_device->clear();
+        }
+    }
+
+    Workbench& m_workbench;
+    ElidingLabel* m_subject = new ElidingLabel(QPalette::PlaceholderText);
+    QLabel* m_device = new QLabel;
+};
+
 } // namespace
 
-StatusBar::StatusBar(Workbench& workbench)
-    : m_workbench(workbench), m_subject(new ElidingLabel(QPalette::PlaceholderText)), m_device(new QLabel)
+QStatusBar* makeStatusBar(Workbench& workbench)
 {
-    setSizeGripEnabled(false);
-    setContentsMargins(6, 0, 6, 0);
-    m_device->setObjectName("deviceBadge");
-    m_device->setTextFormat(Qt::PlainText);
-    m_device->setIndent(20);
-    addWidget(m_subject, 1);
-    addPermanentWidget(m_device);
-
-    connect(&workbench.notices, &Notices::saved, this, [this](const QString& what) {
-        constexpr int milliseconds = 6000;
-        showMessage("Saved " + what, milliseconds);
-    });
-    connect(&workbench.devices, &DeviceWatch::changed, this, &StatusBar::refresh);
-    workbench.onBusyChanged(
-        this, [this] { QMetaObject::invokeMethod(this, &StatusBar::refresh, Qt::QueuedConnection); });
-    for (const Session* session : workbench.sessions())
-        refreshWith(*session, this, [this] { refresh(); });
-}
-
-void StatusBar::refresh()
-{
-    const JobControl& jobs = m_workbench.jobsInFront();
-    const Session::Entry* const entry = jobs.session().focusedEntry();
-    const Run* const run = entry ? entry->run.get() : nullptr;
-    const std::string name = jobs.showsDocument()     ? m_workbench.document.problem().name
-                             : run && run->search()   ? run->search()->start().mapName
-                             : run && run->training() ? run->training()->data
-                                                      : "";
-    window()->setWindowTitle(textOf(name).replace("[*]", "[*][*]") +
-                             (name.empty() ? "[*]AstarScope" : "[*] – AstarScope"));
-    window()->setWindowModified(m_workbench.document.hasUnsavedCells());
-    m_subject->setText(describeSubject(m_workbench));
-    m_subject->setToolTip(toolTipOf(m_subject->text()));
-
-    if (run && run->start() && !entry->wasMadeHere) {
-        m_device->setText(textOf("Recorded on ", run->start()->deviceId, ", ", nameOf(run->start()->memory)));
-        m_device->setToolTip(toolTipOf(textOf(run->start()->deviceName)));
-    } else if (const std::optional<DeviceWatch::Choice>& device = m_workbench.devices.choice()) {
-        m_device->setText(textOf(device->info.kind == DeviceKind::Cpu ? "CPU" : device->info.name, ", ",
-                                 nameOf(device->info.memory),
-                                 device->reason.empty() ? "" : concat(" (", device->reason, ")")));
-        m_device->setToolTip(toolTipOf(textOf(device->info.name)));
-    } else {
-        m_device->clear();
-    }
+    return new StatusBar(workbench);
 }
 
 } // namespace astarscope::ui

@@ -3,12 +3,11 @@
 #include "ui/common/wording.h"
 #include "ui/map/data_view.h"
 #include "ui/model/workbench.h"
+#include "ui/plot/views/epoch_plot.h"
 #include "ui/plot/views/step_plot.h"
-#include "ui/plot/views/training_plots.h"
 #include "ui/runs/run_headlines.h"
 #include "ui/runs/transport_bar.h"
-#include "ui/settings/job_fields.h"
-#include "ui/settings/training_panel.h"
+#include "ui/settings/settings_panels.h"
 #include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panel_area.h"
@@ -77,11 +76,10 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
 {
     addCommonPanels(workbench.trainingInspector);
     TrainingControl& training = workbench.training;
-    auto* const form = new TrainingPanel(workbench.settings, workbench.document, workbench.notices);
-    connect(form, &TrainingPanel::exampleWanted, &workbench.examples, &Examples::openRetention);
+    QWidget* const form = makeTrainingPanel(workbench.settings, workbench.document, workbench.notices,
+                                            [&workbench] { workbench.examples.openRetention(); });
     m_form = panels().add("Training", scrolling(form));
-    auto* const transport =
-        new TransportBar(training.session(), training.player(), TransportBar::Use::Trainings);
+    auto* const transport = makeTransportBar(training.session(), training.player(), TransportUse::Trainings);
     m_search = panels().add("Hardest search", above(&maps(), transport));
     panels().setCentralWidget(makeCentre(workbench));
 
@@ -100,20 +98,20 @@ TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
     auto* const headlines = new RunHeadlines(training, workbench.settings,
                                              [&training](auto& rows) { addProgress(rows, training); });
     headlines->addForecasts(training.forecaster(), "Train with these settings");
-    assemble(new JobFields(workbench.settings, workbench.devices, workbench.notices,
-                           JobFields::Planner::NotOffered),
-             makeActions(workbench), shared, transport,
-             above(makeProgressBar(training.session()), headlines));
+    assemble(makeJobFields(workbench.settings, workbench.devices, workbench.notices), makeActions(workbench),
+             shared, transport, above(makeProgressBar(training.session()), headlines));
 }
 
 QWidget* TrainScreen::makeCentre(Workbench& workbench)
 {
     Session& session = workbench.training.session();
-    auto* const data = withRole("panel", new DataView(workbench.data));
-    auto* const plots = withRole("panel", new TrainingPlots(session, workbench.training.player()));
-    connect(plots, &TrainingPlots::oomClicked, this, &TrainScreen::offerRemedies);
-    connect(&stepPlot(), &StepPlot::viewChanged, plots,
-            [this, plots] { plots->setLogMemory(stepPlot().scales().logMemory); });
+    auto* const data = withRole("panel", makeDataView(workbench.data));
+    auto* const plots = withRole("panel", makeTrainingPlots(session, workbench.training.player()));
+    for (EpochPlot* plot : plots->findChildren<EpochPlot*>()) {
+        connect(plot, &EpochPlot::oomClicked, this, &Screen::offerRemedies);
+        connect(&stepPlot(), &StepPlot::viewChanged, plot,
+                [this, plot] { plot->setLogMemory(stepPlot().scales().logMemory); });
+    }
 
     for (QWidget* page : std::initializer_list<QWidget*>{data, plots})
         page->setAttribute(Qt::WA_StyledBackground);

@@ -5,6 +5,7 @@
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"
 #include "ui/plot/charts/chart_kinds.h"
+#include "ui/widgets/forms.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -76,6 +77,27 @@ bool EpochPlot::event(QEvent* event)
     QToolTip::showText(help.globalPos(),
                        text + toolTipOf("Click an epoch to step through its hardest search."), this);
     return true;
+}
+
+QWidget* makeTrainingPlots(Session& session, Player& player)
+{
+    QBoxLayout* const column = makeColumn(new QWidget, {.margins = {4, 4, 4, 4}});
+    std::map<std::string, QHBoxLayout*> rows;
+    for (const ChartKind& kind : chartKinds()) {
+        if (kind.along != ChartKind::Along::Epochs)
+            continue;
+        QHBoxLayout*& row = rows[kind.plot];
+        if (!row)
+            column->addLayout(row = new QHBoxLayout, kind.showsMemory ? 4 : 3);
+        auto* const plot = new EpochPlot(kind, session, player);
+        row->addWidget(plot);
+        refreshWith(session, plot, [plot, &kind, &session] {
+            const Runs trainings = session.trainings();
+            plot->setVisible(
+                std::ranges::any_of(trainings, [&](const Run* run) { return kind.hasData(*run); }));
+        });
+    }
+    return column->parentWidget();
 }
 
 } // namespace astarscope::ui

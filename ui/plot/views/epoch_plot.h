@@ -38,4 +38,7 @@ private:
     std::int64_t m_drawnRevision = 0;
 };
 
+/// An EpochPlot for every chart along epochs, in rows. One that no training has data for takes no room.
+QWidget* makeTrainingPlots(Session& session, Player& player);
+
 } // namespace astarscope::ui

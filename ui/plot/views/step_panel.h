@@ -1,25 +1,22 @@
 #pragma once
 
-#include <QWidget>
-
-class QBoxLayout;
+class QWidget;
 
 namespace astarscope::ui {
 
+class Player;
+class Session;
 class StepPlot;
 
 /// The plot of memory per step, under its readout and its switches.
-class StepPanel : public QWidget {
-    Q_OBJECT
+QWidget* makeStepPanel(StepPlot* plot);
 
-public:
-    explicit StepPanel(StepPlot* plot, QWidget* beside = nullptr);
+/// The plots of the profiles that are compared, side by side and on the same axes, under one readout.
+struct ProfilePlots {
+    ProfilePlots(Session& session, Player& player);
 
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-
-private:
-    QBoxLayout* m_heading;
+    StepPlot* leading; ///< The other follows its scales.
+    QWidget* panel;
 };
 
 } // namespace astarscope::ui

@@ -216,8 +216,7 @@ QLayout* MapArea::makeViewButtons()
         [this] { m_views[0]->zoom(std::numbers::sqrt2); });
     add(icons::zoomOut, "Zoom &Out", {QKeySequence::ZoomOut},
         [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
-    add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")},
-        [this] { m_state.change([](Values& values) { values.camera.reset(); }); });
+    add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")}, [this] { m_state.fitMap(); });
 
     QBoxLayout* const strip = makeStrip(m_viewActions);
     strip->addStretch();

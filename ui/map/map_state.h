@@ -40,6 +40,15 @@ public:
         emit changed();
     }
 
+    void showSideBySide()
+    {
+        change([](Values& values) { values.isSideBySide = true; });
+    }
+    void fitMap()
+    {
+        change([](Values& values) { values.camera.reset(); });
+    }
+
 signals:
     void changed();
 

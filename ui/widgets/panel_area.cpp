@@ -84,7 +84,13 @@ void PanelArea::setLocked(bool isLocked)
     settle();
 }
 
-void PanelArea::arrange(const std::function<void()>& place)
+void PanelArea::arrangeBy(std::function<void()> place)
+{
+    m_place = std::move(place);
+    resetLayout();
+}
+
+void PanelArea::resetLayout()
 {
     m_sizes.clear();
     m_isRestored = false;
@@ -93,7 +99,7 @@ void PanelArea::arrange(const std::function<void()>& place)
             panel->setFloating(false);
             removeDockWidget(panel);
         }
-        place();
+        m_place();
         for (Panel* panel : m_panels) {
             panel->m_switch->setChecked(true);
             panel->show();

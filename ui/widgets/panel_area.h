@@ -49,8 +49,10 @@ public:
     const QList<Panel*>& panels() const { return m_panels; }
     void setLocked(bool isLocked);
 
-    /// Opens all panels, and has `place` put each where it belongs.
-    void arrange(const std::function<void()>& place);
+    /// `place` puts each panel where a new user finds it. It is called now, and by resetLayout().
+    void arrangeBy(std::function<void()> place);
+    /// Opens all panels, too.
+    void resetLayout();
 
     /// The size that a panel gets when it first appears, as a share of this area's, within limits.
     void prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most);
@@ -79,6 +81,7 @@ private:
     void settle();
 
     QList<Panel*> m_panels;
+    std::function<void()> m_place;
     std::vector<Size> m_sizes;
     QByteArray m_storedLayout;
     bool m_wasShown = false;

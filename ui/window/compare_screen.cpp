@@ -1,4 +1,4 @@
-#include "ui/window/compare_screen.h"
+#include "ui/window/screens.h"
 
 #include "ui/common/wording.h"
 #include "ui/compare/compare_panels.h"
@@ -68,56 +68,55 @@ QWidget* makeHeadlines(CompareControl& control)
 
 } // namespace
 
-CompareScreen::CompareScreen(Workbench& workbench, const SharedActions& shared)
-    : Screen(workbench, workbench.comparison, workbench.idleInspector, MapArea::Editing::NotOffered),
-      m_form(panels().add("Problems",
-                          scrolling(makeCompareForm(workbench.comparison, workbench.model, workbench.files,
-                                                    workbench.settings, workbench.notices)))),
-      m_worst(panels().add("Worst problems", makeWorstProblems(workbench.comparison))),
-      m_table(panels().add("Planners", makePlannerTable(workbench.comparison), false))
+Screen* makeCompareScreen(Workbench& workbench, const Screen::SharedActions& shared)
 {
-    addCommonPanels(workbench.idleInspector);
+    auto* const screen = new Screen(workbench, workbench.comparison, workbench.idleInspector);
+    PanelArea& area = screen->panels();
     CompareControl& control = workbench.comparison;
+    Panel* const form =
+        area.add("Problems", scrolling(makeCompareForm(control, workbench.model, workbench.files,
+                                                       workbench.settings, workbench.notices)));
+    Panel* const worst = area.add("Worst problems", makeWorstProblems(control));
+    Panel* const table = area.add("Planners", makePlannerTable(control), false);
+    const Screen::CommonPanels common = screen->addCommonPanels();
     auto* const transport = makeTransportBar(control.session(), control.player(), TransportUse::Replays);
-    m_problem = panels().add("Side by side", above(&maps(), transport));
-    panels().setCentralWidget(new PlannerPlot(control));
-    panels().setCorner(Qt::TopLeftCorner, Qt::LeftDockWidgetArea);
-    mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
-    connect(&control, &JobControl::runsReplaced, this,
-            [this] { mapState().change([](MapState::Values& values) { values.camera.reset(); }); });
-    common().model->setHasContent(false);
+    Panel* const problem = area.add("Side by side", above(&screen->maps(), transport));
+    area.setCentralWidget(new PlannerPlot(control));
+    area.setCorner(Qt::TopLeftCorner, Qt::LeftDockWidgetArea);
+    screen->mapState().showSideBySide();
+    QObject::connect(&control, &JobControl::runsReplaced, screen, [=] { screen->mapState().fitMap(); });
+    common.model->setHasContent(false);
 
-    const auto refresh = [this, &control] {
-        m_table->setHasContent(control.result() != nullptr);
-        m_worst->setHasContent(control.result() != nullptr);
-        m_problem->setHasContent(!control.session().entries().empty());
-        setTitle(control.result() ? control.title() : titleOfData(control.choices().data));
+    const auto refresh = [=, &control] {
+        table->setHasContent(control.result() != nullptr);
+        worst->setHasContent(control.result() != nullptr);
+        problem->setHasContent(!control.session().entries().empty());
+        screen->setTitle(control.result() ? control.title() : titleOfData(control.choices().data));
     };
-    refreshWith(control.session(), this, refresh);
-    connect(&control, &CompareControl::choicesChanged, this, refresh);
-    for (const Panel* panel : {m_problem, common().steps, common().memory})
-        connect(panel, &Panel::appeared, m_problem, &QWidget::raise, Qt::QueuedConnection);
+    refreshWith(control.session(), screen, refresh);
+    QObject::connect(&control, &CompareControl::choicesChanged, screen, refresh);
+    for (const Panel* panel : {problem, common.steps, common.memory})
+        QObject::connect(panel, &Panel::appeared, problem, &QWidget::raise, Qt::QueuedConnection);
 
-    auto* const run = new QAction("&Run", this);
-    connect(run, &QAction::triggered, &control, &CompareControl::run);
-    assemble(makeJobFields(workbench.settings, workbench.devices, workbench.notices, {.hasEngine = false}),
-             {run}, shared, transport, makeHeadlines(control));
-}
-
-void CompareScreen::placePanels()
-{
-    PanelArea& area = panels();
-    area.addDockWidget(Qt::LeftDockWidgetArea, m_form);
-    area.tabifyDockWidget(m_form, common().model);
-    area.addDockWidget(Qt::LeftDockWidgetArea, m_worst);
-    area.addDockWidget(Qt::TopDockWidgetArea, m_table);
-    area.addDockWidget(Qt::RightDockWidgetArea, m_problem);
-    area.tabifyDockWidget(m_problem, common().steps);
-    area.tabifyDockWidget(common().steps, common().memory);
-    area.tabifyDockWidget(common().memory, common().events);
-    area.prefer(m_form, Qt::Horizontal, 0.16, 230, 300);
-    area.prefer(m_worst, Qt::Vertical, 0.55, 200, 700);
-    area.prefer(m_problem, Qt::Horizontal, 0.48, 420, 1100);
+    auto* const run = new QAction("&Run", screen);
+    QObject::connect(run, &QAction::triggered, &control, &CompareControl::run);
+    screen->assemble(
+        makeJobFields(workbench.settings, workbench.devices, workbench.notices, {.hasEngine = false}), {run},
+        shared, transport, makeHeadlines(control));
+    area.arrangeBy([=, &area] {
+        area.addDockWidget(Qt::LeftDockWidgetArea, form);
+        area.tabifyDockWidget(form, common.model);
+        area.addDockWidget(Qt::LeftDockWidgetArea, worst);
+        area.addDockWidget(Qt::TopDockWidgetArea, table);
+        area.addDockWidget(Qt::RightDockWidgetArea, problem);
+        area.tabifyDockWidget(problem, common.steps);
+        area.tabifyDockWidget(common.steps, common.memory);
+        area.tabifyDockWidget(common.memory, common.events);
+        area.prefer(form, Qt::Horizontal, 0.16, 230, 300);
+        area.prefer(worst, Qt::Vertical, 0.55, 200, 700);
+        area.prefer(problem, Qt::Horizontal, 0.48, 420, 1100);
+    });
+    return screen;
 }
 
 } // namespace astarscope::ui

@@ -5,13 +5,10 @@
 #include "ui/widgets/forms.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/panel_area.h"
-#include "ui/window/compare_screen.h"
 #include "ui/window/error_bar.h"
 #include "ui/window/file_menu.h"
 #include "ui/window/frame_parts.h"
-#include "ui/window/profile_screen.h"
-#include "ui/window/search_screen.h"
-#include "ui/window/train_screen.h"
+#include "ui/window/screens.h"
 
 #include <QAbstractItemView>
 #include <QActionGroup>
@@ -76,10 +73,10 @@ MainWindow::MainWindow(QString preferencesFile, QSize usualSize)
         new FileMenu(this, m_workbench, [this](const FigureOptions& options) { return withView(options); });
     m_errors = new ErrorBar(m_workbench);
     const Screen::SharedActions shared{makeStopAction(), m_fileMenu->exportAction()};
-    m_screens = {{Mode::Search, new SearchScreen(m_workbench, shared)},
-                 {Mode::Train, new TrainScreen(m_workbench, shared)},
-                 {Mode::Compare, new CompareScreen(m_workbench, shared)},
-                 {Mode::Profile, new ProfileScreen(m_workbench, shared)}};
+    m_screens = {{Mode::Search, makeSearchScreen(m_workbench, shared)},
+                 {Mode::Train, makeTrainScreen(m_workbench, shared)},
+                 {Mode::Compare, makeCompareScreen(m_workbench, shared)},
+                 {Mode::Profile, makeProfileScreen(m_workbench, shared)}};
     m_stack = new QStackedWidget;
     for (const auto& [mode, screen] : m_screens)
         m_stack->addWidget(screen);
@@ -172,7 +169,7 @@ void MainWindow::makeMenus()
         nullptr,
         panels->menuAction(),
         unlock,
-        makeAction(this, "&Reset the Layout", {}, [this] { screenInFront().arrange(); }),
+        makeAction(this, "&Reset the Layout", {}, [this] { screenInFront().panels().resetLayout(); }),
         makeThemeMenu()->menuAction()};
 
     const auto suitScreen = [=, this] {

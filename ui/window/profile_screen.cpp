@@ -1,4 +1,4 @@
-#include "ui/window/profile_screen.h"
+#include "ui/window/screens.h"
 
 #include "core/profiler/diagnosis.h"
 #include "core/profiler/sources/snapshot/snapshot_runs.h"
@@ -142,71 +142,17 @@ QWidget* makeWelcome()
     return note;
 }
 
-} // namespace
-
-ProfileScreen::ProfileScreen(Workbench& workbench, const SharedActions& shared)
-    : Screen(workbench, workbench.profiles, workbench.idleInspector, MapArea::Editing::NotOffered)
+QList<QAction*> makeActions(Screen* screen, Workbench& workbench)
 {
-    Session& session = workbench.profiles.session();
-    Player& player = workbench.profiles.player();
-    auto* const transport = makeTransportBar(session, player, TransportUse::Profiles);
-    auto* const marks = new MarkList(session, player);
-    const ProfilePlots plots(session, player);
-    m_leadingPlot = plots.leading;
-    auto* const centre = new QStackedWidget;
-    centre->addWidget(makeWelcome());
-    centre->addWidget(withRole("panel", above(plots.panel, transport)));
-    panels().setCentralWidget(centre);
-    m_lines = panels().add("Lines", new LineTable(session), false);
-    m_epochs = panels().add("Epochs", makeTrainingPlots(session, player));
-    m_map = panels().add("Search", &maps());
-    m_segments = panels().add("At the cursor", scrolling(makeSnapshotPanel(session)));
-    m_marks = panels().add("Events", marks);
-    m_marks->setHasContent(false);
-    mapState().change([](MapState::Values& values) { values.isSideBySide = true; });
-
-    connect(marks, &MarkList::countChanged, this, [this](int count) { m_marks->setHasContent(count > 0); });
-    for (const Panel* panel : {m_lines, m_epochs})
-        connect(panel, &Panel::appeared, m_lines, &QWidget::raise, Qt::QueuedConnection);
-    connect(&workbench.profiles, &JobControl::runsReplaced, this, [this] { stepPlot().resetView(); });
-    refreshWith(session, this, [=, this, &session] {
-        const Runs runs = session.runs();
-        centre->setCurrentIndex(runs.empty() ? 0 : 1);
-        transport->setEnabled(session.lastPosition() > 0);
-        m_lines->setHasContent(
-            std::ranges::any_of(runs, [](const Run* run) { return run->lines() != nullptr; }));
-        m_epochs->setHasContent(std::ranges::any_of(session.trainings(),
-                                                    [](const Run* run) { return run->epochs().size() > 1; }));
-        m_map->setHasContent(
-            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); }));
-        m_segments->setHasContent(!runs.empty() && snapshotOf(*session.focusedRun()));
-        const Run* const whole = runs.empty() ? nullptr : session.focusedEntry()->run.get();
-        setTitle(!whole              ? "Profile"
-                 : whole->training() ? textOf(whole->training()->data)
-                                     : session.namedRuns()[session.focus()].name);
-    });
-    assemble(inRow({makeDeviceBox(workbench.profiles), new PeriodBox(workbench.profiles)}),
-             makeActions(workbench), shared, transport,
-             above(new RunHeadlines(workbench.profiles, workbench.settings, [](auto& /*rows*/) {}),
-                   makeVerdict(session)));
-}
-
-StepPlot& ProfileScreen::stepPlot() const
-{
-    return *m_leadingPlot;
-}
-
-QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)
-{
-    auto* const example = new QAction("E&xample", this);
+    auto* const example = new QAction("E&xample", screen);
     example->setToolTip("A small training, before and after its search is made sparse. (Ctrl+R)");
-    connect(example, &QAction::triggered, &workbench.examples, &Examples::openProfile);
+    QObject::connect(example, &QAction::triggered, &workbench.examples, &Examples::openProfile);
 
     Session& session = workbench.profiles.session();
-    auto* const compare = new QAction(iconOf(icons::sideBySide), "&Compare With…", this);
+    auto* const compare = new QAction(iconOf(icons::sideBySide), "&Compare With…", screen);
     compare->setToolTip("Pin the profile in focus, and open another beside it.");
-    connect(compare, &QAction::triggered, this, [this, &workbench, &session] {
-        askToOpen(this, "Compare With", "Runs and snapshots (*.jsonl *.pickle *.pkl)",
+    QObject::connect(compare, &QAction::triggered, screen, [=, &workbench, &session] {
+        askToOpen(screen, "Compare With", "Runs and snapshots (*.jsonl *.pickle *.pkl)",
                   [&workbench, &session](const QStringList& paths) {
                       if (session.focusedEntry())
                           session.setPinned(session.focus(), true);
@@ -219,17 +165,66 @@ QList<QAction*> ProfileScreen::makeActions(Workbench& workbench)
     return {example, compare};
 }
 
-void ProfileScreen::placePanels()
+} // namespace
+
+Screen* makeProfileScreen(Workbench& workbench, const Screen::SharedActions& shared)
 {
-    PanelArea& area = panels();
-    area.addDockWidget(Qt::BottomDockWidgetArea, m_lines);
-    area.tabifyDockWidget(m_lines, m_epochs);
-    for (Panel* panel : {m_map, m_segments, m_marks}) {
-        area.addDockWidget(Qt::RightDockWidgetArea, panel);
-        area.prefer(panel, Qt::Horizontal, 0.25, 280, 460);
-    }
-    for (Panel* panel : {m_lines, m_marks})
-        area.prefer(panel, Qt::Vertical, 0.4, 160, 400);
+    auto* const screen = new Screen(workbench, workbench.profiles, workbench.idleInspector);
+    PanelArea& area = screen->panels();
+    Session& session = workbench.profiles.session();
+    Player& player = workbench.profiles.player();
+    auto* const transport = makeTransportBar(session, player, TransportUse::Profiles);
+    auto* const markList = new MarkList(session, player);
+    const ProfilePlots plots(session, player);
+    screen->setStepPlot(plots.leading);
+    auto* const centre = new QStackedWidget;
+    centre->addWidget(makeWelcome());
+    centre->addWidget(withRole("panel", above(plots.panel, transport)));
+    area.setCentralWidget(centre);
+    Panel* const lines = area.add("Lines", new LineTable(session), false);
+    Panel* const epochs = area.add("Epochs", makeTrainingPlots(session, player));
+    Panel* const map = area.add("Search", &screen->maps());
+    Panel* const segments = area.add("At the cursor", scrolling(makeSnapshotPanel(session)));
+    Panel* const marks = area.add("Events", markList);
+    marks->setHasContent(false);
+    screen->mapState().showSideBySide();
+
+    QObject::connect(markList, &MarkList::countChanged, screen,
+                     [=](int count) { marks->setHasContent(count > 0); });
+    for (const Panel* panel : {lines, epochs})
+        QObject::connect(panel, &Panel::appeared, lines, &QWidget::raise, Qt::QueuedConnection);
+    QObject::connect(&workbench.profiles, &JobControl::runsReplaced, screen,
+                     [=] { screen->stepPlot().resetView(); });
+    refreshWith(session, screen, [=, &session] {
+        const Runs runs = session.runs();
+        centre->setCurrentIndex(runs.empty() ? 0 : 1);
+        transport->setEnabled(session.lastPosition() > 0);
+        lines->setHasContent(
+            std::ranges::any_of(runs, [](const Run* run) { return run->lines() != nullptr; }));
+        epochs->setHasContent(std::ranges::any_of(session.trainings(),
+                                                  [](const Run* run) { return run->epochs().size() > 1; }));
+        map->setHasContent(
+            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); }));
+        segments->setHasContent(!runs.empty() && snapshotOf(*session.focusedRun()));
+        const Run* const whole = runs.empty() ? nullptr : session.focusedEntry()->run.get();
+        screen->setTitle(!whole              ? "Profile"
+                         : whole->training() ? textOf(whole->training()->data)
+                                             : session.namedRuns()[session.focus()].name);
+    });
+    screen->assemble(inRow({makeDeviceBox(workbench.profiles), new PeriodBox(workbench.profiles)}),
+                     makeActions(screen, workbench), shared, transport,
+                     above(new RunHeadlines(workbench.profiles, workbench.settings), makeVerdict(session)));
+    area.arrangeBy([=, &area] {
+        area.addDockWidget(Qt::BottomDockWidgetArea, lines);
+        area.tabifyDockWidget(lines, epochs);
+        for (Panel* panel : {map, segments, marks}) {
+            area.addDockWidget(Qt::RightDockWidgetArea, panel);
+            area.prefer(panel, Qt::Horizontal, 0.25, 280, 460);
+        }
+        for (Panel* panel : {lines, marks})
+            area.prefer(panel, Qt::Vertical, 0.4, 160, 400);
+    });
+    return screen;
 }
 
 } // namespace astarscope::ui

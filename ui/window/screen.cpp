@@ -23,39 +23,42 @@ namespace astarscope::ui {
 Screen::Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, MapArea::Editing editing)
     : m_workbench(workbench),
       m_jobs(jobs),
+      m_inspector(inspector),
       m_title(new ElidingLabel),
       m_maps(new MapArea(jobs, workbench.document, inspector, workbench.notices, m_mapState, editing)),
       m_panels(new PanelArea)
 {
 }
 
-void Screen::addCommonPanels(Inspector& inspector)
+Screen::CommonPanels Screen::addCommonPanels()
 {
     m_stepPlot = new StepPlot(m_jobs.session(), m_jobs.player());
     auto* const events = new EventList(m_jobs, m_workbench.settings);
-    m_common = {m_panels->add("Memory per step", makeStepPanel(m_stepPlot), false),
-                m_panels->add("At the cursor", scrolling(makeMemoryPanel(m_jobs.session()))),
-                m_panels->add("Events", events),
-                m_panels->add("Model", scrolling(makeModelPanel(inspector, m_workbench.model)))};
-    m_common.events->setHasContent(false);
+    const CommonPanels common{
+        m_panels->add("Memory per step", makeStepPanel(m_stepPlot), false),
+        m_panels->add("At the cursor", scrolling(makeMemoryPanel(m_jobs.session()))),
+        m_panels->add("Events", events),
+        m_panels->add("Model", scrolling(makeModelPanel(m_inspector, m_workbench.model)))};
+    common.events->setHasContent(false);
     connect(events, &EventList::countChanged, this,
-            [this](int count) { m_common.events->setHasContent(count > 0); });
-    refreshWith(m_jobs.session(), this, [this] {
+            [common](int count) { common.events->setHasContent(count > 0); });
+    refreshWith(m_jobs.session(), this, [this, common] {
         const Session& session = m_jobs.session();
         const Runs runs = session.runs();
         const auto hasSteps = [](const Run* run) { return !run->memory().samples().empty(); };
         // A search that is about to come keeps their room, or the map would jump with every run.
         const bool awaitsSearch = !runs.empty() && m_jobs.showsDocument();
-        m_common.steps->setHasContent(awaitsSearch || std::ranges::any_of(runs, hasSteps));
-        m_common.memory->setHasContent(awaitsSearch ||
-                                       (!runs.empty() && (hasSteps(session.focusedRun()) ||
-                                                          !session.focusedEntry()->run->epochs().empty())));
+        common.steps->setHasContent(awaitsSearch || std::ranges::any_of(runs, hasSteps));
+        common.memory->setHasContent(awaitsSearch ||
+                                     (!runs.empty() && (hasSteps(session.focusedRun()) ||
+                                                        !session.focusedEntry()->run->epochs().empty())));
     });
     connect(m_stepPlot, &StepPlot::oomClicked, this, &Screen::offerRemedies);
     connect(&m_jobs, &JobControl::runsReplaced, m_stepPlot, [this] {
         if (!m_jobs.showsDocument())
             m_stepPlot->resetView();
     });
+    return common;
 }
 
 void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const SharedActions& shared,
@@ -80,7 +83,6 @@ void Screen::assemble(QWidget* fields, const QList<QAction*>& actions, const Sha
     header->addWidget(makeButton(shared.exportFigure, "button"));
 
     makeColumn(this, {.margins = {0, 0, 4, 0}, .spacing = 0}, {header, headlines, {m_panels, 1}});
-    arrange();
 }
 
 QList<QAction*> Screen::makePinActions()
@@ -105,11 +107,6 @@ QList<QAction*> Screen::makePinActions()
     connect(&session, &Session::changed, pin, enable);
     enable();
     return {pin, unpin, next};
-}
-
-void Screen::arrange()
-{
-    m_panels->arrange([this] { placePanels(); });
 }
 
 void Screen::adopt(QWidget* notices)

@@ -1,4 +1,4 @@
-#include "ui/window/train_screen.h"
+#include "ui/window/screens.h"
 
 #include "ui/common/wording.h"
 #include "ui/map/data_view.h"
@@ -69,48 +69,15 @@ QString titleOf(const Workbench& workbench)
     return data.empty() ? "Training" : titleOfData(data);
 }
 
-} // namespace
-
-TrainScreen::TrainScreen(Workbench& workbench, const SharedActions& shared)
-    : Screen(workbench, workbench.training, workbench.trainingInspector, MapArea::Editing::NotOffered)
-{
-    addCommonPanels(workbench.trainingInspector);
-    TrainingControl& training = workbench.training;
-    QWidget* const form = makeTrainingPanel(workbench.settings, workbench.document, workbench.notices,
-                                            [&workbench] { workbench.examples.openRetention(); });
-    m_form = panels().add("Training", scrolling(form));
-    auto* const transport = makeTransportBar(training.session(), training.player(), TransportUse::Trainings);
-    m_search = panels().add("Hardest search", above(&maps(), transport));
-    panels().setCentralWidget(makeCentre(workbench));
-
-    const auto refresh = [this, &workbench] {
-        const Runs runs = workbench.training.session().runs();
-        const bool hasSearch =
-            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); });
-        m_search->setHasContent(hasSearch);
-        common().model->setHasContent(hasSearch);
-        setTitle(titleOf(workbench));
-    };
-    refreshWith(training.session(), this, refresh);
-    connect(&workbench.settings, &SettingsStore::changed, this, refresh);
-    connect(common().model, &Panel::appeared, m_form, &QWidget::raise, Qt::QueuedConnection);
-
-    auto* const headlines = new RunHeadlines(training, workbench.settings,
-                                             [&training](auto& rows) { addProgress(rows, training); });
-    headlines->addForecasts(training.forecaster(), "Train with these settings");
-    assemble(makeJobFields(workbench.settings, workbench.devices, workbench.notices), makeActions(workbench),
-             shared, transport, above(makeProgressBar(training.session()), headlines));
-}
-
-QWidget* TrainScreen::makeCentre(Workbench& workbench)
+QWidget* makeCentre(Screen* screen, Workbench& workbench)
 {
     Session& session = workbench.training.session();
     auto* const data = withRole("panel", makeDataView(workbench.data));
     auto* const plots = withRole("panel", makeTrainingPlots(session, workbench.training.player()));
     for (EpochPlot* plot : plots->findChildren<EpochPlot*>()) {
-        connect(plot, &EpochPlot::oomClicked, this, &Screen::offerRemedies);
-        connect(&stepPlot(), &StepPlot::viewChanged, plot,
-                [this, plot] { plot->setLogMemory(stepPlot().scales().logMemory); });
+        QObject::connect(plot, &EpochPlot::oomClicked, screen, &Screen::offerRemedies);
+        QObject::connect(&screen->stepPlot(), &StepPlot::viewChanged, plot,
+                         [=] { plot->setLogMemory(screen->stepPlot().scales().logMemory); });
     }
 
     for (QWidget* page : std::initializer_list<QWidget*>{data, plots})
@@ -127,58 +94,93 @@ QWidget* TrainScreen::makeCentre(Workbench& workbench)
             tabs->setCurrentIndex(hasTraining ? 1 : 0);
         }
     });
-    connect(&workbench.training, &JobControl::runsReplaced, tabs, [=] { tabs->setCurrentWidget(plots); });
-    connect(&workbench.settings, &SettingsStore::changed, tabs, [=, &workbench](const Settings& old) {
-        if (old.training.data != workbench.settings.get().training.data && !workbench.training.isRunning() &&
-            workbench.mode.get() == Mode::Train)
-            tabs->setCurrentWidget(data);
-    });
+    QObject::connect(&workbench.training, &JobControl::runsReplaced, tabs,
+                     [=] { tabs->setCurrentWidget(plots); });
+    QObject::connect(&workbench.settings, &SettingsStore::changed, tabs,
+                     [=, &workbench](const Settings& old) {
+                         if (old.training.data != workbench.settings.get().training.data &&
+                             !workbench.training.isRunning() && workbench.mode.get() == Mode::Train)
+                             tabs->setCurrentWidget(data);
+                     });
     const auto watch = [=, &workbench] {
         workbench.data.setWatched(workbench.mode.get() == Mode::Train && tabs->currentWidget() == data);
     };
-    connect(tabs, &QTabWidget::currentChanged, data, watch, Qt::QueuedConnection);
-    connect(&workbench.mode, &ModeSwitch::changed, data, watch, Qt::QueuedConnection);
+    QObject::connect(tabs, &QTabWidget::currentChanged, data, watch, Qt::QueuedConnection);
+    QObject::connect(&workbench.mode, &ModeSwitch::changed, data, watch, Qt::QueuedConnection);
     return tabs;
 }
 
-QList<QAction*> TrainScreen::makeActions(Workbench& workbench)
+QList<QAction*> makeActions(Screen* screen, Workbench& workbench)
 {
     TrainingControl& training = workbench.training;
-    auto* const start = new QAction("St&art", this);
-    auto* const pause = new QAction(iconOf(icons::pause), "Pa&use Training", this);
-    auto* const resume = new QAction(iconOf(icons::resume), "Resum&e", this);
+    auto* const start = new QAction("St&art", screen);
+    auto* const pause = new QAction(iconOf(icons::pause), "Pa&use Training", screen);
+    auto* const resume = new QAction(iconOf(icons::resume), "Resum&e", screen);
     start->setToolTip("Train from new weights. (Ctrl+R)");
     pause->setIconText("Pause");
     pause->setToolTip("Wait after the batch at hand, until this is pressed again.");
     pause->setCheckable(true);
     resume->setToolTip("Go on from the last whole epoch in the folder.");
-    connect(start, &QAction::triggered, &training, &TrainingControl::run);
-    connect(pause, &QAction::triggered, &training, &TrainingControl::setPaused);
-    connect(resume, &QAction::triggered, &training, &TrainingControl::resume);
+    QObject::connect(start, &QAction::triggered, &training, &TrainingControl::run);
+    QObject::connect(pause, &QAction::triggered, &training, &TrainingControl::setPaused);
+    QObject::connect(resume, &QAction::triggered, &training, &TrainingControl::resume);
 
     const auto enable = [=, &training] {
         pause->setEnabled(training.state() >= State::Running);
         pause->setChecked(training.state() == State::Paused);
         resume->setEnabled(training.state() == State::Idle && training.canResume());
     };
-    connect(&training, &JobControl::runningChanged, this, enable);
-    connect(&workbench.settings, &SettingsStore::changed, this, enable);
+    QObject::connect(&training, &JobControl::runningChanged, screen, enable);
+    QObject::connect(&workbench.settings, &SettingsStore::changed, screen, enable);
     enable();
     return {start, resume, pause};
 }
 
-void TrainScreen::placePanels()
+} // namespace
+
+Screen* makeTrainScreen(Workbench& workbench, const Screen::SharedActions& shared)
 {
-    PanelArea& area = panels();
-    area.addDockWidget(Qt::LeftDockWidgetArea, m_form);
-    area.tabifyDockWidget(m_form, common().model);
-    area.addDockWidget(Qt::RightDockWidgetArea, m_search);
-    area.addDockWidget(Qt::RightDockWidgetArea, common().steps);
-    area.tabifyDockWidget(common().steps, common().memory);
-    area.tabifyDockWidget(common().memory, common().events);
-    area.prefer(m_form, Qt::Horizontal, 0.17, 250, 300);
-    area.prefer(m_search, Qt::Horizontal, 0.3, 370, 560);
-    area.prefer(m_search, Qt::Vertical, 0.5, 240, 480);
+    auto* const screen = new Screen(workbench, workbench.training, workbench.trainingInspector);
+    PanelArea& area = screen->panels();
+    const Screen::CommonPanels common = screen->addCommonPanels();
+    TrainingControl& training = workbench.training;
+    QWidget* const fields = makeTrainingPanel(workbench.settings, workbench.document, workbench.notices,
+                                              [&workbench] { workbench.examples.openRetention(); });
+    Panel* const form = area.add("Training", scrolling(fields));
+    auto* const transport = makeTransportBar(training.session(), training.player(), TransportUse::Trainings);
+    Panel* const search = area.add("Hardest search", above(&screen->maps(), transport));
+    area.setCentralWidget(makeCentre(screen, workbench));
+
+    const auto refresh = [=, &workbench] {
+        const Runs runs = workbench.training.session().runs();
+        const bool hasSearch =
+            std::ranges::any_of(runs, [](const Run* run) { return run->search().has_value(); });
+        search->setHasContent(hasSearch);
+        common.model->setHasContent(hasSearch);
+        screen->setTitle(titleOf(workbench));
+    };
+    refreshWith(training.session(), screen, refresh);
+    QObject::connect(&workbench.settings, &SettingsStore::changed, screen, refresh);
+    QObject::connect(common.model, &Panel::appeared, form, &QWidget::raise, Qt::QueuedConnection);
+
+    auto* const headlines = new RunHeadlines(training, workbench.settings,
+                                             [&training](auto& rows) { addProgress(rows, training); });
+    headlines->addForecasts(training.forecaster(), "Train with these settings");
+    screen->assemble(makeJobFields(workbench.settings, workbench.devices, workbench.notices),
+                     makeActions(screen, workbench), shared, transport,
+                     above(makeProgressBar(training.session()), headlines));
+    area.arrangeBy([=, &area] {
+        area.addDockWidget(Qt::LeftDockWidgetArea, form);
+        area.tabifyDockWidget(form, common.model);
+        area.addDockWidget(Qt::RightDockWidgetArea, search);
+        area.addDockWidget(Qt::RightDockWidgetArea, common.steps);
+        area.tabifyDockWidget(common.steps, common.memory);
+        area.tabifyDockWidget(common.memory, common.events);
+        area.prefer(form, Qt::Horizontal, 0.17, 250, 300);
+        area.prefer(search, Qt::Horizontal, 0.3, 370, 560);
+        area.prefer(search, Qt::Vertical, 0.5, 240, 480);
+    });
+    return screen;
 }
 
 } // namespace astarscope::ui

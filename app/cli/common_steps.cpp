@@ -12,8 +12,8 @@ std::int64_t budgetOf(const DeviceArguments& arguments, Device& device)
 {
     const std::int64_t budget = arguments.budget ? parseBytes(*arguments.budget) : defaultBudget(device);
     if (const std::int64_t available = device.memory().available; budget > available)
-        std::cerr << concat("astarscope: warning: the budget is more than the ", formatBytes(available),
-                            " of ", nameOf(device.info().memory), " that is available here\n");
+        warn({concat("the budget is more than the ", formatBytes(available), " of ",
+                     nameOf(device.info().memory), " that is available here")});
     return budget;
 }
 

@@ -135,10 +135,10 @@ ExitCode evaluate(const EvalArguments& arguments)
     if (arguments.problems)
         problems.emplace(*arguments.problems);
     OpenDevice chosen(arguments.device);
-    CachingAllocator& allocator = chosen.allocator;
     ProgressBar bar;
-    const std::optional<Comparison> comparison = runComparison(
-        job, *chosen.device, allocator, stopOnInterrupt(), [&](double share) { bar.show("Scoring", share); });
+    const std::optional<Comparison> comparison =
+        runComparison(job, *chosen.device, chosen.allocator, stopOnInterrupt(),
+                      [&](double share) { bar.show("Scoring", share); });
     bar.clear();
     if (!comparison)
         return ExitCode::Interrupted;

@@ -5,11 +5,6 @@
 namespace astarscope::app {
 namespace {
 
-void setStep(JsonObject& json, const std::string& key, std::optional<std::int32_t> step)
-{
-    step ? json.set(key, *step) : json.set(key, nullptr);
-}
-
 JsonObject toJson(const PublishedForecast& published)
 {
     JsonObject json;
@@ -17,7 +12,7 @@ JsonObject toJson(const PublishedForecast& published)
     json.set("bytes_per_step", published.bytesPerStep);
     json.set("peak_allocated_bytes", published.peakAllocatedBytes);
     json.set("reserved_bytes", published.reservedBytes);
-    setStep(json, "oom_step", published.oomStep);
+    setOrNull(json, "oom_step", published.oomStep);
     json.set("largest_batch", published.largestBatch);
     return json;
 }
@@ -39,10 +34,11 @@ JsonObject toJson(const Forecast& forecast)
         json.set("bytes_per_step", forecast.bytesPerStep);
         json.set("published_bytes_per_step", publishedBytesPerStep(forecast.shape.size));
         json.set("most_reserved_bytes", forecast.mostReservedBytes);
-        setStep(json, "oom_step", forecast.oomStep);
+        setOrNull(json, "oom_step", forecast.oomStep);
         json.set("encoder_bytes", forecast.shape.encoderBytes);
     }
-    forecast.published ? json.set("published", toJson(*forecast.published)) : json.set("published", nullptr);
+    setOrNull(json, "published",
+              forecast.published ? std::optional(toJson(*forecast.published)) : std::nullopt);
     return json;
 }
 

@@ -94,10 +94,7 @@ std::string asText(const std::string& folder, const DataOverview& data)
         lines.push_back("Skipped: " + reason);
     for (const std::string& warning : data.warnings)
         lines.push_back("Warning: " + warning);
-    std::string text;
-    for (const std::string& line : lines)
-        text += line + '\n';
-    return text;
+    return joined(lines, "\n") + '\n';
 }
 
 ExitCode showInfoOnData(const InfoArguments& arguments)

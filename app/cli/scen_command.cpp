@@ -125,12 +125,11 @@ ExitCode solveScenario(const ScenArguments& arguments)
 {
     const std::vector<ScenarioPart> parts = readScenario(arguments.scenario);
     OpenDevice chosen(arguments.device);
-    CachingAllocator& allocator = chosen.allocator;
-    SearchSite site(*chosen.device, allocator);
+    SearchSite site(*chosen.device, chosen.allocator);
     std::optional<Encoder> encoder;
     const auto model = arguments.model ? std::optional(readModel(*arguments.model)) : std::nullopt;
     if (model) {
-        encoder.emplace(*chosen.device, allocator, *model);
+        encoder.emplace(*chosen.device, chosen.allocator, *model);
         if (const auto warning = warningOnMoves(*model, Moves::Octile))
             warn({*warning}, *arguments.model);
     }
@@ -157,8 +156,8 @@ ExitCode solveScenario(const ScenArguments& arguments)
         if (&part == parts.data()) {
             // The rows go from short paths to long ones, so those in the middle are typical.
             const std::span<const Endpoints> typical = std::span(problems).subspan(problems.size() / 2);
-            site.place(arguments.device.searchOn, firstBatchOf(allocator.budget(), map, typical),
-                       allocator.budget());
+            site.place(arguments.device.searchOn, firstBatchOf(chosen.allocator.budget(), map, typical),
+                       chosen.allocator.budget());
         }
 
         const Stopwatch stopwatch;
@@ -167,9 +166,9 @@ ExitCode solveScenario(const ScenArguments& arguments)
                      (static_cast<double>(tally.rows) + share * static_cast<double>(problems.size())) /
                          rowsInAll);
         };
-        const auto lengths = encoder
-                                 ? learnedLengths(*encoder, model->gRatio(), site, examples, tally, showShare)
-                                 : shortestLengths(site, allocator.budget(), map, problems, showProgress);
+        const auto lengths =
+            encoder ? learnedLengths(*encoder, model->gRatio(), site, examples, tally, showShare)
+                    : shortestLengths(site, chosen.allocator.budget(), map, problems, showProgress);
         tally.seconds += stopwatch.seconds();
         bar.clear();
         for (std::size_t i = 0; i < lengths.size(); ++i)

@@ -10,15 +10,6 @@
 namespace astarscope::app {
 namespace {
 
-template <class T>
-void setOrNull(JsonObject& json, const std::string& key, std::optional<T> value)
-{
-    if (value)
-        json.set(key, std::move(*value));
-    else
-        json.set(key, nullptr);
-}
-
 std::string_view statusOf(const SearchResult& result)
 {
     return result.outcome == Outcome::Done ? nameOf(result.status) : nameOf(result.outcome);

@@ -137,8 +137,7 @@ ExitCode train(const TrainArguments& arguments)
     Dataset data;
     TrainingJob job = loadTrainingJob(arguments, data, folder.findCheckpoint(arguments.resume));
     if (arguments.resume && !job.resumeFrom)
-        std::cerr << "astarscope: warning: there is no checkpoint in " << arguments.out
-                  << " yet, so training starts afresh\n";
+        warn({concat("there is no checkpoint in ", arguments.out, " yet, so training starts afresh")});
     checkTrainingJob(job);
     if (job.settings.encoder == EncoderKind::Unet && !arguments.settings.contains("encoder") &&
         !job.resumeFrom && !job.initial)
@@ -146,7 +145,6 @@ ExitCode train(const TrainArguments& arguments)
             << "astarscope: on maps this large, --encoder guide saves far more steps than Neural A* does\n";
 
     OpenDevice chosen(arguments.device);
-    CachingAllocator& allocator = chosen.allocator;
     Run run;
     ProgressBar bar;
     const RecordSink sink = [&](std::vector<Record> records) {
@@ -158,7 +156,7 @@ ExitCode train(const TrainArguments& arguments)
             std::cerr << concat("Training ", nameOf(job.settings.encoder), " on ",
                                 counted(start->maps, data.train.front().grid().picture ? "picture" : "map"),
                                 " in batches of ", job.settings.batchSize, ", on ", describe(chosen),
-                                ", within ", formatBytes(allocator.budget()), " of ",
+                                ", within ", formatBytes(chosen.allocator.budget()), " of ",
                                 nameOf(chosen.device->info().memory),
                                 describeSearching(chosen, start->searchDevice, start->searchReason), ".\n");
         }
@@ -174,7 +172,8 @@ ExitCode train(const TrainArguments& arguments)
     };
     job.save = [&](const Checkpoint& checkpoint) { folder.save(checkpoint); };
 
-    const TrainingResult result = runTrainingJob(job, *chosen.device, allocator, sink, stopOnInterrupt());
+    const TrainingResult result =
+        runTrainingJob(job, *chosen.device, chosen.allocator, sink, stopOnInterrupt());
     std::cout << report(result, run, folder, job.settings.loss, arguments.json);
     return result.outcome == Outcome::Done ? ExitCode::Done
            : result.oom                    ? ExitCode::OutOfMemory

@@ -114,9 +114,7 @@ ui::FigureRuns readRows(const ExportArguments& arguments)
     if (arguments.runs.size() > 1)
         throw InputError("the rows of a comparison are exported alone");
     const Comparison rows = readRowsFile(arguments.runs.front());
-    QStringList names;
-    for (const std::string& name : arguments.names)
-        names << ui::plainText(name);
+    const QStringList names = ui::textsOf(arguments.names);
     if (const auto models = std::ssize(ui::modelsOf(rows)); !names.isEmpty() && names.size() != models)
         throw InputError(concat("--name must be given once for each model, and there are ",
                                 counted(names.size(), "name"), " for ", counted(models, "model")));

@@ -143,7 +143,7 @@ private slots:
             examples->push_back({"rooms", map, defaultEndpoints(map).goal});
         }
         ComparisonJob job{.examples = examples, .weightedRatios = {0.45, 0.4, 0.3, 0.2, 0.1, 0}};
-        const auto guide = std::make_shared<const Model>(ui::bundledGuide()->model);
+        const auto guide = std::make_shared<const Model>(ui::bundledModel(ui::guideResource)->model);
         const auto device = openCpu();
         for (const char* name : {"Ours", "Neural A*", "Ours, again", "An ablation"}) {
             job.models.push_back({name, job.models.size() % 2 == 0

@@ -17,6 +17,14 @@ QString plainText(std::string_view utf8)
     return text;
 }
 
+QStringList textsOf(const std::vector<std::string>& utf8)
+{
+    QStringList texts;
+    for (const std::string& each : utf8)
+        texts << plainText(each);
+    return texts;
+}
+
 QString capitalised(QString text)
 {
     return text.replace(0, 1, text.left(1).toUpper());

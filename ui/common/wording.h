@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <filesystem>
 
@@ -20,6 +20,8 @@ QString textOf(const Parts&... parts)
 {
     return plainText(concat(parts...));
 }
+
+QStringList textsOf(const std::vector<std::string>& utf8);
 
 QString capitalised(QString text);
 

@@ -26,15 +26,33 @@ QString titleOf(const FigureRuns& runs, const std::string& plot)
     return titles.join(" and ");
 }
 
-std::optional<double> valueUnlessAutomatic(const QDoubleSpinBox& box)
-{
-    return box.value() > box.minimum() ? std::optional(box.value()) : std::nullopt;
-}
-
 } // namespace
 
+template <class Value>
+QDoubleSpinBox* FigureForm::addNumber(QFormLayout& form, const QString& name, Bounds bounds,
+                                      const QString& unit, Value& value, const QString& help)
+{
+    constexpr bool mayBeAutomatic = !std::is_arithmetic_v<Value>;
+    auto* const box = new QDoubleSpinBox;
+    box->setDecimals(bounds.highest > 100 ? 0 : 1);
+    box->setSingleStep(bounds.highest > 10 ? 1 : 0.2);
+    box->setRange(bounds.lowest - (mayBeAutomatic ? 1 : 0), bounds.highest);
+    box->setSpecialValueText(mayBeAutomatic ? "Automatic" : QString());
+    box->setValue(std::optional<double>(value).value_or(box->minimum()));
+    box->setSuffix(' ' + unit);
+    box->setKeyboardTracking(false);
+    addRow(form, name, box, help);
+    const auto take = [box, &value] {
+        value = mayBeAutomatic && box->value() == box->minimum() ? Value() : Value(box->value());
+    };
+    take(); // The box has brought it within its bounds.
+    connect(box, &QDoubleSpinBox::valueChanged, this, take);
+    connect(box, &QDoubleSpinBox::valueChanged, this, &FigureForm::changed);
+    return box;
+}
+
 FigureForm::FigureForm(const FigureRuns& runs, const QStringList& names, FigureOptions options)
-    : m_runs(runs), m_given(std::move(options))
+    : m_runs(runs), m_options(std::move(options))
 {
     makeColumn(this, {.spacing = formSpacing},
                {makeContentFields(names), makeSizeFields(),
@@ -50,8 +68,8 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
         if (m_runs.has(plot))
             m_plot->addItem(titleOf(m_runs, plot), textOf(plot));
     }
-    m_plot->setCurrentIndex(
-        std::max(0, m_plot->findData(textOf(m_runs.has(m_given.plot) ? m_given.plot : m_runs.usualPlot()))));
+    m_plot->setCurrentIndex(std::max(
+        0, m_plot->findData(textOf(m_runs.has(m_options.plot) ? m_options.plot : m_runs.usualPlot()))));
     connect(m_plot, &QComboBox::activated, this, &FigureForm::suitPlot);
     addRow(form, "Plot", m_plot, "Maps are exported with their layers, at the cursor's step.");
     m_everyMap = new QCheckBox("Every run's map, in a row");
@@ -59,7 +77,7 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
     connect(m_everyMap, &QCheckBox::clicked, this, &FigureForm::changed);
     addRow(form, m_everyMap->text(), m_everyMap, "Otherwise only that of the run in focus.");
     addRow(form, "Title", m_title = makeLine("Title", "None", "It stands above the figure."));
-    m_title->setText(textOf(m_given.title));
+    m_title->setText(textOf(m_options.title));
     for (const QString& name : names) {
         const QString label = QString("Name %1").arg(m_names.size() + 1);
         m_names << makeLine(label, name, "What this run is called, in the figure and in the window.");
@@ -71,23 +89,22 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
 QWidget* FigureForm::makeSizeFields()
 {
     QFormLayout& form = *makeForm(new QWidget);
-    m_width = addNumber(form, "Width", sideBoundsMm, "mm", m_given.widthMm, false,
-                        "Text keeps its size at any width.");
-    const auto preset = [this](const QString& text, double millimetres) {
+    QDoubleSpinBox* const width =
+        addNumber(form, "Width", sideBoundsMm, "mm", m_options.widthMm, "Text keeps its size at any width.");
+    const auto preset = [width](const QString& text, double millimetres) {
         auto* const button = new QPushButton(text);
         button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, [=, this] { m_width->setValue(millimetres); });
+        connect(button, &QPushButton::clicked, width, [=] { width->setValue(millimetres); });
         return button;
     };
     form.addRow(inRow({preset("One column", 89), preset("Two columns", 183)}));
-    m_height =
-        addNumber(form, "Height", sideBoundsMm, "mm", m_given.heightMm, true, "Automatic follows the width.");
-    m_fontSize = addNumber(form, "Font size", fontSizeBoundsPt, "pt", m_given.fontSizePt, true,
-                           "Automatic is 7 for one column, and 8 for two.");
-    m_lineWidth = addNumber(form, "Line width", lineWidthBoundsPt, "pt", m_given.lineWidthPt, false,
-                            "Of the main lines; the others keep in proportion.");
-    m_resolution = addNumber(form, "Resolution", resolutionBounds, "dpi", m_given.dotsPerInch, false,
-                             "Of a PNG, and of the map in a PDF or an SVG.");
+    addNumber(form, "Height", sideBoundsMm, "mm", m_options.heightMm, "Automatic follows the width.");
+    addNumber(form, "Font size", fontSizeBoundsPt, "pt", m_options.fontSizePt,
+              "Automatic is 7 for one column, and 8 for two.");
+    addNumber(form, "Line width", lineWidthBoundsPt, "pt", m_options.lineWidthPt,
+              "Of the main lines; the others keep in proportion.");
+    addNumber(form, "Resolution", resolutionBounds, "dpi", m_options.dotsPerInch,
+              "Of a PNG, and of the map in a PDF or an SVG.");
     return form.parentWidget();
 }
 
@@ -99,7 +116,7 @@ QWidget* FigureForm::makeAxisFields()
         m_limits.at(index) = makeLine(names.at(index), index % 2 == 0 ? "From" : "To",
                                       index < 2 ? "A step, an epoch or a percentage."
                                                 : "A size such as 300 MiB, or a number.");
-        if (const std::optional<double> limit = m_given.scales.*limitMembers.at(index))
+        if (const std::optional<double> limit = m_options.scales.*limitMembers.at(index))
             m_limits.at(index)->setText(textOf(std::llround(*limit)));
     }
     addRow(form, "x axis", inRow({m_limits[0], m_limits[1]}));
@@ -125,23 +142,6 @@ QLineEdit* FigureForm::makeLine(const QString& name, const QString& placeholder,
     return line;
 }
 
-QDoubleSpinBox* FigureForm::addNumber(QFormLayout& form, const QString& name, Bounds bounds,
-                                      const QString& unit, std::optional<double> value, bool mayBeAutomatic,
-                                      const QString& help)
-{
-    auto* const box = new QDoubleSpinBox;
-    box->setDecimals(bounds.highest > 100 ? 0 : 1);
-    box->setSingleStep(bounds.highest > 10 ? 1 : 0.2);
-    box->setRange(bounds.lowest - (mayBeAutomatic ? 1 : 0), bounds.highest);
-    box->setSpecialValueText(mayBeAutomatic ? "Automatic" : QString());
-    box->setValue(value.value_or(box->minimum()));
-    box->setSuffix(' ' + unit);
-    box->setKeyboardTracking(false);
-    addRow(form, name, box, help);
-    connect(box, &QDoubleSpinBox::valueChanged, this, &FigureForm::changed);
-    return box;
-}
-
 void FigureForm::suitPlot()
 {
     const std::string plot = m_plot->currentData().toString().toStdString();
@@ -157,15 +157,10 @@ void FigureForm::suitPlot()
 
 FigureOptions FigureForm::options() const
 {
-    FigureOptions chosen = m_given;
+    FigureOptions chosen = m_options;
     chosen.plot = m_plot->currentData().toString().toStdString();
     chosen.title = m_title->text().toStdString();
     chosen.showsEveryMap = m_everyMap->isChecked();
-    chosen.widthMm = m_width->value();
-    chosen.heightMm = valueUnlessAutomatic(*m_height);
-    chosen.fontSizePt = valueUnlessAutomatic(*m_fontSize);
-    chosen.lineWidthPt = m_lineWidth->value();
-    chosen.dotsPerInch = qRound(m_resolution->value());
     chosen.series.clear();
     for (const auto& [key, box] : m_series) {
         if (box->isChecked() && !box->isHidden())

@@ -32,12 +32,14 @@ private:
     QWidget* makeSizeFields();
     QWidget* makeAxisFields();
     QLineEdit* makeLine(const QString& name, const QString& placeholder, const QString& help);
+    /// It edits `value`, which can be automatic if it is an optional.
+    template <class Value>
     QDoubleSpinBox* addNumber(QFormLayout& form, const QString& name, Bounds bounds, const QString& unit,
-                              std::optional<double> value, bool mayBeAutomatic, const QString& help);
+                              Value& value, const QString& help);
     void suitPlot();
 
     const FigureRuns& m_runs;
-    FigureOptions m_given;
+    FigureOptions m_options; ///< With the numbers as they stand in their fields.
     QComboBox* m_plot = nullptr;
     QLineEdit* m_title = nullptr;
     QList<QLineEdit*> m_names;
@@ -45,11 +47,6 @@ private:
     QWidget* m_axisFields = nullptr;
     std::map<std::string, QCheckBox*> m_series;
     std::array<QLineEdit*, 4> m_limits{};
-    QDoubleSpinBox* m_width = nullptr;
-    QDoubleSpinBox* m_height = nullptr;
-    QDoubleSpinBox* m_fontSize = nullptr;
-    QDoubleSpinBox* m_lineWidth = nullptr;
-    QDoubleSpinBox* m_resolution = nullptr;
 };
 
 } // namespace astarscope::ui

@@ -9,18 +9,16 @@ Examples::Examples(Workbench& workbench) : m_workbench(workbench)
 {
     connect(&workbench.mode, &ModeSwitch::changed, this, &Examples::swapSettings);
     connect(&workbench.settings, &SettingsStore::changed, this, [&workbench](const Settings& old) {
+        // Nobody wants the retention example's switch on maps of their own.
         if (workbench.mode.get() == Mode::Train && old.training.data.empty() &&
             !workbench.settings.get().training.data.empty())
-            workbench.settings
-                .leaveExample(); // Nobody wants the retention example's switch on maps of their own.
+            workbench.settings.leaveExample();
     });
 }
 
 void Examples::openSearch()
 {
-    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
-        m_workbench.files.cancel();
-        m_workbench.mode.set(Mode::Search);
+    open(Mode::Search, m_workbench.document.workAtRisk(), [this] {
         m_workbench.settings.enterExample({.engines = Engines::Both,
                                            .budget = 256 * mebibyte,
                                            .training = m_workbench.settings.own().training});
@@ -31,9 +29,7 @@ void Examples::openSearch()
 
 void Examples::openGuide()
 {
-    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
-        m_workbench.files.cancel();
-        m_workbench.mode.set(Mode::Search);
+    open(Mode::Search, m_workbench.document.workAtRisk(), [this] {
         m_workbench.maps.setFolder(sampleFolder);
         m_workbench.document.open(exampleMap, [this] {
             m_workbench.model.choose(ActiveModel::Source::BundledGuide);
@@ -46,9 +42,7 @@ void Examples::openGuide()
 
 void Examples::openPicture()
 {
-    m_workbench.notices.confirm(m_workbench.document.workAtRisk(), [this] {
-        m_workbench.files.cancel();
-        m_workbench.mode.set(Mode::Search);
+    open(Mode::Search, m_workbench.document.workAtRisk(), [this] {
         m_workbench.document.open(examplePicture, [this] {
             m_workbench.model.choose(ActiveModel::Source::BundledUnet);
             m_workbench.settings.enterExample({.costs = Costs::Learned,
@@ -60,9 +54,7 @@ void Examples::openPicture()
 
 void Examples::openRetention()
 {
-    m_workbench.notices.confirm(m_workbench.training.workAtRisk(), [this] {
-        m_workbench.files.cancel();
-        m_workbench.mode.set(Mode::Train);
+    open(Mode::Train, m_workbench.training.workAtRisk(), [this] {
         Settings example = m_workbench.settings.own();
         example.engines = Engines::Sparse;
         example.budget = 512 * mebibyte;
@@ -74,9 +66,16 @@ void Examples::openRetention()
 
 void Examples::openProfile()
 {
-    m_workbench.files.cancel();
-    m_workbench.mode.set(Mode::Profile);
-    m_workbench.profiles.run();
+    open(Mode::Profile, {}, [this] { m_workbench.profiles.run(); });
+}
+
+void Examples::open(Mode mode, const QString& whatIsLost, const std::function<void()>& fill)
+{
+    m_workbench.notices.confirm(whatIsLost, [=, this] {
+        m_workbench.files.cancel();
+        m_workbench.mode.set(mode);
+        fill();
+    });
 }
 
 void Examples::swapSettings(Mode left)

@@ -32,6 +32,8 @@ signals:
     void sideBySideWanted();
 
 private:
+    /// Asks first if there is something to lose.
+    void open(Mode mode, const QString& whatIsLost, const std::function<void()>& fill);
     void swapSettings(Mode left);
 
     Workbench& m_workbench;

@@ -27,8 +27,8 @@ Workbench::Workbench()
     watch(training.tasks());
     watch(profiles.tasks());
     watch(training.trainingTasks(), [this] { training.resume(); });
-    QObject::connect(&document, &MapDocument::failed, &notices, &Notices::failed);
-    QObject::connect(&maps, &MapList::failed, &notices, &Notices::failed);
+    watch(document.tasks());
+    watch(maps.listingTasks());
     QObject::connect(&training, &TrainingControl::improved, &model, &ActiveModel::set);
     QObject::connect(&training, &TrainingControl::improved, &comparison,
                      [this](const std::shared_ptr<const NamedModel>& trained) {

@@ -56,7 +56,7 @@ public:
         });
         // The fields go back to what holds when a reading fails, or is not yet agreed to.
         connect(&document, &MapDocument::opened, this, &ReadingPanel::showReading);
-        connect(&document, &MapDocument::failed, this, &ReadingPanel::showReading);
+        connect(&document.tasks(), &TaskGroup::failed, this, &ReadingPanel::showReading);
         connect(&notices, &Notices::asked, this, &ReadingPanel::showReading);
         showReading();
     }

@@ -17,7 +17,6 @@ ErrorBar::ErrorBar(Workbench& workbench) : m_workbench(workbench)
                     retry();
                 });
             });
-    connect(&workbench.training, &TrainingControl::warned, this, &ErrorBar::warn);
     connect(&workbench.notices, &Notices::warned, this, &ErrorBar::warn);
     connect(&workbench.document, &MapDocument::opened, this, &ErrorBar::checkReading);
     connect(&workbench.settings, &SettingsStore::changed, this, &QWidget::hide);
@@ -44,9 +43,7 @@ void ErrorBar::warn(const QStringList& warnings)
 void ErrorBar::checkReading()
 {
     const MapDocument& document = m_workbench.document;
-    QStringList warnings;
-    for (const std::string& warning : document.reading().warnings)
-        warnings << textOf(warning);
+    const QStringList warnings = textsOf(document.reading().warnings);
     if (!document.hasEnds()) {
         setNotice(Tone::Warning,
                   textOf("No cell of ", document.problem().name,

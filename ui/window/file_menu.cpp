@@ -89,12 +89,10 @@ void FileMenu::addSaving()
 {
     QAction* const run = addAction("Save R&un…", QKeySequence::Save, this, [this] {
         // The dialog has asked before anything is replaced.
-        askToSave(parentWidget(), "Save Run", "run", {"Run files (*.jsonl)"},
-                  [this, records = session().focusedEntry()->records](const QString& path) {
-                      m_workbench.saver.save(path, [records, file = toPath(path)](const TaskLink&) {
-                          RunWriter(file, 0, true).append(*records);
-                      });
-                  });
+        save("Save Run", "run", "Run files (*.jsonl)",
+             [records = session().focusedEntry()->records](const auto& file) {
+                 RunWriter(file, 0, true).append(*records);
+             });
     });
     enableWhen(run, [this] { return session().focusedEntry() && session().focusedEntry()->records; });
     enableWhen(addAction("Save &Map…", QKeySequence("Ctrl+Shift+S"), this, &FileMenu::saveMap),
@@ -139,26 +137,32 @@ void FileMenu::enableWhen(QAction* action, const std::function<bool()>& isPossib
     enable();
 }
 
+void FileMenu::save(const QString& title, const QString& name, const QString& filter,
+                    const std::function<void(const std::filesystem::path&)>& write,
+                    const std::function<void()>& done)
+{
+    askToSave(parentWidget(), title, name, {filter}, [=, this](const QString& path) {
+        m_workbench.saver.save(
+            path, [=](const TaskLink&) { write(toPath(path)); }, done);
+    });
+}
+
 void FileMenu::saveMap()
 {
     const Problem problem = m_workbench.document.problem();
-    askToSave(parentWidget(), "Save Map", fromPath(std::filesystem::path(problem.name).stem()) + "-edited",
-              {"PNG image (*.png)"}, [this, map = problem.map](const QString& path) {
-                  m_workbench.saver.save(
-                      path, [map, file = toPath(path)](const TaskLink&) { writeMapImage(file, *map); },
-                      [this, map] { m_workbench.document.markWallsSaved(map); });
-              });
+    save(
+        "Save Map", fromPath(std::filesystem::path(problem.name).stem()) + "-edited", "PNG image (*.png)",
+        [=](const auto& file) { writeMapImage(file, *problem.map); },
+        [=, this] { m_workbench.document.markWallsSaved(problem.map); });
 }
 
 void FileMenu::saveCosts()
 {
     const Problem problem = m_workbench.document.problem();
-    askToSave(parentWidget(), "Save Costs", fromPath(std::filesystem::path(problem.name).stem()) + "-costs",
-              {"NumPy array (*.npy)"}, [this, map = problem.map](const QString& path) {
-                  m_workbench.saver.save(
-                      path, [map, file = toPath(path)](const TaskLink&) { writeCostMap(file, *map); },
-                      [this, map] { m_workbench.document.markCostsSaved(map); });
-              });
+    save(
+        "Save Costs", fromPath(std::filesystem::path(problem.name).stem()) + "-costs", "NumPy array (*.npy)",
+        [=](const auto& file) { writeCostMap(file, *problem.map); },
+        [=, this] { m_workbench.document.markCostsSaved(problem.map); });
 }
 
 void FileMenu::savePath()
@@ -168,11 +172,10 @@ void FileMenu::savePath()
     const auto frame = m_workbench.jobsInFront().showsDocument() && !entry.isPinned
                            ? m_workbench.document.reading().frame
                            : std::nullopt;
-    askToSave(parentWidget(), "Save Path", "path", {"CSV table (*.csv)"},
-              [this, frame, cells = search.pathAt(search.steps())](const QString& path) {
-                  m_workbench.saver.save(
-                      path, [=, file = toPath(path)](const TaskLink&) { writePathCsv(file, cells, frame); });
-              });
+    save("Save Path", "path", "CSV table (*.csv)",
+         [frame, cells = search.pathAt(search.steps())](const auto& file) {
+             writePathCsv(file, cells, frame);
+         });
 }
 
 void FileMenu::showExportDialog()

@@ -4,6 +4,8 @@
 
 #include <QMenu>
 
+#include <filesystem>
+
 namespace astarscope {
 struct Comparison;
 }
@@ -34,6 +36,10 @@ private:
     void addSaving();
     void addCopying();
     void enableWhen(QAction* action, const std::function<bool()>& isPossible);
+    /// Asks for a path, and then has the saver write there.
+    void save(const QString& title, const QString& name, const QString& filter,
+              const std::function<void(const std::filesystem::path&)>& write,
+              const std::function<void()>& done = {});
     void saveMap();
     void saveCosts();
     void savePath();

@@ -225,9 +225,7 @@ void MainWindow::restore(const Preferences& preferences)
         screen->mapState().change(
             [&](MapState::Values& values) { values.layers = preferences.figure.layers; });
         screen->stepPlot().setScales(preferences.figure.scales);
-        screen->panels().restoreLayout(std::array{preferences.searchPanels, preferences.trainPanels,
-                                                  preferences.comparePanels, preferences.profilePanels}
-                                           .at(static_cast<std::size_t>(mode)));
+        screen->panels().restoreLayout(preferences.panels.at(static_cast<std::size_t>(mode)));
     }
 }
 
@@ -235,18 +233,16 @@ void MainWindow::storePreferences()
 {
     if (m_preferencesFile.isEmpty())
         return;
-    Preferences{m_workbench.settings.own(),
-                m_theme,
-                m_workbench.search.player().prefersLive(),
-                withView(m_fileMenu->figure),
-                m_fileMenu->recent,
-                saveGeometry(),
-                m_screens.at(Mode::Search)->panels().saveLayout(),
-                m_screens.at(Mode::Train)->panels().saveLayout(),
-                m_screens.at(Mode::Profile)->panels().saveLayout(),
-                m_screens.at(Mode::Compare)->panels().saveLayout(),
-                m_workbench.comparison.choices()}
-        .write(m_preferencesFile);
+    Preferences preferences{.settings = m_workbench.settings.own(),
+                            .theme = m_theme,
+                            .prefersLive = m_workbench.search.player().prefersLive(),
+                            .figure = withView(m_fileMenu->figure),
+                            .recent = m_fileMenu->recent,
+                            .geometry = saveGeometry(),
+                            .comparison = m_workbench.comparison.choices()};
+    for (const auto& [mode, screen] : m_screens)
+        preferences.panels.at(static_cast<std::size_t>(mode)) = screen->panels().saveLayout();
+    preferences.write(m_preferencesFile);
 }
 
 FigureOptions MainWindow::withView(FigureOptions options)

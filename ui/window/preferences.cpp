@@ -55,10 +55,10 @@ void forEachField(Stored& preferences, Field field)
 
     field("window/recent", preferences.recent);
     field("window/geometry", preferences.geometry);
-    field("window/docks", preferences.searchPanels);
-    field("window/train_docks", preferences.trainPanels);
-    field("window/compare_docks", preferences.comparePanels);
-    field("window/profile_docks", preferences.profilePanels);
+    field("window/docks", preferences.panels[0]);
+    field("window/train_docks", preferences.panels[1]);
+    field("window/compare_docks", preferences.panels[2]);
+    field("window/profile_docks", preferences.panels[3]);
 }
 
 template <class Value>

@@ -17,11 +17,8 @@ struct Preferences {
     FigureOptions figure; ///< Its layers and scales are the window's too.
     QStringList recent;
     QByteArray geometry;
-    QByteArray searchPanels;
-    QByteArray trainPanels;
-    QByteArray profilePanels;
-    QByteArray comparePanels;
-    CompareChoices comparison; ///< Of its models, only those that have files are kept.
+    std::array<QByteArray, 4> panels; ///< By Mode.
+    CompareChoices comparison;        ///< Of its models, only those that have files are kept.
 
     /// A value that is missing or makes no sense keeps its default.
     static Preferences read(const QString& file);

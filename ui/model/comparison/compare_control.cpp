@@ -71,8 +71,7 @@ void CompareControl::run()
     m_comparing.replace([this, choices = m_choices, settings = m_settings.get()](const TaskLink& link) {
         QStringList warnings;
         const ComparisonJob job = readComparisonJob(choices, link, warnings);
-        const JobDevice place(settings);
-        CachingAllocator allocator(place.device, place.budget);
+        JobDevice place(settings);
         int shown = -1;
         const auto showProgress = [&](double share) {
             if (const int percent = static_cast<int>(100 * share); std::exchange(shown, percent) != percent)
@@ -82,7 +81,7 @@ void CompareControl::run()
                 });
         };
         std::optional<Comparison> result =
-            runComparison(job, place.device, allocator, link.stop(), showProgress);
+            runComparison(job, place.device, place.allocator, link.stop(), showProgress);
         link.throwIfStopped();
         for (std::vector<Task>& tasks : result->tasks) {
             for (Task& task : tasks) // A new name copies the result.
@@ -206,20 +205,14 @@ void CompareControl::search(const ProblemToShow& shown, const ProblemPlace& plac
         sessionTasks().start([=, this, id = ids[index], name = planner.name, type = planner.type,
                               problem = shown.problem, moves = shown.moves,
                               settings = m_settings.get()](const TaskLink& link) {
-            SearchJob job{.search = {.mapName = problem.name,
-                                     .map = *problem.map,
-                                     .endpoints = problem.endpoints,
-                                     .options = {.moves = moves, .gRatio = gRatio},
-                                     .demonstration = problem.demonstratedCells()},
-                          .model = model,
-                          .planner = type};
+            SearchJob job = SearchPlan{problem, {.moves = moves, .gRatio = gRatio}, Loss::None, model}.job();
+            job.planner = type;
             if (!model) // As it was scored: without a picture's true costs.
                 job.search.map.costs.clear();
-            const JobDevice device(settings);
-            CachingAllocator allocator(device.device, device.budget);
+            JobDevice place(settings);
             RunFeed feed(link, session(), id, true);
             const auto sink = [&](std::vector<Record> records) { feed.push(std::move(records)); };
-            const SearchResult found = runSearchJob(job, device.device, allocator, sink, link.stop());
+            const SearchResult found = runSearchJob(job, place.device, place.allocator, sink, link.stop());
             if (expected && found.outcome == Outcome::Done && found.trace.steps() != *expected)
                 link.post(
                     [this, warning = textOf(name, " takes ", counted(found.trace.steps(), "step"),

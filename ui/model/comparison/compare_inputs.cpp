@@ -6,6 +6,7 @@
 #include "core/maps/shortest_path.h"
 #include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
+#include "ui/model/inputs/training_data.h"
 
 #include <algorithm>
 #include <cmath>
@@ -60,14 +61,9 @@ ComparisonJob readComparisonJob(const CompareChoices& choices, const TaskLink& l
     for (const ModelChoice& choice : choices.models)
         job.models.push_back({choice.name, modelOf(choice)});
     Dataset data = readData(choices, job.modelPointers(), link);
-    for (const std::string& reason : data.skipped)
-        warnings << textOf("skipped ", reason);
-    for (const std::string& warning : data.warnings)
-        warnings << textOf(warning);
-    for (const std::string& warning :
-         job.takeData(std::move(data), choices.hasSplits() ? choices.split : Split::Test,
-                      choices.limit > 0 ? std::optional(choices.limit) : std::nullopt))
-        warnings << textOf(warning);
+    warnings << warningsOf(data);
+    warnings << textsOf(job.takeData(std::move(data), choices.hasSplits() ? choices.split : Split::Test,
+                                     choices.limit > 0 ? std::optional(choices.limit) : std::nullopt));
     return job;
 }
 

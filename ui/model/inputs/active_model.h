@@ -29,9 +29,9 @@ public:
     {
         m_source = source;
         m_model = source == Source::Own            ? m_own
-                  : m_isOnPicture                  ? bundledPictureModel()
-                  : source == Source::BundledGuide ? bundledGuide()
-                                                   : bundledModel();
+                  : m_isOnPicture                  ? bundledModel(terrainResource)
+                  : source == Source::BundledGuide ? bundledModel(guideResource)
+                                                   : bundledModel(unetResource);
         emit changed();
     }
 
@@ -56,7 +56,7 @@ signals:
     void changed();
 
 private:
-    std::shared_ptr<const NamedModel> m_model = bundledModel();
+    std::shared_ptr<const NamedModel> m_model = bundledModel(unetResource);
     std::shared_ptr<const NamedModel> m_own;
     Source m_source = Source::BundledUnet;
     bool m_isOnPicture = false;

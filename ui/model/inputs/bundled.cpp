@@ -73,20 +73,12 @@ Model readAnyModel(const QString& path)
     return path.startsWith(":/resources/") ? decodeModel(readResource(path)) : readModel(toPath(path));
 }
 
-std::shared_ptr<const NamedModel> bundledGuide()
+std::shared_ptr<const NamedModel> bundledModel(const QString& resource)
 {
-    return std::make_shared<const NamedModel>(NamedModel{"the bundled guide", readAnyModel(guideResource)});
-}
-
-std::shared_ptr<const NamedModel> bundledPictureModel()
-{
-    return std::make_shared<const NamedModel>(
-        NamedModel{"the bundled model for terrain", readAnyModel(terrainResource)});
-}
-
-std::shared_ptr<const NamedModel> bundledModel()
-{
-    return std::make_shared<const NamedModel>(NamedModel{"the bundled model", readAnyModel(unetResource)});
+    const std::string name = resource == guideResource     ? "the bundled guide"
+                             : resource == terrainResource ? "the bundled model for terrain"
+                                                           : "the bundled model";
+    return std::make_shared<const NamedModel>(NamedModel{name, readAnyModel(resource)});
 }
 
 std::shared_ptr<Run> bundledProfile(const QString& name)

@@ -22,9 +22,7 @@ QStringList listAnyMaps(const QString& folder);
 MapReading readAnyMap(const QString& path, const MapOptions& options = {});
 Model readAnyModel(const QString& path);
 
-std::shared_ptr<const NamedModel> bundledModel();
-std::shared_ptr<const NamedModel> bundledGuide();
-std::shared_ptr<const NamedModel> bundledPictureModel();
+std::shared_ptr<const NamedModel> bundledModel(const QString& resource);
 
 /// "before" or "after": app/python/examples/unrolled_search.py, as the profiler recorded it.
 std::shared_ptr<Run> bundledProfile(const QString& name);

@@ -122,11 +122,6 @@ private:
     Part m_part;
 };
 
-MapDocument::MapDocument()
-{
-    connect(&m_tasks, &TaskGroup::failed, this, &MapDocument::failed);
-}
-
 void MapDocument::open(const QString& path, std::function<void()> prepare, std::optional<int> tile)
 {
     read(

@@ -14,8 +14,6 @@ class MapDocument : public QObject {
     Q_OBJECT
 
 public:
-    MapDocument();
-
     /// Reads in the background, and then calls `prepare` just before opened(). With a `tile`, an
     /// image that does not look like a map is read as a picture.
     void open(const QString& path, std::function<void()> prepare = {}, std::optional<int> tile = {});
@@ -55,7 +53,6 @@ public:
 signals:
     void opened(bool isSameFile);
     void edited();
-    void failed(const QString& message);
 
 private:
     class Edit;

@@ -7,7 +7,6 @@ namespace astarscope::ui {
 
 MapList::MapList()
 {
-    connect(&m_listing, &TaskGroup::failed, this, &MapList::failed);
     connect(&m_reading, &TaskGroup::busyChanged, this, &MapList::readNext, Qt::QueuedConnection);
 }
 

@@ -26,6 +26,7 @@ public:
     /// Lists in the background, and then emits listed().
     void setFolder(const QString& folder);
 
+    const TaskGroup& listingTasks() const { return m_listing; }
     QModelIndex indexOf(const QString& path) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -33,7 +34,6 @@ public:
 
 signals:
     void listed();
-    void failed(const QString& message);
 
 private:
     struct Item {

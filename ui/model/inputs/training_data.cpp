@@ -4,6 +4,7 @@
 #include "core/formats/maps/reading_settings.h"
 #include "core/training/data_overview.h"
 #include "core/training/training_settings.h"
+#include "ui/common/wording.h"
 #include "ui/model/inputs/bundled.h"
 #include "ui/model/settings/settings_store.h"
 
@@ -18,6 +19,14 @@ Dataset readChosenData(const Settings& settings, const Model* resumed, const Tas
                                     nullptr, resumed, link.stop());
     link.throwIfStopped();
     return data;
+}
+
+QStringList warningsOf(const Dataset& data)
+{
+    QStringList warnings;
+    for (const std::string& reason : data.skipped)
+        warnings << textOf("skipped ", reason);
+    return warnings + textsOf(data.warnings);
 }
 
 DataPreview::DataPreview(const SettingsStore& settings) : m_settings(settings)

@@ -17,6 +17,9 @@ class SettingsStore;
 /// Throws TaskStopped if the task is, and otherwise what reading does.
 Dataset readChosenData(const Settings& settings, const Model* resumed, const TaskLink& link);
 
+/// What was skipped, and then what was doubtful.
+QStringList warningsOf(const Dataset& data);
+
 /// Reads in the background the data that the settings name, so that it can be seen before anything runs.
 class DataPreview : public QObject {
     Q_OBJECT

@@ -2,6 +2,7 @@
 
 #include "ui/common/wording.h"
 #include "ui/model/jobs/run_tasks.h"
+#include "ui/model/runs/headlines.h"
 
 namespace astarscope::ui {
 namespace {
@@ -14,16 +15,13 @@ KeyFigure bytesFigure(std::int64_t bytes, const QString& caption)
 Headline headlineOfSteps(std::optional<std::int32_t> oomStep, std::int64_t needed, std::int64_t bytesPerStep,
                          std::int64_t budget)
 {
-    const KeyFigure growth = bytesPerStep > 0
-                                 ? KeyFigure{signedBytes(static_cast<double>(bytesPerStep)), "a step"}
-                                 : KeyFigure{"flat", "memory"};
     return {oomStep ? Tone::Warning : Tone::Neutral,
             !oomStep       ? "Will fit"
             : oomStep == 0 ? "Will not fit"
                            : "May run out",
             {{oomStep ? textOf(groupDigits(std::max(*oomStep - 1, 0))) : "all", "steps fit"},
              bytesFigure(needed, textOf("needed, of ", formatBytes(budget))),
-             growth}};
+             growthOf(bytesPerStep, "a step")}};
 }
 
 Headline headlineOfTraining(const Forecast& forecast, const TrainingForecast& training)
@@ -37,7 +35,7 @@ Headline headlineOfTraining(const Forecast& forecast, const TrainingForecast& tr
             {{textOf(groupDigits(training.chunk)), training.chunk == 1 ? "map at a time" : "maps at a time"},
              bytesFigure(forecast.reservedBytes, textOf("needed, of ", formatBytes(forecast.budget))),
              training.bytesPerBatch > 0
-                 ? KeyFigure{signedBytes(static_cast<double>(training.bytesPerBatch)), "a batch"}
+                 ? growthOf(training.bytesPerBatch, "a batch")
                  : KeyFigure{textOf(groupDigits(forecast.largestBatch)), "largest batch"}}};
 }
 
@@ -49,11 +47,11 @@ void Forecaster::start(const Settings& settings, Work work)
     m_tasks.replace([this, settings, work = std::move(work)](const TaskLink& link) {
         const JobDevice place(settings);
         const std::int64_t available = place.device.memory().available;
-        const QString note = place.budget > available
+        const QString note = place.allocator.budget() > available
                                  ? textOf(" The budget is more than the ", formatBytes(available), " of ",
                                           nameOf(place.device.info().memory), " that is available here.")
                                  : QString();
-        link.post([this, note, forecasts = work(place.device, place.budget)] {
+        link.post([this, note, forecasts = work(place.device, place.allocator.budget())] {
             m_forecasts = forecasts;
             m_note = note;
             emit changed();

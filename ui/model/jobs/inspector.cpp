@@ -1,7 +1,6 @@
 #include "ui/model/jobs/inspector.h"
 
 #include "core/base/text.h"
-#include "core/memory/caching_allocator.h"
 #include "core/planners/model_input.h"
 #include "ui/model/jobs/run_tasks.h"
 
@@ -14,18 +13,17 @@ Inspector::Finding find(const Inspector::Request& request, const Model& model, c
                         const Settings& settings)
 {
     checkInput(model.architecture(), *problem.map, problem.name);
-    const JobDevice place(settings);
-    CachingAllocator allocator(place.device, place.budget);
-    const auto passable = toDevice(place.device, allocator, problem.map->passableMask(), Owner::Maps);
+    JobDevice place(settings);
+    const auto passable = toDevice(place.device, place.allocator, problem.map->passableMask(), Owner::Maps);
     const auto pictures =
-        toDevice(place.device, allocator,
+        toDevice(place.device, place.allocator,
                  problem.map->picture ? problem.map->picture->rgb : std::vector<std::uint8_t>(), Owner::Maps);
-    const Encoder encoder(place.device, allocator, model);
+    const Encoder encoder(place.device, place.allocator, model);
     const Problems problems{.size = problem.map->size,
                             .endpoints = {problem.endpoints},
                             .passable = passable.data(),
                             .pictures = pictures.data()};
-    const std::int64_t before = allocator.stats().allocatedBytes.all.current;
+    const std::int64_t before = place.allocator.stats().allocatedBytes.all.current;
 
     Inspector::Finding finding{.isSigned = request.isGradient()};
     if (request.isGradient()) {
@@ -41,7 +39,7 @@ Inspector::Finding find(const Inspector::Request& request, const Model& model, c
         finding.plane = activationOf(encoder, problems, request.layer, request.channel);
         finding.title = concat(model.layers()[request.layer].name, ", channel ", request.channel);
     }
-    const Stat after = allocator.stats().allocatedBytes.all;
+    const Stat after = place.allocator.stats().allocatedBytes.all;
     finding.peakWorkspace = after.peak - before;
     finding.leftOver = after.current - before;
     return finding;

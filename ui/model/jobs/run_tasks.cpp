@@ -17,8 +17,7 @@ void search(const TaskLink& link, RunFeed& feed, SearchJob job, const Settings& 
             return pacer->awaitBeyond(reached, link.stop());
         };
     }
-    const JobDevice place(settings);
-    CachingAllocator allocator(place.device, place.budget);
+    JobDevice place(settings);
     const Stopwatch stopwatch;
     const auto sink = [&](std::vector<Record> records) {
         feed.push(std::move(records));
@@ -26,7 +25,7 @@ void search(const TaskLink& link, RunFeed& feed, SearchJob job, const Settings& 
         if (stopwatch.seconds() > 0.04)
             feed.handOver();
     };
-    runSearchJob(job, place.device, allocator, sink, link.stop());
+    runSearchJob(job, place.device, place.allocator, sink, link.stop());
 }
 
 } // namespace
@@ -34,7 +33,7 @@ void search(const TaskLink& link, RunFeed& feed, SearchJob job, const Settings& 
 JobDevice::JobDevice(const Settings& settings)
     : chosen(chooseDevice(settings.device)),
       device(*chosen.device),
-      budget(settings.budget ? *settings.budget : defaultBudget(device))
+      allocator(device, settings.budget ? *settings.budget : defaultBudget(device))
 {
 }
 

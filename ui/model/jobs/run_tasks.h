@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/devices.h"
+#include "core/memory/caching_allocator.h"
 #include "ui/common/task_group.h"
 #include "ui/model/inputs/problem.h"
 #include "ui/model/runs/session.h"
@@ -16,13 +17,13 @@ struct SearchJob;
 
 namespace astarscope::ui {
 
-/// The device and the budget that the settings ask for. Throws DeviceError.
+/// The device that the settings ask for, with an allocator under their budget. Throws DeviceError.
 struct JobDevice {
     explicit JobDevice(const Settings& settings);
 
     ChosenDevice chosen;
     Device& device;
-    std::int64_t budget;
+    CachingAllocator allocator;
 };
 
 /// One search of the Search screen. Unlike its job, it is cheap to copy.

@@ -151,13 +151,8 @@ void TrainingControl::launch(const Settings& settings, const std::shared_ptr<Pre
 {
     makeWayForNewRuns();
     const RunId id = session().reset(1, Session::Start::AtEnd, true).front();
-    QStringList warnings;
-    for (const std::string& reason : prepared->data.skipped)
-        warnings << textOf("skipped ", reason);
-    for (const std::string& warning : prepared->data.warnings)
-        warnings << textOf(warning);
-    if (!warnings.isEmpty())
-        emit warned(warnings);
+    if (const QStringList warnings = warningsOf(prepared->data); !warnings.isEmpty())
+        emit m_notices.warned(warnings);
 
     m_gate = std::make_shared<Gate>();
     m_training.start([this, id, settings, prepared, gate = m_gate](const TaskLink& link) {
@@ -191,16 +186,15 @@ void TrainingControl::train(const TaskLink& link, RunId id, const Settings& sett
         feed.handOver();
         if (const auto warning =
                 prepared.folder && std::exchange(isFirst, false) ? prepared.folder->warning() : std::nullopt)
-            link.post([this, warning] { emit warned({textOf(*warning)}); });
+            link.post([this, warning] { emit m_notices.warned({textOf(*warning)}); });
         if (done > 0) {
             const double left = (stopwatch.seconds() - pausedSeconds) * (1 - done) / done;
             link.post([this, left] { m_secondsLeft = left; });
             pausedSeconds += gate.pass(link.stop());
         }
     };
-    const JobDevice place(settings);
-    CachingAllocator allocator(place.device, place.budget);
-    runTrainingJob(job, place.device, allocator, sink, link.stop());
+    JobDevice place(settings);
+    runTrainingJob(job, place.device, place.allocator, sink, link.stop());
 }
 
 } // namespace astarscope::ui

@@ -45,7 +45,6 @@ public:
     void stop() override;
 
 signals:
-    void warned(const QStringList& warnings); ///< About maps that were skipped, or used all the same.
     /// An epoch had the best validation score so far. The example's toy models are not passed on.
     void improved(const std::shared_ptr<const NamedModel>& model);
 

@@ -14,12 +14,6 @@ KeyFigure countOf(std::int64_t count, const QString& noun)
     return {textOf(groupDigits(count)), count == 1 ? noun : noun + 's'};
 }
 
-KeyFigure growthOf(std::int64_t bytes, const QString& period)
-{
-    return bytes > 0 ? KeyFigure{signedBytes(static_cast<double>(bytes)), period}
-                     : KeyFigure{"flat", "memory"};
-}
-
 /// For any job that did not end as it should.
 std::optional<Headline> headlineOfFailure(const Run& run, bool isActive)
 {
@@ -75,6 +69,12 @@ void addPath(Headline& headline, const SearchReplay& search)
 }
 
 } // namespace
+
+KeyFigure growthOf(std::int64_t bytes, const QString& period)
+{
+    return bytes > 0 ? KeyFigure{signedBytes(static_cast<double>(bytes)), period}
+                     : KeyFigure{"flat", "memory"};
+}
 
 Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive)
 {

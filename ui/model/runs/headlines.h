@@ -6,6 +6,9 @@
 
 namespace astarscope::ui {
 
+/// "+313 KiB" and the period, or else "flat memory".
+KeyFigure growthOf(std::int64_t bytes, const QString& period);
+
 /// As it stood at `position`. `isActive` says whether more records may come.
 Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive);
 Headline headlineOfTraining(const Run& run, bool isActive);

@@ -142,4 +142,10 @@ struct Command {
     std::function<ExitCode()> run;
 };
 
+/// Parses the arguments, and runs the subcommand that they name.
+ExitCode runCommandLine(int argc, const char* const* argv);
+
+/// What the program does without a subcommand.
+ExitCode openWindow(const std::vector<std::string>& paths);
+
 } // namespace astarscope::app

@@ -5,6 +5,8 @@
 #include "core/formats/dataset_file.h"
 #include "core/memory/caching_allocator.h"
 
+#include <stop_token>
+
 // Steps that several commands share. Each prints its own warnings.
 
 namespace astarscope::app {
@@ -39,5 +41,9 @@ std::string describeSearching(const ChosenDevice& chosen, const std::string& sea
 
 /// Prints what was doubtful in it, and what was skipped.
 void warnOf(const Dataset& data);
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP ask for a stop through this token, so that files are closed
+/// properly. A second Ctrl-C ends the process.
+std::stop_token stopOnInterrupt();
 
 } // namespace astarscope::app

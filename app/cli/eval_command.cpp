@@ -1,5 +1,4 @@
 #include "app/cli/common_steps.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/progress_bar.h"
 #include "core/base/text.h"
 #include "core/formats/datasets/problem_archive.h"

@@ -1,5 +1,4 @@
 #include "app/cli/common_steps.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/search_report.h"
 #include "app/cli/typed_endpoints.h"
 #include "core/base/text.h"

@@ -1,6 +1,5 @@
 #include "app/cli/common_steps.h"
 #include "app/cli/forecast_report.h"
-#include "app/cli/interrupt.h"
 #include "app/cli/progress_bar.h"
 #include "core/base/text.h"
 #include "core/formats/model_file.h"

@@ -1,4 +1,4 @@
-#include "app/cli/command_line.h"
+#include "app/cli/command.h"
 #include "app/desktop/application.h"
 #include "core/base/errors.h"
 #include "ui/window/main_window.h"

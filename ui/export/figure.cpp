@@ -1,7 +1,7 @@
 #include "ui/export/figure.h"
 
 #include "ui/common/wording.h"
-#include "ui/plot/charts/step_memory_chart.h"
+#include "ui/plot/charts/chart_kinds.h"
 #include "ui/plot/plot_painter.h"
 
 #include <QBuffer>

@@ -1,6 +1,6 @@
 #include "ui/map/map_list_view.h"
 
-#include "ui/map/thumbnail.h"
+#include "ui/map/map_raster.h"
 #include "ui/model/file_opener.h"
 #include "ui/model/inputs/map_document.h"
 #include "ui/model/inputs/map_list.h"
@@ -13,6 +13,20 @@
 
 namespace astarscope::ui {
 namespace {
+
+/// Every thumbnail has the same size, so that the names beside them line up.
+constexpr QSize thumbnailSize{64, 40};
+
+/// In the light theme's colours. Any thread may draw one.
+QImage thumbnailOf(const OccupancyMap& map)
+{
+    constexpr int sharpness = 2; // Enough for a HiDPI screen.
+    const QSize whole(map.size.width, map.size.height);
+    QImage image = rasterise({.map = &map}, QRectF({}, whole),
+                             whole.scaled(sharpness * thumbnailSize, Qt::KeepAspectRatio).expandedTo({1, 1}));
+    image.setDevicePixelRatio(sharpness);
+    return image;
+}
 
 /// A thumbnail, a name, and the map's size or why it cannot be read.
 class MapRows : public QStyledItemDelegate {

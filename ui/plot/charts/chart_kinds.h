@@ -55,4 +55,14 @@ ChartKind chamferChart();
 /// The screens, the export dialog and `astarscope export` offer what is listed here.
 const std::vector<ChartKind>& chartKinds();
 
+// Parts of those charts that the views need too.
+
+Axis stepAxisOf(const Runs& runs, const PlotScales& scales, bool isLive = false);
+
+/// Where the mark of a run that ran out of memory stands: at a position, and a number of bytes.
+QPointF oomPlaceOf(const Run& run);
+
+/// One of the request's profiles, stacked by line, on axes that suit them all.
+Chart stackedByLine(const ChartRequest& request, int profile);
+
 } // namespace astarscope::ui

@@ -1,11 +1,8 @@
-#include "ui/plot/charts/line_charts.h"
-
 #include "core/profiler/line_timeline.h"
 #include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
 #include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/line_palette.h"
-#include "ui/plot/charts/step_memory_chart.h"
 #include "ui/widgets/text_box.h"
 
 #include <cmath>

@@ -1,5 +1,3 @@
-#include "ui/plot/charts/step_memory_chart.h"
-
 #include "ui/common/wording.h"
 #include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/step_series.h"

@@ -3,7 +3,7 @@
 #include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
 #include "ui/model/runs/session.h"
-#include "ui/plot/charts/line_charts.h"
+#include "ui/plot/charts/chart_kinds.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/widgets/eliding_label.h"
 #include "ui/widgets/forms.h"

@@ -4,7 +4,7 @@
 #include "ui/common/wording.h"
 #include "ui/model/runs/player.h"
 #include "ui/model/runs/session.h"
-#include "ui/plot/charts/step_memory_chart.h"
+#include "ui/plot/charts/chart_kinds.h"
 
 #include <QMouseEvent>
 

@@ -1,7 +1,6 @@
 #include "ui/map/map_area.h"
 
 #include "ui/common/wording.h"
-#include "ui/map/map_input.h"
 #include "ui/map/map_legend.h"
 #include "ui/map/map_view.h"
 #include "ui/model/jobs/inspector.h"
@@ -65,17 +64,14 @@ QBoxLayout* makeStrip(const QList<QAction*>& actions)
 
 } // namespace
 
-MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, Notices& notices,
-                 MapState& state, Editing editing)
-    : m_jobs(jobs), m_inspector(inspector), m_state(state), m_grid(new QGridLayout)
+MapArea::MapArea(const MapContext& context, Editing editing) : m_context(context), m_grid(new QGridLayout)
 {
     for (std::size_t index = 0; index < m_views.size(); ++index) {
-        MapView* const view = m_views.at(index) =
-            new MapView(jobs.session(), document, jobs, inspector, state);
+        MapView* const view = m_views.at(index) = new MapView(context);
         view->setParent(this);
         view->setPeers(m_views);
         view->setAccessibleName(index == 0 ? "Map" : textOf("Map ", index + 1));
-        new MapInput(*view, jobs.session(), jobs.player(), document, inspector, notices, state);
+        handleInputOf(*view, context);
     }
     auto* const legend = new LegendBar(m_views);
     QBoxLayout* const row = makeRow(this, {.margins = {0, 2, 0, 0}, .spacing = 0});
@@ -89,8 +85,8 @@ MapArea::MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, 
         legend->update();
     };
     keepUp(show);
-    connect(&jobs.session(), &Session::changed, this, show);
-    connect(&jobs, &JobControl::runsReplaced, legend, [legend] { legend->forgetMap(); });
+    connect(&context.session, &Session::changed, this, show);
+    connect(&context.jobs, &JobControl::runsReplaced, legend, [legend] { legend->forgetMap(); });
 }
 
 void MapArea::focusMap()
@@ -100,7 +96,7 @@ void MapArea::focusMap()
 
 void MapArea::keepUp(const std::function<void()>& show)
 {
-    connect(&m_state, &MapState::changed, this, show);
+    connect(&m_context.state, &MapState::changed, this, show);
     show();
 }
 
@@ -114,8 +110,8 @@ QLayout* MapArea::makeTools()
         action->setToolTip(
             toolTipOf(action->iconText() + " (" + action->shortcut().toString() + "). " + help));
         connect(action, &QAction::triggered, this,
-                [this, tool] { m_state.change([&](Values& values) { values.tool = tool; }); });
-        keepUp([=, this] { action->setChecked(m_state->tool == tool); });
+                [this, tool] { m_context.state.change([&](Values& values) { values.tool = tool; }); });
+        keepUp([=, this] { action->setChecked(m_context.state->tool == tool); });
     };
     add(Tool::Inspect, icons::inspect, "&Inspect", Qt::Key_I,
         "Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
@@ -126,10 +122,10 @@ QLayout* MapArea::makeTools()
     add(Tool::Cost, icons::cost, "&Cost", Qt::Key_C, "Drag to paint ground that costs more to cross.");
     add(Tool::Erase, icons::erase, "&Erase", Qt::Key_E, "Drag to erase walls and costs.");
     m_toolActions = group->actions();
-    connect(&m_jobs, &JobControl::runsReplaced, this, [this] {
+    connect(&m_context.jobs, &JobControl::runsReplaced, this, [this] {
         for (QAction* action : m_toolActions.mid(1))
-            action->setEnabled(m_jobs.showsDocument());
-        if (!m_jobs.showsDocument())
+            action->setEnabled(m_context.jobs.showsDocument());
+        if (!m_context.jobs.showsDocument())
             m_toolActions.front()->trigger();
     });
 
@@ -143,17 +139,17 @@ QLayout* MapArea::makeTools()
         describeField(box, name, help);
         return box;
     };
-    QSpinBox* const brush = makeNumber("Brush", "The brush's width in cells.", 1, m_state->brush);
+    QSpinBox* const brush = makeNumber("Brush", "The brush's width in cells.", 1, m_context.state->brush);
     connect(brush, &QSpinBox::valueChanged, this,
-            [this](int width) { m_state.change([&](Values& values) { values.brush = width; }); });
-    QSpinBox* const cost =
-        makeNumber("Painted cost", "What a painted cell costs; a free one costs 1.", 2, m_state->cost);
+            [this](int width) { m_context.state.change([&](Values& values) { values.brush = width; }); });
+    QSpinBox* const cost = makeNumber("Painted cost", "What a painted cell costs; a free one costs 1.", 2,
+                                      m_context.state->cost);
     cost->setPrefix("×");
     connect(cost, &QSpinBox::valueChanged, this,
-            [this](int times) { m_state.change([&](Values& values) { values.cost = times; }); });
+            [this](int times) { m_context.state.change([&](Values& values) { values.cost = times; }); });
     keepUp([=, this] {
-        brush->setVisible(m_state->tool >= Tool::Wall);
-        cost->setVisible(m_state->tool == Tool::Cost);
+        brush->setVisible(m_context.state->tool >= Tool::Wall);
+        cost->setVisible(m_context.state->tool == Tool::Cost);
     });
 
     QBoxLayout* const strip = makeStrip(m_toolActions);
@@ -174,22 +170,22 @@ QAction* MapArea::makeLayersAction()
           std::pair{"Picture or &Terrain", &Layers::picture},
           std::pair{"&Demonstration", &Layers::demonstration}}) {
         QAction* const action = menu->addAction(text, this, [this, isShown = member](bool isOn) {
-            m_state.change([&](Values& values) { values.layers.*isShown = isOn; });
+            m_context.state.change([&](Values& values) { values.layers.*isShown = isOn; });
         });
         action->setCheckable(true);
-        keepUp([this, action, isShown = member] { action->setChecked(m_state->layers.*isShown); });
+        keepUp([this, action, isShown = member] { action->setChecked(m_context.state->layers.*isShown); });
     }
     menu->addSeparator();
     auto* const group = new QActionGroup(this);
     for (const Field field : enumValues<Field>()) {
         QAction* const action =
             menu->addAction(titleOf(field), Qt::Key_0 + static_cast<int>(field), this, [this, field] {
-                m_inspector.setRequest({}); // Its plane would cover the field.
-                m_state.change([&](Values& values) { values.layers.field = field; });
+                m_context.inspector.setRequest({}); // Its plane would cover the field.
+                m_context.state.change([&](Values& values) { values.layers.field = field; });
             });
         action->setCheckable(true);
         group->addAction(action);
-        keepUp([=, this] { action->setChecked(m_state->layers.field == field); });
+        keepUp([=, this] { action->setChecked(m_context.state->layers.field == field); });
     }
     return menu->menuAction();
 }
@@ -204,19 +200,19 @@ QLayout* MapArea::makeViewButtons()
         return action;
     };
     QAction* const both = add(icons::sideBySide, "Side &by Side", {Qt::Key_B}, [this](bool isOn) {
-        m_state.change([&](Values& values) { values.isSideBySide = isOn; });
+        m_context.state.change([&](Values& values) { values.isSideBySide = isOn; });
     });
     both->setCheckable(true);
     both->setToolTip(
         toolTipOf("Side by side (B). Show up to four runs under one cursor: choose Both, or pin a run."));
-    keepUp([=, this] { both->setChecked(m_state->isSideBySide); });
-    refreshWith(m_jobs.session(), both,
-                [=, this] { both->setEnabled(m_jobs.session().entries().size() > 1); });
+    keepUp([=, this] { both->setChecked(m_context.state->isSideBySide); });
+    refreshWith(m_context.session, both,
+                [=, this] { both->setEnabled(m_context.session.entries().size() > 1); });
     add(icons::zoomIn, "Zoom &In", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},
         [this] { m_views[0]->zoom(std::numbers::sqrt2); });
     add(icons::zoomOut, "Zoom &Out", {QKeySequence::ZoomOut},
         [this] { m_views[0]->zoom(1 / std::numbers::sqrt2); });
-    add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")}, [this] { m_state.fitMap(); });
+    add(icons::fit, "&Fit the Map", {QKeySequence("Ctrl+0")}, [this] { m_context.state.fitMap(); });
 
     QBoxLayout* const strip = makeStrip(m_viewActions);
     strip->addStretch();
@@ -225,9 +221,9 @@ QLayout* MapArea::makeViewButtons()
 
 void MapArea::refresh()
 {
-    const Session& session = m_jobs.session();
+    const Session& session = m_context.session;
     const NamedRuns runs = session.namedSteps();
-    const int count = m_state->isSideBySide
+    const int count = m_context.state->isSideBySide
                           ? std::clamp(static_cast<int>(runs.size()), 1, static_cast<int>(m_views.size()))
                           : 1;
     const int first =

@@ -8,11 +8,7 @@ class QGridLayout;
 
 namespace astarscope::ui {
 
-class Inspector;
-class JobControl;
-class MapDocument;
 class MapView;
-class Notices;
 
 /// The map of the run in focus, or up to four side by side, between their tools and over their legend.
 class MapArea : public QWidget {
@@ -21,8 +17,7 @@ class MapArea : public QWidget {
 public:
     enum class Editing { Offered, NotOffered };
 
-    MapArea(JobControl& jobs, MapDocument& document, Inspector& inspector, Notices& notices, MapState& state,
-            Editing editing);
+    MapArea(const MapContext& context, Editing editing);
 
     void focusMap();
 
@@ -42,9 +37,7 @@ private:
 
     void resizeEvent(QResizeEvent* event) override;
 
-    JobControl& m_jobs;
-    Inspector& m_inspector;
-    MapState& m_state;
+    MapContext m_context;
     std::array<MapView*, 4> m_views{};
     QGridLayout* m_grid;
     std::pair<int, int> m_arrangement; ///< How many views, in how many columns.

@@ -9,6 +9,12 @@
 
 namespace astarscope::ui {
 
+class Inspector;
+class JobControl;
+class MapDocument;
+class Notices;
+class Session;
+
 /// What a press on the map does.
 enum class Tool : std::uint8_t { Inspect, Start, Goal, Wall, Cost, Erase };
 
@@ -54,6 +60,16 @@ signals:
 
 private:
     Values m_values;
+};
+
+/// What the maps of one screen show and work on.
+struct MapContext {
+    JobControl& jobs;
+    Session& session; ///< That of the jobs.
+    MapDocument& document;
+    Inspector& inspector;
+    Notices& notices;
+    MapState& state;
 };
 
 } // namespace astarscope::ui

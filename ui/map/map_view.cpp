@@ -48,20 +48,18 @@ QString fittedHeading(const QString& heading, const QFont& font, QSizeF room)
 
 } // namespace
 
-MapView::MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector,
-                 MapState& state)
-    : m_session(session), m_document(document), m_jobs(jobs), m_inspector(inspector), m_state(state)
+MapView::MapView(const MapContext& context) : m_context(context)
 {
     setMinimumSize(120, 90);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     const auto repaint = qOverload<>(&QWidget::update);
-    connect(&session, &Session::changed, this, repaint);
-    connect(&document, &MapDocument::edited, this, repaint);
-    connect(&inspector, &Inspector::changed, this, repaint);
-    connect(&state, &MapState::changed, this, repaint);
-    connect(&jobs, &JobControl::runsReplaced, this, [this] {
+    connect(&context.session, &Session::changed, this, repaint);
+    connect(&context.document, &MapDocument::edited, this, repaint);
+    connect(&context.inspector, &Inspector::changed, this, repaint);
+    connect(&context.state, &MapState::changed, this, repaint);
+    connect(&context.jobs, &JobControl::runsReplaced, this, [this] {
         m_shading.abandon();
         m_shader.reset();
         m_shadedRun.reset();
@@ -79,26 +77,26 @@ void MapView::showEntry(int index, const QString& heading, const QColor& colour,
 
 std::shared_ptr<const Run> MapView::run() const
 {
-    const std::vector<Session::Entry>& entries = m_session.entries();
+    const std::vector<Session::Entry>& entries = m_context.session.entries();
     return m_entry < std::ssize(entries) ? entries[m_entry].steps() : nullptr;
 }
 
 bool MapView::isEditable() const
 {
-    return m_jobs.showsDocument() && (!run() || !m_session.entries()[m_entry].isPinned);
+    return m_context.jobs.showsDocument() && (!run() || !m_context.session.entries()[m_entry].isPinned);
 }
 
 std::optional<MapScene> MapView::scene() const
 {
     std::optional<MapScene> shown;
     if (const std::shared_ptr<const Run> steps = run(); steps && steps->search())
-        shown = MapScene::of(*steps->search(), m_session.cursor(), m_state->layers);
+        shown = MapScene::of(*steps->search(), m_context.session.cursor(), m_context.state->layers);
     if (!isEditable())
         return shown;
     // Edits show at once, under the last search until the next has come.
-    const Problem& problem = m_document.problem();
+    const Problem& problem = m_context.document.problem();
     if (!shown || shown->map->size != problem.map->size)
-        shown = MapScene{.layers = m_state->layers};
+        shown = MapScene{.layers = m_context.state->layers};
     shown->map = problem.map.get();
     shown->endpoints = problem.endpoints;
     return shown;
@@ -106,13 +104,13 @@ std::optional<MapScene> MapView::scene() const
 
 bool MapView::hasShading() const
 {
-    return m_state->layers.field != Field::None || m_inspector.finding();
+    return m_context.state->layers.field != Field::None || m_context.inspector.finding();
 }
 
 std::optional<Shading> MapView::shadingOf(const MapScene& scene)
 {
-    if (m_entry == m_session.focus()) {
-        if (std::optional<Shading> finding = shadeFinding(m_inspector, scene.map->size))
+    if (m_entry == m_context.session.focus()) {
+        if (std::optional<Shading> finding = shadeFinding(m_context.inspector, scene.map->size))
             return finding;
     }
     if (!scene.search)
@@ -169,7 +167,7 @@ std::optional<Placement> MapView::placement() const
     if (!shown)
         return std::nullopt;
     Placement placed = fitted(shown->map->size);
-    if (const std::optional<Camera>& camera = m_state->camera) {
+    if (const std::optional<Camera>& camera = m_context.state->camera) {
         const double ratio = devicePixelRatioF();
         const double pixels = placed.cellWidth * camera->zoom * ratio;
         placed.cellWidth = (pixels < 3 ? pixels : std::round(pixels)) / ratio; // So that all cells are alike.
@@ -203,9 +201,9 @@ void MapView::zoomAbout(QPointF position, double factor)
     const std::optional<Placement> before = placement();
     if (!before)
         return;
-    const double zoom = std::min(factor * m_state->camera.value_or(Camera{}).zoom,
+    const double zoom = std::min(factor * m_context.state->camera.value_or(Camera{}).zoom,
                                  widestCell / fitted(before->size).cellWidth);
-    m_state.change([&](MapState::Values& state) {
+    m_context.state.change([&](MapState::Values& state) {
         state.camera = zoom > 1.001 ? std::optional(Camera{.zoom = zoom}) : std::nullopt;
     });
     Placement after = *placement();
@@ -235,7 +233,7 @@ void MapView::reveal(Point cell)
 void MapView::aim(const Placement& placement)
 {
     const QPointF inside = mapArea().center() - placement.corner;
-    m_state.change([&](MapState::Values& state) {
+    m_context.state.change([&](MapState::Values& state) {
         if (state.camera)
             state.camera->centre = {std::clamp(inside.x() / placement.rect().width(), 0.0, 1.0),
                                     std::clamp(inside.y() / placement.rect().height(), 0.0, 1.0)};
@@ -248,7 +246,7 @@ void MapView::paintEvent(QPaintEvent* /*event*/)
     std::optional<MapScene> shown = scene();
     if (!shown) {
         const QString text = run() && run()->training() ? "Each epoch's hardest search will appear here"
-                             : run() || m_document.isReading()
+                             : run() || m_context.document.isReading()
                                  ? "Reading…"
                                  : "Open a map, a folder or a run file, or drop one here";
         painter.setPen(colours().muted);
@@ -286,18 +284,18 @@ void MapView::paintHeading(QPainter& painter) const
 
 void MapView::paintPointers(QPainter& painter, const MapScene& scene, const Placement& placement)
 {
-    if (const Inspector::Request& request = m_inspector.request(); request.isGradient())
+    if (const Inspector::Request& request = m_context.inspector.request(); request.isGradient())
         outline(painter, placement, request.cell, Qt::DotLine);
     const std::optional<Point> cell = pointedCell();
     const QStringList lines =
-        cell ? describeCell(scene, *cell, isEditable() ? m_document.reading().frame : std::nullopt)
+        cell ? describeCell(scene, *cell, isEditable() ? m_context.document.reading().frame : std::nullopt)
              : QStringList();
     if (accessibleDescription() != lines.join("; "))
         setAccessibleDescription(lines.join("; "));
     if (!cell)
         return;
     outline(painter, placement, *cell, Qt::SolidLine);
-    if (m_state->tool == Tool::Inspect)
+    if (m_context.state->tool == Tool::Inspect)
         paintCard(painter, lines, placement.centreOf(*cell), rect(), palette());
 }
 

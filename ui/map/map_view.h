@@ -12,18 +12,13 @@ class Run;
 
 namespace astarscope::ui {
 
-class Inspector;
-class JobControl;
-class MapDocument;
-class Session;
-
-/// One run's map at the cursor's step. It zooms, pans and tells of the cell under the pointer; MapInput turns
-/// the mouse and the keys into that and into edits.
+/// One run's map at the cursor's step. It zooms, pans and tells of the cell under the pointer;
+/// handleInputOf() turns the mouse and the keys into that and into edits.
 class MapView : public QWidget {
     Q_OBJECT
 
 public:
-    MapView(Session& session, MapDocument& document, JobControl& jobs, Inspector& inspector, MapState& state);
+    explicit MapView(const MapContext& context);
 
     /// Which of the session's entries it shows, under what heading.
     void showEntry(int index, const QString& heading, const QColor& colour, bool isMarked);
@@ -64,11 +59,7 @@ private:
     void paintHeading(QPainter& painter) const;
     void paintPointers(QPainter& painter, const MapScene& scene, const Placement& placement);
 
-    Session& m_session;
-    MapDocument& m_document;
-    JobControl& m_jobs;
-    Inspector& m_inspector;
-    MapState& m_state;
+    MapContext m_context;
     std::span<MapView* const> m_peers;
     int m_entry = 0;
     QString m_heading;
@@ -79,5 +70,8 @@ private:
     std::optional<SearchShader> m_shader;
     TaskGroup m_shading; ///< Works out a large map's heuristic for the shader.
 };
+
+/// Turns the mouse and the keys over a view into movement, seeking and edits, for as long as it lives.
+void handleInputOf(MapView& view, const MapContext& context);
 
 } // namespace astarscope::ui

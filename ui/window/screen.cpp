@@ -25,7 +25,8 @@ Screen::Screen(Workbench& workbench, JobControl& jobs, Inspector& inspector, Map
       m_jobs(jobs),
       m_inspector(inspector),
       m_title(new ElidingLabel),
-      m_maps(new MapArea(jobs, workbench.document, inspector, workbench.notices, m_mapState, editing)),
+      m_maps(new MapArea({jobs, jobs.session(), workbench.document, inspector, workbench.notices, m_mapState},
+                         editing)),
       m_panels(new PanelArea)
 {
 }

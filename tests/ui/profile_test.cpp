@@ -6,13 +6,13 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/map/map_view.h"
-#include "ui/memory/line_table.h"
 #include "ui/memory/segment_map.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/mark_list.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QTreeWidget>
 
 #include <fstream>
 
@@ -37,7 +37,7 @@ QString textsOf(const ui::StepPlot& plot)
 
 QString firstLine(const WindowDriver& driver)
 {
-    return rowOf(driver.find<ui::LineTable>(), 0);
+    return rowOf(driver.find<QTreeWidget>("lines"), 0);
 }
 
 void seek(WindowDriver& driver, std::int32_t position)
@@ -65,7 +65,7 @@ private slots:
         VERIFY_CONTAINS(driver.headline(1), "after | Flat");
         const QList<ui::StepPlot*> plots = driver.window.screenInFront().findChildren<ui::StepPlot*>();
         QVERIFY(plots.at(0)->isVisible() && plots.at(1)->isVisible());
-        QTRY_VERIFY(!driver.find<ui::LineTable>()->visibleRegion().isEmpty());
+        QTRY_VERIFY(!driver.find<QTreeWidget>("lines")->visibleRegion().isEmpty());
         QCOMPARE(plots[0]->chart().y.last, plots[1]->chart().y.last);
         VERIFY_CONTAINS(textsOf(*plots[0]), "unrolled_search.py:35");
 
@@ -112,7 +112,7 @@ private slots:
         WindowDriver driver;
         driver.drop(m_folder.write("oom.pickle", pickled::loopThatRunsOut(source)).c_str());
         QTRY_COMPARE(firstLine(driver), "<i>loop.py:2|40 MiB|+1 MiB|=keep('<b>x')");
-        VERIFY_CONTAINS(driver.find<ui::LineTable>()->topLevelItem(0)->toolTip(0), "&lt;i&gt;loop.py");
+        VERIFY_CONTAINS(driver.find<QTreeWidget>("lines")->topLevelItem(0)->toolTip(0), "&lt;i&gt;loop.py");
         QCOMPARE(driver.find<QLabel>("verdict")->textFormat(), Qt::PlainText);
         VERIFY_CONTAINS(driver.headline(0), "oom, cuda:0 | Out of memory");
         driver.choose("Device on show", "cuda:1: Peak only");

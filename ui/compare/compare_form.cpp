@@ -169,8 +169,7 @@ private:
                 choices.moves = index == 0 ? std::nullopt : std::optional(static_cast<Moves>(index - 1));
             });
         });
-        auto* const reading = new SettingsForm(
-            readingSettings().settings(), [](const Setting&) { return true; }, notices);
+        auto* const reading = new SettingsForm(readingSettings().settings(), notices);
         connect(reading, &SettingsForm::edited, this, [this](const SettingValues& values) {
             m_control.change([&](CompareChoices& choices) { choices.reading = values; });
         });

@@ -1,4 +1,4 @@
-#include "ui/memory/line_table.h"
+#include "ui/memory/memory_panels.h"
 
 #include "core/profiler/line_timeline.h"
 #include "ui/common/wording.h"
@@ -7,6 +7,7 @@
 
 #include <QFontDatabase>
 #include <QHeaderView>
+#include <QTreeWidget>
 
 namespace astarscope::ui {
 namespace {
@@ -74,92 +75,105 @@ std::vector<Row> rowsAt(const Runs& profiles, std::int32_t position)
     return rows;
 }
 
+class LineTable final : public QTreeWidget {
+public:
+    explicit LineTable(const Session& session) : m_session(session)
+    {
+        setAccessibleName("Source lines");
+        setRootIsDecorated(false);
+        setUniformRowHeights(true);
+        setAllColumnsShowFocus(true);
+        setIconSize({11, 11});
+        setObjectName("lines");
+        refreshWith(session, this, [this] { refresh(); });
+    }
+
+private:
+    void setHeadings(const QStringList& headings)
+    {
+        if (std::exchange(m_headings, headings) == headings)
+            return;
+        clear();
+        for (int column = 0; column < columnCount(); ++column)
+            showColumn(column);
+        setColumnCount(static_cast<int>(headings.size()));
+        setHeaderLabels(headings);
+        const int digit = fontMetrics().horizontalAdvance('0');
+        for (int column = 1; column < columnCount() - 1; ++column) {
+            setColumnWidth(column, std::clamp(fontMetrics().horizontalAdvance(headings[column]) + 2 * digit,
+                                              11 * digit, 24 * digit));
+            headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        }
+        headerItem()->setTextAlignment(columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
+    }
+
+    void suitColumns(const NamedRuns& compared)
+    {
+        QStringList headings{"Line"};
+        for (const NamedRun& each : compared)
+            headings << (compared.size() > 1 ? each.name : "At the cursor") << "A step";
+        setHeadings(headings << QString());
+        int widestName = 0;
+        bool hasSource = false;
+        for (int side = 0; side < std::ssize(compared); ++side) {
+            const LineTimeline& timeline = *compared[side].run->lines();
+            setColumnHidden(2 + 2 * side, timeline.perStep() == 0);
+            for (const LineTimeline::Line& line :
+                 std::span(timeline.lines).first(std::min(timeline.lines.size(), mostLines)))
+                widestName =
+                    std::max(widestName, fontMetrics().horizontalAdvance(textOf(describe(line.place))));
+            hasSource |= std::ranges::any_of(timeline.lines, [](const LineTimeline::Line& line) {
+                return !line.place.file.empty() && !line.place.source.empty();
+            });
+        }
+        const int digit = fontMetrics().horizontalAdvance('0');
+        setColumnWidth(0, std::clamp(widestName + 5 * digit, 24 * digit, 70 * digit));
+        headerItem()->setText(columnCount() - 1, hasSource ? textOf(indent, indent, "Source") : QString());
+    }
+
+    void refresh()
+    {
+        NamedRuns compared = m_session.comparedSteps();
+        std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
+        suitColumns(compared);
+
+        const LinePalette palette(pointersTo(compared));
+        const std::vector<Row> rows = rowsAt(pointersTo(compared), m_session.cursor());
+        while (std::cmp_greater(topLevelItemCount(), rows.size()))
+            delete topLevelItem(topLevelItemCount() - 1);
+        for (int index = 0; index < std::ssize(rows); ++index) {
+            const auto& [place, figures] = rows[index];
+            if (index == topLevelItemCount()) {
+                auto* const item = new QTreeWidgetItem(this);
+                for (int column = 1; column < columnCount() - 1; ++column)
+                    item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+                item->setFont(columnCount() - 1, QFontDatabase::systemFont(QFontDatabase::FixedFont));
+            }
+            QTreeWidgetItem& item = *topLevelItem(index);
+            int column = 0;
+            item.setData(column, Qt::DecorationRole, palette.colourOf(place, colours()));
+            item.setToolTip(column, toolTipOf(place.file.empty() ? textOf(describe(place))
+                                                                 : textOf(place.file, ":", place.line,
+                                                                          ", in ", place.function)));
+            item.setText(column++, textOf(describe(place)));
+            for (const auto& [bytes, perStep] : std::span(figures).first(compared.size())) {
+                item.setText(column++, bytes > 0 ? textOf(formatBytes(bytes)) : QString());
+                item.setText(column++, perStep > 0 ? signedBytes(static_cast<double>(perStep)) : QString());
+            }
+            item.setText(column, place.file.empty() || place.source.empty() ? QString()
+                                                                            : indent + textOf(place.source));
+        }
+    }
+
+    const Session& m_session;
+    QStringList m_headings;
+};
+
 } // namespace
 
-LineTable::LineTable(const Session& session) : m_session(session)
+QWidget* makeLineTable(const Session& session)
 {
-    setAccessibleName("Source lines");
-    setRootIsDecorated(false);
-    setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
-    setIconSize({11, 11});
-    setObjectName("lines");
-    refreshWith(session, this, [this] { refresh(); });
-}
-
-void LineTable::setHeadings(const QStringList& headings)
-{
-    if (std::exchange(m_headings, headings) == headings)
-        return;
-    clear();
-    for (int column = 0; column < columnCount(); ++column)
-        showColumn(column);
-    setColumnCount(static_cast<int>(headings.size()));
-    setHeaderLabels(headings);
-    const int digit = fontMetrics().horizontalAdvance('0');
-    for (int column = 1; column < columnCount() - 1; ++column) {
-        setColumnWidth(column, std::clamp(fontMetrics().horizontalAdvance(headings[column]) + 2 * digit,
-                                          11 * digit, 24 * digit));
-        headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-    }
-    headerItem()->setTextAlignment(columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
-}
-
-void LineTable::suitColumns(const NamedRuns& compared)
-{
-    QStringList headings{"Line"};
-    for (const NamedRun& each : compared)
-        headings << (compared.size() > 1 ? each.name : "At the cursor") << "A step";
-    setHeadings(headings << QString());
-    int widestName = 0;
-    bool hasSource = false;
-    for (int side = 0; side < std::ssize(compared); ++side) {
-        const LineTimeline& timeline = *compared[side].run->lines();
-        setColumnHidden(2 + 2 * side, timeline.perStep() == 0);
-        for (const LineTimeline::Line& line :
-             std::span(timeline.lines).first(std::min(timeline.lines.size(), mostLines)))
-            widestName = std::max(widestName, fontMetrics().horizontalAdvance(textOf(describe(line.place))));
-        hasSource |= std::ranges::any_of(timeline.lines, [](const LineTimeline::Line& line) {
-            return !line.place.file.empty() && !line.place.source.empty();
-        });
-    }
-    const int digit = fontMetrics().horizontalAdvance('0');
-    setColumnWidth(0, std::clamp(widestName + 5 * digit, 24 * digit, 70 * digit));
-    headerItem()->setText(columnCount() - 1, hasSource ? textOf(indent, indent, "Source") : QString());
-}
-
-void LineTable::refresh()
-{
-    NamedRuns compared = m_session.comparedSteps();
-    std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
-    suitColumns(compared);
-
-    const LinePalette palette(pointersTo(compared));
-    const std::vector<Row> rows = rowsAt(pointersTo(compared), m_session.cursor());
-    while (std::cmp_greater(topLevelItemCount(), rows.size()))
-        delete topLevelItem(topLevelItemCount() - 1);
-    for (int index = 0; index < std::ssize(rows); ++index) {
-        const auto& [place, figures] = rows[index];
-        if (index == topLevelItemCount()) {
-            auto* const item = new QTreeWidgetItem(this);
-            for (int column = 1; column < columnCount() - 1; ++column)
-                item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-            item->setFont(columnCount() - 1, QFontDatabase::systemFont(QFontDatabase::FixedFont));
-        }
-        QTreeWidgetItem& item = *topLevelItem(index);
-        int column = 0;
-        item.setData(column, Qt::DecorationRole, palette.colourOf(place, colours()));
-        item.setToolTip(column, toolTipOf(place.file.empty() ? textOf(describe(place))
-                                                             : textOf(place.file, ":", place.line, ", in ",
-                                                                      place.function)));
-        item.setText(column++, textOf(describe(place)));
-        for (const auto& [bytes, perStep] : std::span(figures).first(compared.size())) {
-            item.setText(column++, bytes > 0 ? textOf(formatBytes(bytes)) : QString());
-            item.setText(column++, perStep > 0 ? signedBytes(static_cast<double>(perStep)) : QString());
-        }
-        item.setText(column,
-                     place.file.empty() || place.source.empty() ? QString() : indent + textOf(place.source));
-    }
+    return new LineTable(session);
 }
 
 } // namespace astarscope::ui

@@ -31,9 +31,8 @@ public:
     ReadingPanel(const MapDocument& document, Notices& notices,
                  const std::function<void(const MapOptions&)>& reread)
         : m_document(document),
-          m_settings(new SettingsForm(
-              readingSettings().settings(), [](const Setting& setting) { return setting.key != "array"; },
-              notices))
+          m_settings(new SettingsForm(readingSettings().settings(), notices,
+                                      [](const Setting& setting) { return setting.key != "array"; }))
     {
         m_description->setObjectName("reading");
         addRow(*m_stackForm, "Array", m_array, "Which array of the archive.");

@@ -56,7 +56,7 @@ QWidget* makeSearchPanel(SettingsStore& settings, MapDocument& document, Notices
             return setting.key != "engine" &&
                    (setting.isBasic || setting.key == "moves" || setting.key == "g-ratio") == areBasic;
         };
-        auto* const form = new SettingsForm(searchSettings().settings(), isWanted, notices);
+        auto* const form = new SettingsForm(searchSettings().settings(), notices, isWanted);
         form->bind(settings, [](Settings& all) -> SettingValues& { return all.search; });
         return form;
     };

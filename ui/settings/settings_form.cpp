@@ -13,13 +13,13 @@
 
 namespace astarscope::ui {
 
-SettingsForm::SettingsForm(const std::vector<Setting>& settings,
-                           const std::function<bool(const Setting&)>& isWanted, Notices& notices)
+SettingsForm::SettingsForm(const std::vector<Setting>& settings, Notices& notices,
+                           const std::function<bool(const Setting&)>& isWanted)
     : m_notices(notices)
 {
     QFormLayout& form = *makeForm(this);
     for (const Setting& setting : settings) {
-        if (!isWanted(setting))
+        if (isWanted && !isWanted(setting))
             continue;
         QWidget* const field = setting.kind == SettingKind::Switch   ? makeSwitch(setting)
                                : setting.kind == SettingKind::Choice ? makeChoice(setting)

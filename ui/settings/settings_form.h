@@ -14,13 +14,13 @@ class Notices;
 class SettingsStore;
 struct Settings;
 
-/// A field for each of some settings, made from their descriptions alone.
+/// A field for each of the settings, or of those that are wanted, made from their descriptions alone.
 class SettingsForm : public QWidget {
     Q_OBJECT
 
 public:
-    SettingsForm(const std::vector<Setting>& settings, const std::function<bool(const Setting&)>& isWanted,
-                 Notices& notices);
+    SettingsForm(const std::vector<Setting>& settings, Notices& notices,
+                 const std::function<bool(const Setting&)>& isWanted = {});
 
     /// Shows the values at `place` in the store, and edits them there.
     void bind(SettingsStore& store, SettingValues& (*place)(Settings&));

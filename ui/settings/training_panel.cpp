@@ -91,15 +91,14 @@ QWidget* makeTrainingPanel(SettingsStore& settings, const MapDocument& document,
 {
     auto* const panel = new QWidget;
     const auto recipe = [&](bool areBasic) {
-        auto* const form = new SettingsForm(
-            trainingSettings().settings(),
-            [=](const Setting& setting) { return setting.key != "engine" && setting.isBasic == areBasic; },
-            notices);
+        auto* const form =
+            new SettingsForm(trainingSettings().settings(), notices, [=](const Setting& setting) {
+                return setting.key != "engine" && setting.isBasic == areBasic;
+            });
         form->bind(settings, [](Settings& all) -> SettingValues& { return all.training.values; });
         return form;
     };
-    auto* const reading = new SettingsForm(
-        readingSettings().settings(), [](const Setting&) { return true; }, notices);
+    auto* const reading = new SettingsForm(readingSettings().settings(), notices);
     reading->bind(settings, [](Settings& all) -> SettingValues& { return all.training.reading; });
 
     auto* const example = new QPushButton("Retention example");

@@ -105,7 +105,7 @@ void FileMenu::addSaving()
         return focused && focused->search() && focused->search()->status() == SearchStatus::Found;
     });
     m_export = addAction(iconOf(icons::exportFile), "&Export…", QKeySequence("Ctrl+E"), this,
-                         &FileMenu::showExportDialog);
+                         &FileMenu::askToExport);
     m_export->setIconText("Export");
     enableWhen(m_export, [this] {
         return comparison() || (session().focusedRun() && session().focusedRun()->start());
@@ -178,21 +178,19 @@ void FileMenu::savePath()
          });
 }
 
-void FileMenu::showExportDialog()
+void FileMenu::askToExport()
 {
     if (comparison() && figure.plot == "steps") // It was chosen on another screen.
         figure.plot.clear();
-    auto* const dialog =
-        new ExportDialog(parentWidget(), runsOnShow(),
-                         comparison() ? modelsOf(*comparison()) : session().namedRuns(), m_withView(figure));
-    connect(dialog, &ExportDialog::exportWanted, this,
-            [this](const QString& path, const FigureRuns& runs, const FigureOptions& options,
-                   const QStringList& names) {
-                figure = options;
-                rename(names);
-                exportTo(path, runs, options);
-            });
-    dialog->open();
+    const auto exportChosen = [this](const QString& path, const FigureRuns& runs,
+                                     const FigureOptions& options, const QStringList& names) {
+        figure = options;
+        rename(names);
+        exportTo(path, runs, options);
+    };
+    showExportDialog(parentWidget(), runsOnShow(),
+                     comparison() ? modelsOf(*comparison()) : session().namedRuns(), m_withView(figure),
+                     exportChosen);
 }
 
 void FileMenu::rename(const QStringList& names)

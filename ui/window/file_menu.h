@@ -43,7 +43,7 @@ private:
     void saveMap();
     void saveCosts();
     void savePath();
-    void showExportDialog();
+    void askToExport();
     void rename(const QStringList& names);
     FigureRuns runsOnShow() const;
     void exportTo(const QString& path, const FigureRuns& runs, const FigureOptions& options);

@@ -3,7 +3,6 @@
 #include "core/profiler/diagnosis.h"
 #include "core/profiler/sources/snapshot/snapshot_runs.h"
 #include "ui/common/wording.h"
-#include "ui/memory/line_table.h"
 #include "ui/memory/memory_panels.h"
 #include "ui/model/workbench.h"
 #include "ui/plot/views/epoch_plot.h"
@@ -181,7 +180,7 @@ Screen* makeProfileScreen(Workbench& workbench, const Screen::SharedActions& sha
     centre->addWidget(makeWelcome());
     centre->addWidget(withRole("panel", above(plots.panel, transport)));
     area.setCentralWidget(centre);
-    Panel* const lines = area.add("Lines", new LineTable(session), false);
+    Panel* const lines = area.add("Lines", makeLineTable(session), false);
     Panel* const epochs = area.add("Epochs", makeTrainingPlots(session, player));
     Panel* const map = area.add("Search", &screen->maps());
     Panel* const segments = area.add("At the cursor", scrolling(makeSnapshotPanel(session)));

@@ -92,7 +92,7 @@ private slots:
             clickRow(table, planner);
             clickRow(worst, 1);
             QVERIFY(waitForResult(user));
-            const ui::ProblemPlace place = ui::worstProblems(result, planner, ui::Failing::Steps, 2).back();
+            const ui::ProblemPlace place = ui::worstProblems(result, planner, ui::WorstBy::Steps, 2).back();
             QCOMPARE(user.session().namedRuns()[1].name.toStdString(), result.planners[planner].name);
             QCOMPARE(user.search().steps(), result.planners[planner].answers[place.map][place.task].steps);
             QCOMPARE(worst->topLevelItem(1)->text(1).toStdString(), groupDigits(user.search().steps()));
@@ -161,7 +161,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(user.workbench().comparison.percentDone(), 60'000);
         user.press(Qt::Key_Escape);
         QVERIFY(!user.workbench().isBusy());
-        QTRY_VERIFY_WITH_TIMEOUT(!user.workbench().comparison.comparingTasks().hasStragglers(), 60'000);
+        QTRY_VERIFY_WITH_TIMEOUT(!user.workbench().comparison.comparingTasks().hasAbandonedTasks(), 60'000);
 
         user.drop(m_folder.write("bad.safetensors", "no model").c_str());
         QTRY_VERIFY(user.error().contains("bad.safetensors"));

@@ -106,7 +106,7 @@ private slots:
         user.workbench().training.run();
         user.workbench().stop();
         QVERIFY(!user.workbench().isBusy());
-        QTRY_VERIFY(!user.workbench().training.trainingTasks().hasStragglers());
+        QTRY_VERIFY(!user.workbench().training.trainingTasks().hasAbandonedTasks());
         QVERIFY(user.session().entries().empty());
         QCOMPARE(user.label("dataSummary"), "The reading was stopped.");
     }

@@ -58,7 +58,7 @@ public:
     bool isBusy() const { return m_running > 0 || m_waiting; }
 
     /// Whether an abandoned task has yet to end.
-    bool hasStragglers() const { return std::ssize(m_threads) > m_running; }
+    bool hasAbandonedTasks() const { return std::ssize(m_threads) > m_running; }
 
 signals:
     void busyChanged(bool isBusy);

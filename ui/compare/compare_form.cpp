@@ -49,7 +49,7 @@ public:
                 showModels(m_control.choices());
             },
             Qt::QueuedConnection);
-        keepUp([this](const CompareChoices& choices) { showModels(choices); });
+        observe([this](const CompareChoices& choices) { showModels(choices); });
         makeColumn(this, {.spacing = formSpacing},
                    {makeDataField(), makeSplitField(), makeModelButtons(active, files), m_models,
                     makeOptions(settings, notices)});
@@ -58,7 +58,7 @@ public:
 
 private:
     /// Calls `show` now and whenever the choices change.
-    void keepUp(const std::function<void(const CompareChoices&)>& show)
+    void observe(const std::function<void(const CompareChoices&)>& show)
     {
         connect(&m_control, &CompareControl::choicesChanged, this,
                 [this, show] { show(m_control.choices()); });
@@ -73,7 +73,7 @@ private:
         connect(line, &QLineEdit::textChanged, this, [this](const QString& text) {
             m_control.change([&](CompareChoices& choices) { choices.data = toPath(text).string(); });
         });
-        keepUp([line](const CompareChoices& choices) {
+        observe([line](const CompareChoices& choices) {
             if (toPath(line->text()).string() != choices.data)
                 line->setText(fromPath(choices.data));
         });
@@ -112,7 +112,7 @@ private:
         connect(limit, &QSpinBox::valueChanged, this, [this](int rows) {
             m_control.change([=](CompareChoices& choices) { choices.limit = rows; });
         });
-        keepUp([=](const CompareChoices& choices) {
+        observe([=](const CompareChoices& choices) {
             split->setCurrentIndex(static_cast<int>(choices.split));
             limit->setValue(choices.limit);
             form->setRowVisible(split, choices.hasSplits());
@@ -149,7 +149,7 @@ private:
             });
         });
         remove->setIcon(iconOf(icons::remove));
-        keepUp([remove](const CompareChoices& choices) { remove->setEnabled(!choices.models.empty()); });
+        observe([remove](const CompareChoices& choices) { remove->setEnabled(!choices.models.empty()); });
         return inRow(
             {withRole("heading", makeNote("Models")), makeButton(menu->menuAction()), makeButton(remove)});
     }
@@ -175,7 +175,7 @@ private:
         });
         reading->collectWith(settings);
         auto* const fold = new Fold("More options", {form.parentWidget(), reading});
-        keepUp([=](const CompareChoices& choices) {
+        observe([=](const CompareChoices& choices) {
             moves->setCurrentIndex(choices.moves ? static_cast<int>(*choices.moves) + 1 : 0);
             reading->setValues(choices.reading);
             reading->setVisible(choices.hasSplits());

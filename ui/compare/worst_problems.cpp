@@ -20,8 +20,8 @@ public:
     {
         describeField(m_planner, "Worst for", "The planner whose problems are listed.");
         m_planner->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        describeField(m_failing, "Worst by", "The most steps first, or the worst paths.");
-        m_failing->addItems({"by steps", "by path"});
+        describeField(m_worstBy, "Worst by", "The most steps first, or the worst paths.");
+        m_worstBy->addItems({"by steps", "by path"});
         m_list->setObjectName("worst");
         m_list->setAccessibleName("Worst problems");
         m_list->setColumnCount(3);
@@ -34,10 +34,10 @@ public:
         m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
 
         makeColumn(this, {.margins = {10, 4, 8, 4}},
-                   {makeRow(nullptr, {}, {{m_planner, 1}, m_failing}), m_list});
+                   {makeRow(nullptr, {}, {{m_planner, 1}, m_worstBy}), m_list});
 
         connect(m_planner, &QComboBox::activated, &control, &CompareControl::setPlanner);
-        connect(m_failing, &QComboBox::activated, this, &WorstProblems::listProblems);
+        connect(m_worstBy, &QComboBox::activated, this, &WorstProblems::listProblems);
         connect(&control, &CompareControl::plannerChanged, this, &WorstProblems::listProblems);
         connect(&control, &CompareControl::renamed, this, &WorstProblems::listPlanners);
         connect(&control, &CompareControl::resultChanged, this, [this] {
@@ -75,7 +75,7 @@ private:
         m_list->setCurrentItem(nullptr);
         m_list->clear();
         m_places =
-            worstProblems(comparison, planner, static_cast<Failing>(m_failing->currentIndex()), mostProblems);
+            worstProblems(comparison, planner, static_cast<WorstBy>(m_worstBy->currentIndex()), mostProblems);
         m_list->setHeaderLabels({"Problem", "Steps", titleOfExcess(comparison)});
         const auto alignFigures = [](QTreeWidgetItem* item) {
             for (const int column : {1, 2})
@@ -110,7 +110,7 @@ private:
     CompareControl& m_control;
     std::vector<ProblemPlace> m_places;
     QComboBox* m_planner = new QComboBox;
-    QComboBox* m_failing = new QComboBox;
+    QComboBox* m_worstBy = new QComboBox;
     QTreeWidget* m_list = new QTreeWidget;
 };
 

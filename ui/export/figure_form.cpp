@@ -57,7 +57,7 @@ FigureForm::FigureForm(const FigureRuns& runs, const QStringList& names, FigureO
     makeColumn(this, {.spacing = formSpacing},
                {makeContentFields(names), makeSizeFields(),
                 m_axisFields = new Fold("Series and axes", {makeAxisFields()})});
-    suitPlot();
+    showFieldsOfPlot();
 }
 
 QWidget* FigureForm::makeContentFields(const QStringList& names)
@@ -70,7 +70,7 @@ QWidget* FigureForm::makeContentFields(const QStringList& names)
     }
     m_plot->setCurrentIndex(std::max(
         0, m_plot->findData(textOf(m_runs.has(m_options.plot) ? m_options.plot : m_runs.usualPlot()))));
-    connect(m_plot, &QComboBox::activated, this, &FigureForm::suitPlot);
+    connect(m_plot, &QComboBox::activated, this, &FigureForm::showFieldsOfPlot);
     addRow(form, "Plot", m_plot, "Maps are exported with their layers, at the cursor's step.");
     m_everyMap = new QCheckBox("Every run's map, in a row");
     m_everyMap->setChecked(true);
@@ -142,7 +142,7 @@ QLineEdit* FigureForm::makeLine(const QString& name, const QString& placeholder,
     return line;
 }
 
-void FigureForm::suitPlot()
+void FigureForm::showFieldsOfPlot()
 {
     const std::string plot = m_plot->currentData().toString().toStdString();
     std::set<std::string> series;

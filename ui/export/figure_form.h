@@ -36,7 +36,7 @@ private:
     template <class Value>
     QDoubleSpinBox* addNumber(QFormLayout& form, const QString& name, Bounds bounds, const QString& unit,
                               Value& value, const QString& help);
-    void suitPlot();
+    void showFieldsOfPlot();
 
     const FigureRuns& m_runs;
     FigureOptions m_options; ///< With the numbers as they stand in their fields.

@@ -84,7 +84,7 @@ MapArea::MapArea(const MapContext& context, Editing editing) : m_context(context
         refresh();
         legend->update();
     };
-    keepUp(show);
+    observe(show);
     connect(&context.session, &Session::changed, this, show);
     connect(&context.jobs, &JobControl::runsReplaced, legend, [legend] { legend->forgetMap(); });
 }
@@ -94,7 +94,7 @@ void MapArea::focusMap()
     m_views[0]->setFocus();
 }
 
-void MapArea::keepUp(const std::function<void()>& show)
+void MapArea::observe(const std::function<void()>& show)
 {
     connect(&m_context.state, &MapState::changed, this, show);
     show();
@@ -111,7 +111,7 @@ QLayout* MapArea::makeTools()
             toolTipOf(action->iconText() + " (" + action->shortcut().toString() + "). " + help));
         connect(action, &QAction::triggered, this,
                 [this, tool] { m_context.state.change([&](Values& values) { values.tool = tool; }); });
-        keepUp([=, this] { action->setChecked(m_context.state->tool == tool); });
+        observe([=, this] { action->setChecked(m_context.state->tool == tool); });
     };
     add(Tool::Inspect, icons::inspect, "&Inspect", Qt::Key_I,
         "Click a cell to go to the step that expands it, or Ctrl-click to play until then. Drag the "
@@ -147,7 +147,7 @@ QLayout* MapArea::makeTools()
     cost->setPrefix("×");
     connect(cost, &QSpinBox::valueChanged, this,
             [this](int times) { m_context.state.change([&](Values& values) { values.cost = times; }); });
-    keepUp([=, this] {
+    observe([=, this] {
         brush->setVisible(m_context.state->tool >= Tool::Wall);
         cost->setVisible(m_context.state->tool == Tool::Cost);
     });
@@ -173,7 +173,7 @@ QAction* MapArea::makeLayersAction()
             m_context.state.change([&](Values& values) { values.layers.*isShown = isOn; });
         });
         action->setCheckable(true);
-        keepUp([this, action, isShown = member] { action->setChecked(m_context.state->layers.*isShown); });
+        observe([this, action, isShown = member] { action->setChecked(m_context.state->layers.*isShown); });
     }
     menu->addSeparator();
     auto* const group = new QActionGroup(this);
@@ -185,7 +185,7 @@ QAction* MapArea::makeLayersAction()
             });
         action->setCheckable(true);
         group->addAction(action);
-        keepUp([=, this] { action->setChecked(m_context.state->layers.field == field); });
+        observe([=, this] { action->setChecked(m_context.state->layers.field == field); });
     }
     return menu->menuAction();
 }
@@ -205,7 +205,7 @@ QLayout* MapArea::makeViewButtons()
     both->setCheckable(true);
     both->setToolTip(
         toolTipOf("Side by side (B). Show up to four runs under one cursor: choose Both, or pin a run."));
-    keepUp([=, this] { both->setChecked(m_context.state->isSideBySide); });
+    observe([=, this] { both->setChecked(m_context.state->isSideBySide); });
     refreshWith(m_context.session, both,
                 [=, this] { both->setEnabled(m_context.session.entries().size() > 1); });
     add(icons::zoomIn, "Zoom &In", {QKeySequence::ZoomIn, QKeySequence("Ctrl+=")},

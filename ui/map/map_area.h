@@ -33,7 +33,7 @@ private:
     void arrangeViews(int count);
 
     /// Calls `show` now and whenever the state changes.
-    void keepUp(const std::function<void()>& show);
+    void observe(const std::function<void()>& show);
 
     void resizeEvent(QResizeEvent* event) override;
 

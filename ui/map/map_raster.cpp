@@ -76,9 +76,9 @@ QRgb mix(QRgb under, QRgb over, int part, int whole)
 }
 
 /// How dear a cell is, from 0 to 256, between the cheapest and the dearest of a sample of them.
-class Dearness {
+class CostLevels {
 public:
-    explicit Dearness(std::span<const float> costs) : m_costs(costs)
+    explicit CostLevels(std::span<const float> costs) : m_costs(costs)
     {
         constexpr std::size_t mostSamples = 100'000;
         float highest = 0;
@@ -132,7 +132,7 @@ public:
     Rasteriser(const MapScene& scene, std::vector<Span> columns)
         : m_scene(scene),
           m_colours(coloursFor(scene)),
-          m_dearness(scene.showsTerrain() ? std::span(scene.map->costs) : std::span<const float>()),
+          m_costLevels(scene.showsTerrain() ? std::span(scene.map->costs) : std::span<const float>()),
           m_shading(scene.shading && scene.shading->valueAt ? &*scene.shading : nullptr),
           m_columns(std::move(columns)),
           m_firstColumn(m_columns.front().first),
@@ -175,7 +175,7 @@ private:
             colour = mix(colour, theme.history, countIn(tally, HistoryShift), cells - walls);
         if (m_scene.showsTerrain()) // Never wholly, so that the history shows on the dearest ground too.
             colour = mix(colour, theme.terrain,
-                         m_dearness.at(m_scene.map->size.indexOf({columns.first, rows.first})), 400);
+                         m_costLevels.at(m_scene.map->size.indexOf({columns.first, rows.first})), 400);
         if (m_scene.layers.frontier)
             colour = mix(colour, theme.frontier, frontier, std::max(columns.count(), rows.count()));
         if (m_shading && walls < cells) {
@@ -203,7 +203,7 @@ private:
 
     const MapScene& m_scene;
     Colours m_colours;
-    Dearness m_dearness;
+    CostLevels m_costLevels;
     const Shading* m_shading;
     std::vector<Span> m_columns;
     int m_firstColumn;

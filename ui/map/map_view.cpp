@@ -208,7 +208,7 @@ void MapView::zoomAbout(QPointF position, double factor)
     });
     Placement after = *placement();
     after.corner = position - (position - before->corner) * after.cellWidth / before->cellWidth;
-    aim(after);
+    moveCameraTo(after);
 }
 
 void MapView::zoom(double factor)
@@ -220,7 +220,7 @@ void MapView::pan(QPointF distance)
 {
     if (std::optional<Placement> moved = placement()) {
         moved->corner += distance;
-        aim(*moved);
+        moveCameraTo(*moved);
     }
 }
 
@@ -230,7 +230,7 @@ void MapView::reveal(Point cell)
         pan(mapArea().center() - positionOf(cell));
 }
 
-void MapView::aim(const Placement& placement)
+void MapView::moveCameraTo(const Placement& placement)
 {
     const QPointF inside = mapArea().center() - placement.corner;
     m_context.state.change([&](MapState::Values& state) {

@@ -55,7 +55,7 @@ private:
     void widenToPeers(Shading& shading);
     QRectF mapArea() const;
     Placement fitted(GridSize size) const;
-    void aim(const Placement& placement);
+    void moveCameraTo(const Placement& placement);
     void paintHeading(QPainter& painter) const;
     void paintPointers(QPainter& painter, const MapScene& scene, const Placement& placement);
 

@@ -107,7 +107,7 @@ private:
         headerItem()->setTextAlignment(columnCount() - 1, Qt::AlignLeft | Qt::AlignVCenter);
     }
 
-    void suitColumns(const NamedRuns& compared)
+    void updateColumns(const NamedRuns& compared)
     {
         QStringList headings{"Line"};
         for (const NamedRun& each : compared)
@@ -135,7 +135,7 @@ private:
     {
         NamedRuns compared = m_session.comparedSteps();
         std::erase_if(compared, [](const NamedRun& each) { return !each.run->lines(); });
-        suitColumns(compared);
+        updateColumns(compared);
 
         const LinePalette palette(pointersTo(compared));
         const std::vector<Row> rows = rowsAt(pointersTo(compared), m_session.cursor());

@@ -30,7 +30,7 @@ MarkList::MarkList(const Session& session, Player& player)
 
     const auto choose = [this, &player](QTreeWidgetItem* item) {
         const LineTimeline::Mark& mark = m_marks.at(m_list->indexOfTopLevelItem(item));
-        showKeptSearch(mark.isOom ? &mark : nullptr);
+        showDetail(mark.isOom ? &mark : nullptr);
         player.seek(mark.first);
     };
     connect(m_list, &QTreeWidget::itemClicked, this, choose);
@@ -64,11 +64,11 @@ void MarkList::refresh()
     }
     const auto lastOom =
         std::find_if(m_marks.rbegin(), m_marks.rend(), std::mem_fn(&LineTimeline::Mark::isOom));
-    showKeptSearch(lastOom == m_marks.rend() ? nullptr : &*lastOom);
+    showDetail(lastOom == m_marks.rend() ? nullptr : &*lastOom);
     emit countChanged(static_cast<int>(m_marks.size()));
 }
 
-void MarkList::showKeptSearch(const LineTimeline::Mark* mark)
+void MarkList::showDetail(const LineTimeline::Mark* mark)
 {
     m_detail->setVisible(mark != nullptr);
     if (!mark)

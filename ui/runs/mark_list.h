@@ -25,7 +25,7 @@ signals:
 
 private:
     void refresh();
-    void showKeptSearch(const LineTimeline::Mark* mark);
+    void showDetail(const LineTimeline::Mark* mark);
 
     const Session& m_session;
     QTreeWidget* m_list;

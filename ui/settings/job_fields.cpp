@@ -37,7 +37,7 @@ QComboBox* makeChoice(SettingsStore& settings, Enum Settings::*member, const QSt
     QObject::connect(box, &QComboBox::activated, box, [&settings, member](int index) {
         settings.change([=](Settings& all) { all.*member = static_cast<Enum>(index); });
     });
-    settings.keepUp(box, [=](const Settings& all) { box->setCurrentIndex(static_cast<int>(all.*member)); });
+    settings.observe(box, [=](const Settings& all) { box->setCurrentIndex(static_cast<int>(all.*member)); });
     return box;
 }
 
@@ -78,7 +78,7 @@ void addModelBox(QWidget* row, SettingsStore& settings, ActiveModel& model,
     };
     QObject::connect(&model, &ActiveModel::changed, box, show);
     show();
-    settings.keepUp(box, [box](const Settings& all) { box->setVisible(all.costs != Costs::Plain); });
+    settings.observe(box, [box](const Settings& all) { box->setVisible(all.costs != Costs::Plain); });
     QObject::connect(box, &QComboBox::activated, box, [box, &model, onChosen] {
         model.choose(static_cast<Source>(box->currentData().toInt()));
         onChosen();
@@ -120,7 +120,7 @@ public:
         connect(lineEdit(), &QLineEdit::editingFinished, this, &BudgetBox::apply);
         connect(&settings, &SettingsStore::collectingEdits, this,
                 [this](bool& areValid) { areValid &= apply(); });
-        settings.keepUp(this, [this](const Settings& all) {
+        settings.observe(this, [this](const Settings& all) {
             if (std::exchange(m_shownBudget, all.budget) != all.budget || currentText().isEmpty())
                 setEditText(all.budget ? textOf(formatBytes(*all.budget)) : budgetPresets.front());
         });

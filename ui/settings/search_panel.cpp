@@ -65,7 +65,7 @@ QWidget* makeSearchPanel(SettingsStore& settings, MapDocument& document, Notices
         "Also find the gradient of the L1 loss against a shortest path. Without it, no engine saves its "
         "steps.",
         [&settings](bool isOn) { settings.change([=](Settings& all) { all.backward = isOn; }); });
-    settings.keepUp(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
+    settings.observe(backward, [backward](const Settings& all) { backward->setChecked(all.backward); });
     return inColumn({ends.parentWidget(), formOf(true), new Fold("More options", {formOf(false), backward})});
 }
 

@@ -40,7 +40,7 @@ SettingsForm::SettingsForm(const std::vector<Setting>& settings, Notices& notice
 
 void SettingsForm::bind(SettingsStore& store, SettingValues& (*place)(Settings&))
 {
-    store.keepUp(this, [this, place](Settings settings) { setValues(place(settings)); });
+    store.observe(this, [this, place](Settings settings) { setValues(place(settings)); });
     connect(this, &SettingsForm::edited, &store, [&store, place](const SettingValues& values) {
         store.change([&](Settings& settings) { place(settings) = values; });
     });

@@ -27,7 +27,7 @@ QLineEdit* makePathLine(SettingsStore& settings, const QString& unsetText, std::
     QObject::connect(line, &QLineEdit::textChanged, line, [&settings, path](const QString& text) {
         settings.change([&](Settings& all) { all.training.*path = toPath(text).string(); });
     });
-    settings.keepUp(line, [=](const Settings& all) {
+    settings.observe(line, [=](const Settings& all) {
         if (toPath(line->text()).string() != all.training.*path)
             line->setText(fromPath(all.training.*path));
     });
@@ -38,7 +38,7 @@ QWidget* makePaths(QWidget* panel, SettingsStore& settings)
 {
     QLineEdit* const data = makePathLine(settings, "The example's maps", &TrainingChoices::data);
     QLineEdit* const folder = makePathLine(settings, {}, &TrainingChoices::folder);
-    settings.keepUp(folder, [folder](const Settings& all) {
+    settings.observe(folder, [folder](const Settings& all) {
         const std::filesystem::path out = all.training.outFolder();
         folder->setPlaceholderText(
             out.empty() ? "Nothing is saved" : QString("%1, beside the data").arg(fromPath(out.filename())));
@@ -109,7 +109,7 @@ QWidget* makeTrainingPanel(SettingsStore& settings, const MapDocument& document,
     // What is folded away must not act unseen.
     auto* const chosen = withRole("muted", makeNote());
     chosen->setParent(panel);
-    settings.keepUp(chosen, [chosen](const Settings& all) {
+    settings.observe(chosen, [chosen](const Settings& all) {
         QStringList parts;
         for (const auto& [table, values] :
              {std::pair{&trainingSettings().settings(), &all.training.values},

@@ -34,7 +34,7 @@ void Panel::setHasContent(bool hasContent)
         showIfWanted();
 }
 
-void Panel::suitTitle(bool isLocked, bool hasTab)
+void Panel::updateTitleBar(bool isLocked, bool hasTab)
 {
     QWidget* const title = !isLocked || isFloating()   ? nullptr
                            : hasTab || !m_needsHeading ? m_noHeading
@@ -72,8 +72,8 @@ Panel* PanelArea::add(const QString& title, QWidget* content, bool needsHeading)
 {
     auto* const panel = new Panel(title, content, needsHeading);
     panel->setParent(this);
-    connect(panel, &Panel::appeared, this, &PanelArea::settle, Qt::QueuedConnection);
-    connect(panel, &Panel::dockLocationChanged, this, &PanelArea::settle, Qt::QueuedConnection);
+    connect(panel, &Panel::appeared, this, &PanelArea::applyTitlesAndSizes, Qt::QueuedConnection);
+    connect(panel, &Panel::dockLocationChanged, this, &PanelArea::applyTitlesAndSizes, Qt::QueuedConnection);
     m_panels << panel;
     return panel;
 }
@@ -81,7 +81,7 @@ Panel* PanelArea::add(const QString& title, QWidget* content, bool needsHeading)
 void PanelArea::setLocked(bool isLocked)
 {
     m_isLocked = isLocked;
-    settle();
+    applyTitlesAndSizes();
 }
 
 void PanelArea::arrangeBy(std::function<void()> place)
@@ -126,11 +126,12 @@ void PanelArea::restoreLayout(const QByteArray& layout)
 
 void PanelArea::showEvent(QShowEvent* /*event*/)
 {
-    QMetaObject::invokeMethod(this, m_wasShown ? &PanelArea::settle : &PanelArea::appearFirst,
+    QMetaObject::invokeMethod(this,
+                              m_wasShown ? &PanelArea::applyTitlesAndSizes : &PanelArea::restoreOnFirstShow,
                               Qt::QueuedConnection);
 }
 
-void PanelArea::appearFirst()
+void PanelArea::restoreOnFirstShow()
 {
     if (!std::exchange(m_wasShown, true) && !m_storedLayout.isEmpty()) {
         withAllPanelsFilled([this] {
@@ -139,7 +140,7 @@ void PanelArea::appearFirst()
                 panel->m_switch->setChecked(!panel->isHidden());
         });
     }
-    settle();
+    applyTitlesAndSizes();
 }
 
 void PanelArea::withAllPanelsFilled(const std::function<void()>& work)
@@ -151,11 +152,11 @@ void PanelArea::withAllPanelsFilled(const std::function<void()>& work)
         panel->showIfWanted();
 }
 
-void PanelArea::settle()
+void PanelArea::applyTitlesAndSizes()
 {
     for (Panel* panel : m_panels) {
         const QList<QDockWidget*> others = tabifiedDockWidgets(panel);
-        panel->suitTitle(m_isLocked, !std::ranges::all_of(others, &QWidget::isHidden));
+        panel->updateTitleBar(m_isLocked, !std::ranges::all_of(others, &QWidget::isHidden));
     }
     for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
         tabs->setAccessibleName("Panels");

@@ -18,7 +18,7 @@ public:
 
     /// Locked, it has a plain heading, or none if its tab names it. Otherwise it can be moved, floated and
     /// closed.
-    void suitTitle(bool isLocked, bool hasTab);
+    void updateTitleBar(bool isLocked, bool hasTab);
 
 signals:
     void appeared();
@@ -77,8 +77,8 @@ private:
 
     /// Qt's record of a layout cannot tell a panel that is closed from one that is empty.
     void withAllPanelsFilled(const std::function<void()>& work);
-    void appearFirst();
-    void settle();
+    void restoreOnFirstShow();
+    void applyTitlesAndSizes();
 
     QList<Panel*> m_panels;
     std::function<void()> m_place;

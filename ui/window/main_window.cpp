@@ -172,7 +172,7 @@ void MainWindow::makeMenus()
         makeAction(this, "&Reset the Layout", {}, [this] { screenInFront().panels().resetLayout(); }),
         makeThemeMenu()->menuAction()};
 
-    const auto suitScreen = [=, this] {
+    const auto fillMenusForScreen = [=, this] {
         const Screen& screen = screenInFront();
         const QList<QAction*>& tools = screen.maps().toolActions();
         const QList<QAction*> separator{nullptr};
@@ -184,8 +184,8 @@ void MainWindow::makeMenus()
         for (const Panel* panel : screen.panels().panels())
             panels->addAction(panel->switchAction());
     };
-    connect(&m_workbench.mode, &ModeSwitch::changed, this, suitScreen);
-    suitScreen();
+    connect(&m_workbench.mode, &ModeSwitch::changed, this, fillMenusForScreen);
+    fillMenusForScreen();
 }
 
 QMenu* MainWindow::makeThemeMenu()
@@ -209,7 +209,7 @@ void MainWindow::bringScreenToFront()
 {
     m_modeActions.at(static_cast<int>(m_workbench.mode.get()))->setChecked(true);
     m_stack->setCurrentWidget(&screenInFront());
-    screenInFront().adopt(m_errors);
+    screenInFront().insertErrorBar(m_errors);
     screenInFront().maps().focusMap();
 }
 

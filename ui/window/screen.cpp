@@ -110,7 +110,7 @@ QList<QAction*> Screen::makePinActions()
     return {pin, unpin, next};
 }
 
-void Screen::adopt(QWidget* notices)
+void Screen::insertErrorBar(QWidget* notices)
 {
     const bool isShown = !notices->isHidden();
     static_cast<QVBoxLayout*>(layout())->insertWidget(1, notices);

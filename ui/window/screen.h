@@ -43,7 +43,7 @@ public:
     const QList<QAction*>& runActions() const { return m_runActions; }
 
     /// Takes the window's bar of errors in under its header.
-    void adopt(QWidget* notices);
+    void insertErrorBar(QWidget* notices);
 
     /// For a screen of the program's own jobs. Any other must bring its own plot.
     CommonPanels addCommonPanels();

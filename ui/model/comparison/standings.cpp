@@ -168,7 +168,7 @@ double excessAt(const Comparison& comparison, int planner, ProblemPlace place)
                : 100 * (valueOf(attempt.answer.cost ? scores::costRatio : scores::lengthRatio, attempt) - 1);
 }
 
-std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, Failing failing,
+std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, WorstBy worstBy,
                                         std::size_t most)
 {
     std::vector<ProblemPlace> places;
@@ -178,7 +178,7 @@ std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planne
     }
     const auto rankOf = [&](ProblemPlace place) {
         const double steps = comparison.planners[planner].answers[place.map][place.task].steps;
-        return std::tuple(failing == Failing::Path ? -excessAt(comparison, planner, place) : 0, -steps,
+        return std::tuple(worstBy == WorstBy::Path ? -excessAt(comparison, planner, place) : 0, -steps,
                           place.map, place.task);
     };
     std::ranges::sort(places, {}, rankOf);

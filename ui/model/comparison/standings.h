@@ -46,12 +46,12 @@ struct ProblemPlace {
     friend bool operator==(const ProblemPlace&, const ProblemPlace&) = default;
 };
 
-enum class Failing : std::uint8_t { Steps, Path };
+enum class WorstBy : std::uint8_t { Steps, Path };
 
 /// As excessOf() measures it.
 double excessAt(const Comparison& comparison, int planner, ProblemPlace place);
 /// The worst first, and only a few of each map.
-std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, Failing failing,
+std::vector<ProblemPlace> worstProblems(const Comparison& comparison, int planner, WorstBy worstBy,
                                         std::size_t most);
 
 } // namespace astarscope::ui

@@ -35,7 +35,7 @@ public:
         emit changed();
     }
 
-    void suit(const OccupancyMap& map)
+    void adaptTo(const OccupancyMap& map)
     {
         const bool isPicture = map.picture != nullptr;
         if (std::exchange(m_isOnPicture, isPicture) != isPicture)

@@ -58,16 +58,16 @@ void Inspector::setSubject(std::shared_ptr<const NamedModel> model, Problem prob
         m_finding.reset(); // After a mere edit, the old one stays until the new one is there.
     m_model = std::move(model);
     m_problem = std::move(problem);
-    look();
+    restart();
 }
 
 void Inspector::setRequest(const Request& request)
 {
     if (std::exchange(m_request, request) != request)
-        look();
+        restart();
 }
 
-void Inspector::look()
+void Inspector::restart()
 {
     if (m_request.target == Target::Nothing || !m_problem.map) {
         m_tasks.abandon();

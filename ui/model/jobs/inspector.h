@@ -47,7 +47,7 @@ signals:
     void changed();
 
 private:
-    void look();
+    void restart();
 
     std::shared_ptr<const NamedModel> m_model;
     Problem m_problem;

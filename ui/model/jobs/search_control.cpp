@@ -20,7 +20,7 @@ SearchControl::SearchControl(MapDocument& document, SettingsStore& settings, Act
             run();
     });
     connect(&document, &MapDocument::opened, this, [this](bool isSameFile) {
-        m_model.suit(*m_document.problem().map);
+        m_model.adaptTo(*m_document.problem().map);
         search(isSameFile ? Session::Start::AtEnd : Session::Start::AtBeginning);
     });
     connect(&settings, &SettingsStore::changed, this, &SearchControl::forecastNext);
@@ -145,7 +145,7 @@ void SearchControl::warnOfModel()
 /// A drag makes edits faster than searches end. Each search gets a moment to show, and none piles up.
 void SearchControl::followEdits()
 {
-    if (tasks().hasStragglers() || (tasks().isBusy() && !m_sinceSearch.hasExpired(80)))
+    if (tasks().hasAbandonedTasks() || (tasks().isBusy() && !m_sinceSearch.hasExpired(80)))
         m_editTimer.start(5);
     else if (m_showsDocument)
         search(Session::Start::InPlace);

@@ -34,7 +34,7 @@ void SettingsStore::change(const std::function<void(Settings&)>& edit)
     set(settings);
 }
 
-void SettingsStore::keepUp(QObject* view, const std::function<void(const Settings&)>& show) const
+void SettingsStore::observe(QObject* view, const std::function<void(const Settings&)>& show) const
 {
     connect(this, &SettingsStore::changed, view, [this, show] { show(m_settings); });
     show(m_settings);

@@ -15,7 +15,7 @@ public:
     void set(const Settings& settings);
     void change(const std::function<void(Settings&)>& edit);
     /// Calls `show` now, and after each change for as long as the view lives.
-    void keepUp(QObject* view, const std::function<void(const Settings&)>& show) const;
+    void observe(QObject* view, const std::function<void(const Settings&)>& show) const;
 
     void enterExample(Settings example);
     void leaveExample();

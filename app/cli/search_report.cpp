@@ -1,6 +1,5 @@
 #include "app/cli/search_report.h"
 
-#include "app/cli/common_steps.h"
 #include "app/cli/forecast_report.h"
 #include "core/base/text.h"
 #include "core/maps/shortest_path.h"

@@ -9,7 +9,6 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text_box.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>

@@ -5,7 +5,6 @@
 #include "ui/model/comparison/standings.h"
 #include "ui/widgets/forms.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QRegularExpression>

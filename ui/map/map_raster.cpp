@@ -1,7 +1,6 @@
 #include "ui/map/map_raster.h"
 
 #include "core/base/vectorised.h"
-#include "ui/widgets/colours.h"
 
 #include <QPainter>
 

@@ -1,6 +1,5 @@
 #include "ui/map/map_view.h"
 
-#include "ui/common/wording.h"
 #include "ui/map/cell_card.h"
 #include "ui/map/map_legend.h"
 #include "ui/model/inputs/map_document.h"

@@ -3,8 +3,6 @@
 #include "ui/plot/curve_shaping.h"
 #include "ui/plot/label_placer.h"
 
-#include <cmath>
-
 namespace astarscope::ui {
 namespace {
 

@@ -19,7 +19,6 @@ public:
     };
 
     void setBars(std::vector<Bar> bars);
-    const std::vector<Bar>& bars() const { return m_bars; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

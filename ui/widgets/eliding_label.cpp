@@ -4,8 +4,7 @@
 
 namespace astarscope::ui {
 
-ElidingLabel::ElidingLabel(QPalette::ColorRole ink, Qt::Alignment alignment)
-    : m_ink(ink), m_alignment(alignment)
+ElidingLabel::ElidingLabel(QPalette::ColorRole ink) : m_ink(ink)
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Minimum);
 }
@@ -22,7 +21,7 @@ void ElidingLabel::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.setPen(palette().color(m_ink));
-    painter.drawText(rect(), m_alignment | Qt::AlignVCenter,
+    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignVCenter,
                      fontMetrics().elidedText(m_text, Qt::ElideRight, width()));
 }
 

@@ -11,7 +11,7 @@ class ElidingLabel : public QWidget {
     Q_PROPERTY(QString text READ text)
 
 public:
-    explicit ElidingLabel(QPalette::ColorRole ink = QPalette::Text, Qt::Alignment alignment = Qt::AlignLeft);
+    explicit ElidingLabel(QPalette::ColorRole ink = QPalette::Text);
 
     const QString& text() const { return m_text; }
     void setText(const QString& text);
@@ -24,7 +24,6 @@ protected:
 private:
     QString m_text;
     QPalette::ColorRole m_ink;
-    Qt::Alignment m_alignment;
 };
 
 } // namespace astarscope::ui

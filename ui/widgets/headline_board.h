@@ -4,7 +4,6 @@
 
 #include <QWidget>
 
-#include <functional>
 #include <optional>
 
 namespace astarscope::ui {

@@ -7,7 +7,6 @@
 #include "ui/plot/views/step_panel.h"
 #include "ui/plot/views/step_plot.h"
 #include "ui/runs/event_list.h"
-#include "ui/runs/transport_bar.h"
 #include "ui/settings/settings_panels.h"
 #include "ui/widgets/eliding_label.h"
 #include "ui/widgets/forms.h"

@@ -29,9 +29,7 @@ void DeviceWatch::identify(const std::string& request)
             emit changed();
         });
         const ChosenDevice chosen = chooseDevice(request);
-        Device& device = *chosen.device;
-        link.post([this, choice = Choice{device.info(), chosen.reason, defaultBudget(device),
-                                         device.memory().available}] {
+        link.post([this, choice = Choice{chosen.device->info(), chosen.reason}] {
             m_choice = choice;
             emit changed();
         });

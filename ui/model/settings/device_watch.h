@@ -15,8 +15,6 @@ public:
     struct Choice {
         DeviceInfo info;
         std::string reason;
-        std::int64_t defaultBudget = 0;
-        std::int64_t available = 0;
     };
 
     void identify(const std::string& request);

@@ -1,5 +1,3 @@
-#include "ui/common/wording.h"
-#include "ui/plot/charts/chart_parts.h"
 #include "ui/plot/charts/epoch_series.h"
 
 namespace astarscope::ui {

@@ -179,8 +179,8 @@ private:
             moves->setCurrentIndex(choices.moves ? static_cast<int>(*choices.moves) + 1 : 0);
             reading->setValues(choices.reading);
             reading->setVisible(choices.hasSplits());
-            if (choices.moves ||
-                (!choices.reading.empty() && choices.hasSplits())) // They must not act unseen.
+            // What is chosen must not act unseen.
+            if (choices.moves || (!choices.reading.empty() && choices.hasSplits()))
                 fold->setOpen(true);
         });
         return fold;

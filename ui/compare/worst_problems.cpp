@@ -101,8 +101,8 @@ private:
             for (int column = 0; column < m_list->columnCount(); ++column)
                 item->setToolTip(column, tip);
         }
-        if (!m_control
-                 .isFromRows()) // Their maps may not be at hand, which is no error until one is asked for.
+        // Their maps may not be at hand, which is no error until one is asked for.
+        if (!m_control.isFromRows())
             m_list->setCurrentItem(m_list->topLevelItem(0));
     }
 

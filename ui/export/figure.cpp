@@ -21,8 +21,8 @@ QFont fontOf(const FigureOptions& options)
 {
     QFont font("Helvetica"); // As journals ask; the system has a face like it.
     font.setStyleHint(QFont::SansSerif);
-    font.setHintingPreference(
-        QFont::PreferNoHinting); // Or text would be wider at one resolution than at another.
+    // Hinted text would be wider at one resolution than at another.
+    font.setHintingPreference(QFont::PreferNoHinting);
     font.setPixelSize(qRound(options.fontSizePt.value_or(options.widthMm < 120 ? 7.2 : 8) * unitsPerPoint));
     return font;
 }

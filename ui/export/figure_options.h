@@ -20,8 +20,8 @@ std::vector<std::string> plotNames();
 double parseLimit(const std::string& text);
 
 struct FigureOptions {
-    std::string
-        plot; ///< If empty: the map for a GIF, lines for a profile, epochs for training, and otherwise steps.
+    /// If empty: the map for a GIF, lines for a profile, epochs for training, and otherwise steps.
+    std::string plot;
     std::string title;
     std::set<std::string> series; ///< Empty for the usual ones. A chart with none of them is left out.
     double widthMm = 183;

@@ -129,24 +129,24 @@ QLayout* MapArea::makeTools()
             m_toolActions.front()->trigger();
     });
 
-    const auto makeNumber = [this](const QString& name, const QString& help, int lowest, int value) {
+    const auto makeNumber = [this](const QString& name, const QString& help, int lowest,
+                                   int Values::*member) {
         auto* const box = new QSpinBox(this);
         box->setRange(lowest, 99);
-        box->setValue(value);
+        box->setValue(m_context.state.get().*member);
         box->setButtonSymbols(QSpinBox::NoButtons);
         box->setAlignment(Qt::AlignCenter);
         box->setFixedWidth(fontMetrics().horizontalAdvance("×99") + 14);
         describeField(box, name, help);
+        connect(box, &QSpinBox::valueChanged, this, [this, member](int value) {
+            m_context.state.change([&](Values& values) { values.*member = value; });
+        });
         return box;
     };
-    QSpinBox* const brush = makeNumber("Brush", "The brush's width in cells.", 1, m_context.state->brush);
-    connect(brush, &QSpinBox::valueChanged, this,
-            [this](int width) { m_context.state.change([&](Values& values) { values.brush = width; }); });
-    QSpinBox* const cost = makeNumber("Painted cost", "What a painted cell costs; a free one costs 1.", 2,
-                                      m_context.state->cost);
+    QSpinBox* const brush = makeNumber("Brush", "The brush's width in cells.", 1, &Values::brush);
+    QSpinBox* const cost =
+        makeNumber("Painted cost", "What a painted cell costs; a free one costs 1.", 2, &Values::cost);
     cost->setPrefix("×");
-    connect(cost, &QSpinBox::valueChanged, this,
-            [this](int times) { m_context.state.change([&](Values& values) { values.cost = times; }); });
     observe([=, this] {
         brush->setVisible(m_context.state->tool >= Tool::Wall);
         cost->setVisible(m_context.state->tool == Tool::Cost);

@@ -37,6 +37,7 @@ public:
         std::optional<Camera> camera; ///< Unset while the whole map is fitted in.
     };
 
+    const Values& get() const { return m_values; }
     const Values* operator->() const { return &m_values; }
 
     template <class Change>

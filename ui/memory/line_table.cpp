@@ -158,7 +158,7 @@ private:
             item.setText(column++, textOf(describe(place)));
             for (const auto& [bytes, perStep] : std::span(figures).first(compared.size())) {
                 item.setText(column++, bytes > 0 ? textOf(formatBytes(bytes)) : QString());
-                item.setText(column++, perStep > 0 ? signedBytes(static_cast<double>(perStep)) : QString());
+                item.setText(column++, perStep > 0 ? signedBytes(perStep) : QString());
             }
             item.setText(column, place.file.empty() || place.source.empty() ? QString()
                                                                             : indent + textOf(place.source));

@@ -11,8 +11,8 @@ struct Axis {
     double first = 0; ///< Above 0 if it is logarithmic.
     double last = 1;
     bool isLogarithmic = false;
-    std::optional<double>
-        breakAt; ///< The values up to it take half of the length, and the rest the other half.
+    /// The values up to it take half of the length, and the rest the other half.
+    std::optional<double> breakAt;
     QString title;
     QString unitName;
     double unit = 1; ///< The values that make one unit on the tick labels.

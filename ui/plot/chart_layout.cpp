@@ -39,6 +39,8 @@ public:
 private:
     QSizeF sizeOf(const QString& text) const { return sizeOfText(text, m_look.font); }
 
+    QRgb inkOfAxes() const { return m_look.isCompact ? m_look.colours->muted : m_look.colours->text; }
+
     void addText(const QString& text, QPointF corner, QRgb colour)
     {
         m_layout.texts.push_back({text, {corner, sizeOf(text)}, colour});
@@ -74,7 +76,7 @@ private:
                 {m_look.isCompact ? width - m_line - titleWidth
                                   : left + (m_layout.frame.width() - titleWidth) / 2,
                  titleTop},
-                m_look.isCompact ? m_look.colours->muted : m_look.colours->text);
+                inkOfAxes());
         placeValueTitle(belowTicks);
         placeTicks(yTicks, Qt::Vertical);
         placeTicks(
@@ -119,10 +121,7 @@ private:
         const double length = sizeOf(title).width();
         const double top =
             std::max(1.0, std::min(QRectF(m_layout.frame).center().y() - length / 2, bottom - length - 1));
-        m_layout.texts.push_back({title,
-                                  {margin, top, m_line, length},
-                                  m_look.isCompact ? m_look.colours->muted : m_look.colours->text,
-                                  true});
+        m_layout.texts.push_back({title, {margin, top, m_line, length}, inkOfAxes(), true});
     }
 
     /// A tick goes where its label would crowd the one before, or leave the picture.
@@ -143,8 +142,7 @@ private:
                 continue;
             previous = rect.adjusted(0, -1, m_line / 2, 0);
             (isAcross ? m_layout.xTicks : m_layout.yTicks).push_back(tick.fraction);
-            m_layout.texts.push_back(
-                {tick.label, rect, m_look.isCompact ? m_look.colours->muted : m_look.colours->text});
+            m_layout.texts.push_back({tick.label, rect, inkOfAxes()});
         }
     }
 

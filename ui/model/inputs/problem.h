@@ -14,8 +14,8 @@ struct Problem {
     std::string name;
     std::shared_ptr<const OccupancyMap> map;
     Endpoints endpoints;
-    std::shared_ptr<const std::vector<std::int32_t>>
-        demonstration;                                   ///< The cells of a path to imitate, or null.
+    /// The cells of a path to imitate, or null.
+    std::shared_ptr<const std::vector<std::int32_t>> demonstration;
     std::shared_ptr<const std::vector<float>> heuristic; ///< From a file, or null.
 
     /// None once an end has been moved off them.

@@ -72,8 +72,7 @@ void addPath(Headline& headline, const SearchReplay& search)
 
 KeyFigure growthOf(std::int64_t bytes, const QString& period)
 {
-    return bytes > 0 ? KeyFigure{signedBytes(static_cast<double>(bytes)), period}
-                     : KeyFigure{"flat", "memory"};
+    return bytes > 0 ? KeyFigure{signedBytes(bytes), period} : KeyFigure{"flat", "memory"};
 }
 
 Headline headlineOfSearch(const Run& run, const Runs& others, std::int32_t position, bool isActive)

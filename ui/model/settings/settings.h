@@ -32,8 +32,8 @@ inline std::vector<Engine> eachOf(Engines engines)
 struct TrainingChoices {
     std::string data;   ///< Empty for the example's maps.
     std::string folder; ///< Empty for one beside the data.
-    SettingValues
-        values; ///< Those of trainingSettings() that differ from their defaults, but for the engine.
+    /// Those of trainingSettings() that differ from their defaults, but for the engine.
+    SettingValues values;
     SettingValues reading; ///< Likewise of readingSettings().
 
     /// Empty only for the example's maps, whose training need not be kept.

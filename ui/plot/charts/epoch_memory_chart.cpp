@@ -13,7 +13,7 @@ using Mark = Stroke::Mark;
 QString growthOf(const Run& run)
 {
     const std::optional<std::int64_t> retained = retainedPerEpoch(run);
-    return retained ? '\n' + signedBytes(static_cast<double>(*retained)) + " an epoch" : QString();
+    return retained ? '\n' + signedBytes(*retained) + " an epoch" : QString();
 }
 
 /// A mark for each epoch in which memory ran out. Words go with the one that ended the run, and the first

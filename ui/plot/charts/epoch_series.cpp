@@ -27,8 +27,8 @@ Label labelOf(const Chart& chart, const ChartRequest& request, const NamedRun& r
     const QString what = line.name + ' ' + figure;
     const QPolygonF anchors = anchorsAlong(chart, curve.points);
     constexpr Qt::Alignment side = Qt::AlignTop | Qt::AlignLeft;
-    if (request.runs.size() ==
-        1) // Its figure is the last epoch's, so it must stand there. The legend has its name already.
+    // Its figure is the last epoch's, so it must stand there. The legend has its name already.
+    if (request.runs.size() == 1)
         return {{what, what.section('\n', 0, 0), line.name},
                 anchors.first(1),
                 curve.stroke.colour,

@@ -197,9 +197,8 @@ private:
         const QString name = nameIn(m_request, profile);
         const QString peak = name + textOf(timeline.along == Along::Batches ? ": up to " : ": peak ",
                                            formatBytes(std::llround(top.y())));
-        const QString growth = timeline.perStep() > 0
-                                   ? '\n' + signedBytes(static_cast<double>(timeline.perStep())) + " a step"
-                                   : "";
+        const QString growth =
+            timeline.perStep() > 0 ? '\n' + signedBytes(timeline.perStep()) + " a step" : "";
         m_chart.labels.push_back({{peak + growth, peak, name},
                                   QPolygonF{top} + anchorsAlong(m_chart, total.points, total.isStepped),
                                   total.stroke.colour,

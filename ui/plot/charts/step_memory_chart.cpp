@@ -134,8 +134,7 @@ private:
     {
         const Run& run = track.run;
         const std::int64_t perStep = track.forecast ? track.forecast->bytesPerStep : 0;
-        const QString growth =
-            perStep > 0 ? '\n' + signedBytes(static_cast<double>(perStep)) + " a step" : QString();
+        const QString growth = perStep > 0 ? '\n' + signedBytes(perStep) + " a step" : QString();
         if (run.oom() && track.end == run.lastPosition() && m_chart.x.contains(oomPlaceOf(run).x()) &&
             m_chart.y.contains(oomPlaceOf(run).y())) {
             const QString where = track.end == 0 ? "before step 1" : "at " + describePosition(run, track.end);
@@ -228,7 +227,7 @@ private:
         if (line.isEmpty() || m_chart.x.fractionOf(line.back().x()) < 0.04) // It would hide in the axis.
             return;
         const Stroke stroke{m_theme.muted, 0.7, Qt::DotLine};
-        const QString slope = signedBytes(static_cast<double>(perStep)) + " a step";
+        const QString slope = signedBytes(perStep) + " a step";
         m_chart.curves.push_back({line, stroke});
         // In a narrow chart, a label at the top could be taken for that of a cross on the budget.
         const qsizetype firstAnchor = m_request.look.size.width() < 500 ? 1 : 0;

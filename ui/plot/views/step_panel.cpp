@@ -59,8 +59,8 @@ public:
 private:
     void resizeEvent(QResizeEvent* /*event*/) override
     {
-        const bool isNarrow =
-            width() < 34 * fontMetrics().height(); // The switches would crowd the readout out.
+        // In a narrow panel the switches would crowd the readout out.
+        const bool isNarrow = width() < 34 * fontMetrics().height();
         m_heading->setDirection(isNarrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     }
 

@@ -170,10 +170,10 @@ void StepPlot::zoomAbout(double position, double factor)
     const Axis whole =
         stepAxisOf(m_session.runs(), {m_scales.logSteps, m_scales.logMemory}, m_session.isLive());
     Axis shown = axis();
+    // The zoom goes into one side of the break.
     if (const std::optional<double> breakAt = std::exchange(shown.breakAt, std::nullopt);
         breakAt && factor > 1)
-        (position <= *breakAt ? shown.last : shown.first) =
-            *breakAt; // The zoom goes into one side of the break.
+        (position <= *breakAt ? shown.last : shown.first) = *breakAt;
     const double pivot = std::clamp(shown.fractionOf(position), 0.0, 1.0);
     const double first = std::max(whole.first, shown.at(pivot - pivot / factor));
     const double last = std::min(whole.last, shown.at(pivot + (1 - pivot) / factor));

@@ -65,8 +65,8 @@ private:
     PlotScales m_scales;
     bool m_isFollowing = true;
     bool m_isFrozenWhole = false; ///< It was not zoomed when it stopped following.
-    std::tuple<std::int64_t, std::int32_t, int>
-        m_drawn; ///< The session's revision, how far it was uncovered, and its focus.
+    /// The session's revision, how far it was uncovered, and its focus.
+    std::tuple<std::int64_t, std::int32_t, int> m_drawn;
     Gesture m_gesture = Gesture::None;
     double m_pressedX = 0;
     std::optional<std::int32_t> m_hovered;

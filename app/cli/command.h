@@ -29,16 +29,18 @@ class Options {
 public:
     using Take = std::function<void(const std::string&)>;
 
+    enum class Commas { Keep, Separate }; ///< Whether they part several values in one argument.
+
     explicit Options(CLI::App& command) : m_command(command) {}
 
     /// `take` throws InputError for a bad value.
-    void add(const std::string& name, const std::string& form, const Take& take, const std::string& help);
-    /// It may be given any number of times, and with `hasCommas` take several values at a time.
-    void addEach(const std::string& name, const std::string& form, const Take& take, const std::string& help,
-                 bool hasCommas = false);
-    void addChoice(const std::string& name, const std::vector<std::string>& choices, const Take& take,
-                   const std::string& help);
-    void addFlag(const std::string& name, const std::function<void()>& set, const std::string& help);
+    void add(const std::string& name, const std::string& form, const std::string& help, const Take& take);
+    /// It may be given any number of times.
+    void addEach(const std::string& name, const std::string& form, Commas commas, const std::string& help,
+                 const Take& take);
+    void addChoice(const std::string& name, const std::vector<std::string>& choices, const std::string& help,
+                   const Take& take);
+    void addFlag(const std::string& name, const std::string& help, const std::function<void()>& set);
 
     /// An option for each of the settings, or for those that are named.
     void addSettings(const std::vector<Setting>& settings,
@@ -58,39 +60,33 @@ public:
 
     void flag(const std::string& name, bool& value, const std::string& help)
     {
-        addFlag(
-            name, [&value] { value = true; }, help);
+        addFlag(name, help, [&value] { value = true; });
     }
 
     void text(const std::string& name, const std::string& form, auto& value, const std::string& help)
     {
-        add(
-            name, form, [&value](const std::string& text) { value = text; }, help);
+        add(name, form, help, [&value](const std::string& text) { value = text; });
     }
 
     void texts(const std::string& name, const std::string& form, std::vector<std::string>& values,
                const std::string& help)
     {
-        addEach(
-            name, form, [&values](const std::string& text) { values.push_back(text); }, help);
+        addEach(name, form, Commas::Keep, help,
+                [&values](const std::string& text) { values.push_back(text); });
     }
 
     void real(const std::string& name, const std::string& form, auto& value, const std::string& help)
     {
-        add(
-            name, form, [name, &value](const std::string& text) { value = realIn(name, text); }, help);
+        add(name, form, help, [name, &value](const std::string& text) { value = realIn(name, text); });
     }
 
     template <class Integer>
     void integer(const std::string& name, auto& value, Integer lowest, Integer highest,
                  const std::string& help)
     {
-        add(
-            name, "N",
-            [=, &value](const std::string& text) {
-                value = static_cast<Integer>(integerIn(name, text, lowest, highest));
-            },
-            help);
+        add(name, "N", help, [=, &value](const std::string& text) {
+            value = static_cast<Integer>(integerIn(name, text, lowest, highest));
+        });
     }
 
     template <class Value>
@@ -98,9 +94,8 @@ public:
     {
         using Enum = typename decltype(std::optional(value))::value_type;
         const auto names = enumNames(Enum{});
-        addChoice(
-            name, {names.begin(), names.end()},
-            [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); }, help);
+        addChoice(name, {names.begin(), names.end()}, help,
+                  [&value](const std::string& text) { value = enumNamed<Enum>(text).value(); });
     }
 
     /// Only those that are given end up in `values`.

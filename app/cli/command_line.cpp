@@ -41,15 +41,15 @@ ExitCode runCommandLine(int argc, const char* const* argv)
     return std::ranges::find(commands, program.get_subcommands().front()->get_name(), &Command::name)->run();
 }
 
-void Options::add(const std::string& name, const std::string& form, const Take& take, const std::string& help)
+void Options::add(const std::string& name, const std::string& form, const std::string& help, const Take& take)
 {
     m_command.add_option_function<std::string>(name, take, help)
         ->type_name(form)
         ->required(!name.starts_with('-'));
 }
 
-void Options::addEach(const std::string& name, const std::string& form, const Take& take,
-                      const std::string& help, bool hasCommas)
+void Options::addEach(const std::string& name, const std::string& form, Commas commas,
+                      const std::string& help, const Take& take)
 {
     const bool isPositional = !name.starts_with('-');
     const auto takeAll = [take](const std::vector<std::string>& values) {
@@ -59,17 +59,17 @@ void Options::addEach(const std::string& name, const std::string& form, const Ta
         ->type_name(form)
         ->required(isPositional)
         ->allow_extra_args(isPositional)
-        ->delimiter(hasCommas ? ',' : '\0');
+        ->delimiter(commas == Commas::Separate ? ',' : '\0');
 }
 
-void Options::addChoice(const std::string& name, const std::vector<std::string>& choices, const Take& take,
-                        const std::string& help)
+void Options::addChoice(const std::string& name, const std::vector<std::string>& choices,
+                        const std::string& help, const Take& take)
 {
-    add(name, "NAME", take, help);
+    add(name, "NAME", help, take);
     m_command.get_option(name)->check(CLI::IsMember(choices));
 }
 
-void Options::addFlag(const std::string& name, const std::function<void()>& set, const std::string& help)
+void Options::addFlag(const std::string& name, const std::string& help, const std::function<void()>& set)
 {
     m_command.add_flag_callback(name, set, help);
 }
@@ -88,11 +88,10 @@ void Options::addSettings(const std::vector<Setting>& settings,
         const std::array<std::string, 6> forms{
             "", "N", "R", "NAME:{" + joined(setting.choices, ",") + "}", "WxH", "NAME"};
         if (setting.kind == SettingKind::Switch)
-            addFlag(
-                "--" + setting.key, [set] { set("true"); }, setting.help);
+            addFlag("--" + setting.key, setting.help, [set] { set("true"); });
         else
-            add("--" + setting.key, forms.at(static_cast<std::size_t>(setting.kind)), set,
-                concat(setting.help, " (default: ", setting.automatic, setting.usual, ")"));
+            add("--" + setting.key, forms.at(static_cast<std::size_t>(setting.kind)),
+                concat(setting.help, " (default: ", setting.automatic, setting.usual, ")"), set);
     }
 }
 

@@ -47,11 +47,11 @@ struct EvalArguments {
                         "The most rows of a scenario or a problems.csv to take on one map");
         options.settings(searchSettings().settings(), search, {"moves", "g-ratio"});
         options.addEach(
-            "--weighted", "R",
+            "--weighted", "R", Options::Commas::Separate,
+            "The g-ratios of the weighted A* to compare with (default: 0.48,0.45,0.4,0.3,0.2,0.1)",
             [this](const std::string& text) {
                 weightedRatios.push_back(Options::realIn("--weighted", text));
-            },
-            "The g-ratios of the weighted A* to compare with (default: 0.48,0.45,0.4,0.3,0.2,0.1)", true);
+            });
         options.text("--rows", "FILE.csv", rows, "Save a row for each problem and planner");
         options.text("--problems", "FILE.npz", problems, "Save the problems, to score a planner in Python");
         options.force(force);

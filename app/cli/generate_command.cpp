@@ -30,9 +30,8 @@ struct GenerateArguments {
         const auto mapKinds = enumNames(MapKind{});
         std::vector<std::string> kinds(mapKinds.begin(), mapKinds.end());
         kinds.emplace_back("terrain");
-        options.addChoice(
-            "KIND", kinds, [this](const std::string& name) { kind = enumNamed<MapKind>(name); },
-            "The kind of map, or terrain for pictures with demonstrated paths");
+        options.addChoice("KIND", kinds, "The kind of map, or terrain for pictures with demonstrated paths",
+                          [this](const std::string& name) { kind = enumNamed<MapKind>(name); });
         options.integer("--tile", tile, 1, 64,
                         "Pixels across a cell of terrain (default: 4, or 2 above 64x64)");
         options.text("--size", "WxH", size, "Width by height (default: 400x200)");

@@ -31,17 +31,17 @@ struct ExportArguments {
         options.require("--out");
         options.force(force);
         options.addChoice(
-            "--plot", ui::plotNames(), [this](const std::string& name) { figure.plot = name; },
-            "What to draw (default: steps; epochs for training; lines for a profile; map for a GIF)");
+            "--plot", ui::plotNames(),
+            "What to draw (default: steps; epochs for training; lines for a profile; map for a GIF)",
+            [this](const std::string& name) { figure.plot = name; });
         options.texts("--name", "TEXT", names, "What a run is called; give it once for each");
         options.text("--title", "TEXT", figure.title, "It stands above the figure");
-        options.addEach(
-            "--series", "NAMES", [this](const std::string& name) { figure.series.insert(name); },
-            "Draw only these, like allocated,budget", true);
+        options.addEach("--series", "NAMES", Options::Commas::Separate,
+                        "Draw only these, like allocated,budget",
+                        [this](const std::string& name) { figure.series.insert(name); });
         const auto addLimit = [&](const std::string& name, std::optional<double>& limit,
                                   const std::string& help) {
-            options.add(
-                name, "V", [&limit](const std::string& text) { limit = ui::parseLimit(text); }, help);
+            options.add(name, "V", help, [&limit](const std::string& text) { limit = ui::parseLimit(text); });
         };
         addLimit("--x-min", figure.scales.xMin, "The first step or epoch");
         addLimit("--x-max", figure.scales.xMax, "The last step or epoch");
@@ -58,11 +58,10 @@ struct ExportArguments {
                         "Of a training, take this epoch's hardest search (default: the latest)");
         options.text("--device", "ID", device, "Of a snapshot, take only this one, like cuda:1");
         options.integer("--dpi", figure.dotsPerInch, 48, 600, "Of bitmaps (default: 300)");
-        options.addFlag(
-            "--log-steps", [this] { figure.scales.logSteps = true; },
-            "A log scale of steps (default: linear, with a break if need be)");
-        options.addFlag(
-            "--linear-steps", [this] { figure.scales.logSteps = false; }, "Linear steps, and never a break");
+        options.addFlag("--log-steps", "A log scale of steps (default: linear, with a break if need be)",
+                        [this] { figure.scales.logSteps = true; });
+        options.addFlag("--linear-steps", "Linear steps, and never a break",
+                        [this] { figure.scales.logSteps = false; });
         options.forbidTogether("--linear-steps", "--log-steps");
         options.flag("--log-memory", figure.scales.logMemory, "A log scale of memory");
     }

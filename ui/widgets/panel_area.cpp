@@ -107,6 +107,13 @@ void PanelArea::resetLayout()
     });
 }
 
+void PanelArea::dock(Qt::DockWidgetArea edge, const QList<Panel*>& tabs)
+{
+    addDockWidget(edge, tabs.front());
+    for (qsizetype index = 1; index < tabs.size(); ++index)
+        tabifyDockWidget(tabs[index - 1], tabs[index]);
+}
+
 void PanelArea::prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most)
 {
     m_sizes.push_back({panel, orientation, share, least, most});

@@ -54,6 +54,9 @@ public:
     /// Opens all panels, too.
     void resetLayout();
 
+    /// Under what is at that edge already. Several panels become tabs.
+    void dock(Qt::DockWidgetArea edge, const QList<Panel*>& tabs);
+
     /// The size that a panel gets when it first appears, as a share of this area's, within limits.
     void prefer(Panel* panel, Qt::Orientation orientation, double share, int least, int most);
 

@@ -104,14 +104,10 @@ Screen* makeCompareScreen(Workbench& workbench, const Screen::SharedActions& sha
         makeJobFields(workbench.settings, workbench.devices, workbench.notices, {.hasEngine = false}), {run},
         shared, transport, makeHeadlines(control));
     area.arrangeBy([=, &area] {
-        area.addDockWidget(Qt::LeftDockWidgetArea, form);
-        area.tabifyDockWidget(form, common.model);
-        area.addDockWidget(Qt::LeftDockWidgetArea, worst);
-        area.addDockWidget(Qt::TopDockWidgetArea, table);
-        area.addDockWidget(Qt::RightDockWidgetArea, problem);
-        area.tabifyDockWidget(problem, common.steps);
-        area.tabifyDockWidget(common.steps, common.memory);
-        area.tabifyDockWidget(common.memory, common.events);
+        area.dock(Qt::LeftDockWidgetArea, {form, common.model});
+        area.dock(Qt::LeftDockWidgetArea, {worst});
+        area.dock(Qt::TopDockWidgetArea, {table});
+        area.dock(Qt::RightDockWidgetArea, {problem, common.steps, common.memory, common.events});
         area.prefer(form, Qt::Horizontal, 0.16, 230, 300);
         area.prefer(worst, Qt::Vertical, 0.55, 200, 700);
         area.prefer(problem, Qt::Horizontal, 0.48, 420, 1100);

@@ -214,10 +214,9 @@ Screen* makeProfileScreen(Workbench& workbench, const Screen::SharedActions& sha
                      makeActions(screen, workbench), shared, transport,
                      above(new RunHeadlines(workbench.profiles, workbench.settings), makeVerdict(session)));
     area.arrangeBy([=, &area] {
-        area.addDockWidget(Qt::BottomDockWidgetArea, lines);
-        area.tabifyDockWidget(lines, epochs);
+        area.dock(Qt::BottomDockWidgetArea, {lines, epochs});
         for (Panel* panel : {map, segments, marks}) {
-            area.addDockWidget(Qt::RightDockWidgetArea, panel);
+            area.dock(Qt::RightDockWidgetArea, {panel});
             area.prefer(panel, Qt::Horizontal, 0.25, 280, 460);
         }
         for (Panel* panel : {lines, marks})

@@ -72,12 +72,10 @@ Screen* makeSearchScreen(Workbench& workbench, const Screen::SharedActions& shar
     headlines->addForecasts(search.forecaster(), "Run with these settings");
     screen->assemble(fields, {run}, shared, transport, headlines);
     area.arrangeBy([=, &area] {
-        area.addDockWidget(Qt::LeftDockWidgetArea, folder);
-        area.tabifyDockWidget(folder, settings);
-        area.tabifyDockWidget(settings, common.model);
-        area.addDockWidget(Qt::RightDockWidgetArea, common.memory);
-        area.addDockWidget(Qt::RightDockWidgetArea, common.events);
-        area.addDockWidget(Qt::BottomDockWidgetArea, common.steps);
+        area.dock(Qt::LeftDockWidgetArea, {folder, settings, common.model});
+        area.dock(Qt::RightDockWidgetArea, {common.memory});
+        area.dock(Qt::RightDockWidgetArea, {common.events});
+        area.dock(Qt::BottomDockWidgetArea, {common.steps});
         area.prefer(settings, Qt::Horizontal, 0.15, 240, 280);
         area.prefer(common.memory, Qt::Horizontal, 0.2, 270, 350);
         area.prefer(common.steps, Qt::Vertical, 0.41, 200, 420);

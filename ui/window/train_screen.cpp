@@ -170,12 +170,9 @@ Screen* makeTrainScreen(Workbench& workbench, const Screen::SharedActions& share
                      makeActions(screen, workbench), shared, transport,
                      above(makeProgressBar(training.session()), headlines));
     area.arrangeBy([=, &area] {
-        area.addDockWidget(Qt::LeftDockWidgetArea, form);
-        area.tabifyDockWidget(form, common.model);
-        area.addDockWidget(Qt::RightDockWidgetArea, search);
-        area.addDockWidget(Qt::RightDockWidgetArea, common.steps);
-        area.tabifyDockWidget(common.steps, common.memory);
-        area.tabifyDockWidget(common.memory, common.events);
+        area.dock(Qt::LeftDockWidgetArea, {form, common.model});
+        area.dock(Qt::RightDockWidgetArea, {search});
+        area.dock(Qt::RightDockWidgetArea, {common.steps, common.memory, common.events});
         area.prefer(form, Qt::Horizontal, 0.17, 250, 300);
         area.prefer(search, Qt::Horizontal, 0.3, 370, 560);
         area.prefer(search, Qt::Vertical, 0.5, 240, 480);

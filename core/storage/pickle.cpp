@@ -70,7 +70,7 @@ public:
     /// Gives the bytes after the pickle.
     std::string_view run()
     {
-        for (auto opcode = next<Opcode>(); opcode != Opcode::Stop; opcode = next<Opcode>())
+        for (Opcode opcode = nextOpcode(); opcode != Opcode::Stop; opcode = nextOpcode())
             execute(opcode);
         m_pickle.m_root = top();
         return m_rest;
@@ -186,10 +186,12 @@ private:
     template <class Number>
     Number next()
     {
-        Number number{};
+        Number number = 0;
         std::memcpy(&number, take(sizeof number).data(), sizeof number);
         return number;
     }
+
+    Opcode nextOpcode() { return Opcode{next<unsigned char>()}; }
 
     std::string_view line()
     {

@@ -12,6 +12,9 @@ std::optional<std::int64_t> peakReservedBy(const AllocationTrace& trace,
 /// The most that it needs mapped at once under PyTorch's `expandable_segments`.
 std::int64_t peakMappedBy(const AllocationTrace& trace);
 
+/// The smallest card on which every allocation succeeds, given what the trace reserves without a limit.
+std::int64_t leastCapacityFor(const AllocationTrace& trace, std::int64_t peakReserved);
+
 Capacity capacityFor(const AllocationTrace& trace);
 
 } // namespace astarscope

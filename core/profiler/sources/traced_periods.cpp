@@ -99,9 +99,11 @@ PeriodChoice usualChoice(std::span<const Run* const> runs)
     PeriodChoice choice;
     std::pair<bool, std::int64_t> worst{false, -1};
     for (const Run* run : runs) {
-        if (run->start() && explain(*run).verdict.name == "retention" && !run->oom())
-            return {.isOfAll = true};
         const std::vector<TracedPeriod> periods = tracedPeriodsOf(*run);
+        if (periods.empty()) // Such as a snapshot, which takes long to explain.
+            continue;
+        if (!run->oom() && explain(*run).verdict.name == "retention")
+            return {.isOfAll = true};
         const TracedPeriod* const own = mostTelling(*run, periods, {});
         if (own && std::pair(own->end == TracedPeriod::End::Oom, peakOf(*own)) > worst) {
             worst = {own->end == TracedPeriod::End::Oom, peakOf(*own)};

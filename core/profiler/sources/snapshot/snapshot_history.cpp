@@ -7,6 +7,7 @@
 #include "core/profiler/sources/snapshot/snapshot_loop.h"
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 
 namespace astarscope {
@@ -62,10 +63,13 @@ Capacity capacityOf(const Snapshot& snapshot, std::int64_t recordedPeak)
         const std::int64_t mapped = peakMappedBy(trace);
         return {recordedPeak, mapped, mapped};
     }
-    // A snapshot does not say which PyTorch wrote it, and so how that broke ties.
-    if (peakReservedBy(trace) != recordedPeak)
+    auto mapped = std::async(std::launch::async, [trace] { return peakMappedBy(trace); });
+    std::int64_t peak = peakReservedBy(trace).value_or(Card::unlimited);
+    if (peak != recordedPeak) { // A snapshot does not say which PyTorch wrote it, and so how that broke ties.
         trace.tieBreak = CachingAllocator::TieBreak::Address;
-    return capacityFor(trace);
+        peak = peakReservedBy(trace).value_or(Card::unlimited);
+    }
+    return {peak, leastCapacityFor(trace, peak), mapped.get()};
 }
 
 } // namespace

@@ -17,6 +17,7 @@ else()
     FetchContent_Declare(qcustomplot
         URL https://www.qcustomplot.com/release/2.1.1/QCustomPlot-source.tar.gz
         URL_HASH SHA256=5e2d22dec779db8f01f357cbdb25e54fbcf971adaee75eae8d7ad2444487182f
+        TIMEOUT 60 # A lab's firewall may never answer.
     )
     FetchContent_MakeAvailable(qcustomplot)
 endif()

@@ -117,12 +117,14 @@ def compare(name, steps, rounds):
     if any(before["bits"] != after["bits"] for before, after in pairs):
         sys.exit(f"{name}: the results differ")
     ratio = min(after["seconds"] for _, after in pairs) / min(before["seconds"] for before, _ in pairs)
+    # The first pass also pays for the heap's pages, which the later ones find waiting.
+    first_ratio = pairs[0][1]["seconds"] / pairs[0][0]["seconds"]
     before, after = (
         figures["peak"] if steps else peak_of_network(name, is_compact)
         for is_compact, figures in enumerate(pairs[0])
     )
     print(
-        f"{name:18} equal to the bit; {ratio:.2f} times the time; "
+        f"{name:18} equal to the bit; {ratio:.2f} times the time, and {first_ratio:.2f} in the first pass; "
         f"peak {before / MIB:,.0f} to {after / MIB:,.0f} MiB resident; "
         f"saved {saved[0] / MIB:,.1f} to {saved[1] / MIB:,.1f} MiB ({saved[0] / saved[1]:.3g} times less)"
     )

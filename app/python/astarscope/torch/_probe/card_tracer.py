@@ -1,5 +1,6 @@
 """Tells which of a CPU run's tensors would be on the card: those that meet the trained ones."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from typing import Any
@@ -30,6 +31,7 @@ _COPY_STRIDED_INPUTS = (
 _KEEPS_WORKSPACES = torch.__version__ < "2.16"
 _WORKSPACE = 8 * 2**20 + 128 * 2**10 if _KEEPS_WORKSPACES else 32 * 2**20
 _LT_WORKSPACE = 2**20
+_ATTENTION_TILE = 64
 
 
 class CardTracer(Tracer):
@@ -123,6 +125,10 @@ class CardTracer(Tracer):
             passing.append(buffer)
         for block in filter(None, passing):
             self.ledger.remove(block)
+        if name.endswith("attention_for_cpu_backward"):
+            for size in _scratch_of_attention(gradient=tensors[0], query=tensors[1]):
+                if scratch := self.add_block("attention's scratch", size):
+                    self.ledger.remove(scratch)
         if name == "add" and (is_backward or self.is_in_linear):
             self.in_place[numbers[-1]] = numbers[0]
 
@@ -144,6 +150,13 @@ class CardTracer(Tracer):
         if root != number:
             self._group_of[number] = root
         return root
+
+
+def _scratch_of_attention(gradient: Tensor, query: Tensor) -> list[int]:
+    """A GPU multiplies a float gradient by the output, and then adds up the query's in tiles of floats."""
+    *heads, length, width = query.shape
+    tiles = math.prod(heads) * math.ceil(length / _ATTENTION_TILE) * math.ceil(width / _ATTENTION_TILE)
+    return [gradient.nbytes] * (gradient.dtype == torch.float32) + [4 * tiles * _ATTENTION_TILE**2]
 
 
 def _adds_up_rows(values: Tensor, total: Tensor) -> bool:

@@ -54,6 +54,18 @@ def transformer():
     return nn.Sequential(nn.Embedding(1000, 128), *layers, nn.Linear(128, 1000)), Zeros(128, torch.int64)
 
 
+class Positions(nn.Embedding):
+    """The whole batch shares them, so their gradient is a sum over it."""
+
+    def forward(self, x):
+        return x + self.weight[None]
+
+
+def bert():
+    layers = [nn.TransformerEncoderLayer(64, 2, 128, activation="gelu", batch_first=True) for _ in range(2)]
+    return nn.Sequential(nn.Embedding(1000, 64), Positions(64, 64), *layers), Zeros(64, torch.int64)
+
+
 class Unrolled(nn.Linear):
     def forward(self, x):
         state = x
@@ -88,7 +100,7 @@ def main(name, batch_size):
     model, data = globals()[name]()
     model = model.to("cuda")
     optimiser = torch.optim.Adam(model.parameters())
-    for _, batch in zip(range(4), DataLoader(data, int(batch_size)), strict=False):
+    for _, batch in zip(range(24), DataLoader(data, int(batch_size)), strict=False):
         loss = model(batch.cuda()).square().mean()
         optimiser.zero_grad()
         loss.backward()

@@ -11,7 +11,7 @@ import pytest
 from astarscope import _profiler
 from astarscope._fit.projection import Projection
 from astarscope._fit.trace import CannotTellError, Search, Trace, unroll
-from profiling import CUDA_GPUS, CUDA_PYTHON, cuda_python, explain, needs_tracing, profile_here, python
+from profiling import CUDA_GPUS, CUDA_PYTHON, ROOT, cuda_python, explain, needs_tracing, profile_here, python
 
 pytestmark = needs_tracing
 
@@ -30,7 +30,7 @@ def trace_of(events, sizes, searches=()):
 
 
 @pytest.mark.skipif(not CUDA_GPUS, reason="there is no GPU, and no mock of one")
-@pytest.mark.parametrize("name", ["cnn", "unet", "transformer", "unrolled", "resnet", "autoencoder"])
+@pytest.mark.parametrize("name", ["cnn", "unet", "transformer", "unrolled", "resnet", "autoencoder", "bert"])
 def test_it_agrees_with_pytorchs_allocator(name):
     command = HERE / "fit_scripts.py", name, "{}"
     answer = fit(*command, launcher=[CUDA_PYTHON])
@@ -117,6 +117,25 @@ def test_lightning_needs_no_gpu_and_its_first_validation_does_not_count(tmp_path
     (tmp_path / "train.py").write_text(LIGHTNING)
     answer = fit("--margin", "24MiB", "train.py", "{}", card="2GiB", cwd=tmp_path)
     assert answer["largest"] == pytest.approx(1000, rel=0.02)  # A row and its product, a MiB each.
+
+
+def test_a_leak_is_named_beside_the_number():
+    leaky, healthy = (
+        python("-m", "astarscope", "fit", "--card", CARD, ROOT / "app/python/examples" / name, "{}").stdout
+        for name in ("leaky_training.py", "image_classifier.py")
+    )
+    assert "holds only for the first batches" in leaky
+    assert "The largest number" in healthy
+    assert "first batches" not in healthy
+
+
+def test_the_last_batch_is_repeated_since_holes_can_go_on_growing():
+    # Each batch makes a block that it frees, and one that the next batch frees.
+    trace = trace_of([1, 2, -1, 3, 4, -2, -3, 5, 6, -4, -5], [10, 20] * 3)
+    trace.batch_ends = [3, 7, 11]
+    events, originals = unroll(trace, 0)
+    assert events[11:19].tolist() == [7, 8, -6, -7, 9, 10, -8, -9]
+    assert trace.sizes[originals].tolist() == [0, *[10, 20] * 23]
 
 
 def test_a_script_that_fails_gives_its_error_and_no_number(tmp_path):

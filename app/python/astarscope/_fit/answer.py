@@ -17,6 +17,8 @@ _LARGEST_CONTEXT = 700 * 2**20
 """Published measurements of CUDA's context run from 130 to 686 MiB."""
 _SECONDS_FOR_MAPS = 8
 _MOST_LINES = 10
+_NEGLIGIBLE_GROWTH = 1e-6
+"""Of the card, in a batch."""
 _LARGEST_NUMBER = 2**24
 
 
@@ -45,6 +47,7 @@ def answer_for(script: Script, card: int, margin: int) -> Record:
         "peak_reserved_bytes": reserved or _profiler.peak_reserved(requests),
         "card_bytes": card,
         "margin_bytes": margin,
+        "growth_bytes_per_batch": projection.growth_per_batch(number),
         "holders": _holders(projection, number),
         "search": _search_of(projection),
     }
@@ -63,6 +66,11 @@ def describe(answer: Record) -> str:
         lines = [f"Not even 1 fits in {card}. It would reserve {reserved}."]
     else:
         lines = [f"It {'fits' if answer['fits'] else 'does not fit'} in {card}. It would reserve {reserved}."]
+    if answer["growth_bytes_per_batch"] > _NEGLIGIBLE_GROWTH * answer["card_bytes"]:
+        lines.append(
+            f"That holds only for the first batches, since each leaves "
+            f"{format_bytes(answer['growth_bytes_per_batch'])} behind. `profile` names the line to change."
+        )
     if (untouched := answer.get("untouched")) is not None:
         largest = "" if untouched["largest"] is None else f"the largest is {untouched['largest']:,}, and "
         lines.append(

@@ -38,6 +38,12 @@ class Projection:
             [abs(self._events), np.sign(self._events) * self._sizes(number)[abs(self._events)]]
         )
 
+    def growth_per_batch(self, number: int) -> int:
+        """How much more the last traced batch leaves than the one before."""
+        trace = self.traces[0]
+        last = trace.events[trace.batch_ends[-2] :] if len(trace.batch_ends) > 1 else trace.events[:0]
+        return int(np.sum(np.sign(last) * self._sizes(number)[abs(last)]))
+
     def bytes_by_line_at_peak(self, number: int) -> Numbers:
         requests = self.requests(number)
         before = requests[: requests[:, 1].cumsum().argmax() + 1]

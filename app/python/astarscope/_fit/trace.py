@@ -1,5 +1,6 @@
 """What one trial of a script would have asked of a card."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 from astarscope._run_file import Record
 
 Numbers = NDArray[np.int64]
+
+# The allocator's holes can go on growing for some batches after the traced ones.
+_MORE_BATCHES = 20
+_MOST_EVENTS_IN_THEM = 400_000
 
 
 class CannotTellError(Exception):
@@ -33,6 +38,8 @@ class Trace:
     lines: Numbers
     places: list[Record]
     searches: list[Search] = field(default_factory=list)
+    batch_ends: list[int] = field(default_factory=list)
+    """How many events there were after each of the last three batches."""
     columns_of_sums: dict[int, int] = field(default_factory=dict)
     """The blocks in which a GPU adds up a matrix's rows. Each has the count of values for a size."""
     longest_search: int = 0
@@ -43,11 +50,16 @@ class Trace:
 
 
 def unroll(trace: Trace, steps: int) -> tuple[Numbers, Numbers]:
-    """Events in which each search takes that many steps, and the traced block that each repeats."""
+    """Events with searches of that many steps and more batches, and the traced block that each repeats."""
     events, originals = trace.events, np.arange(len(trace.sizes))
     for search in reversed(trace.searches):
         if steps > search.steps:
             events, originals = _repeat_step(events, originals, search.starts, steps - search.steps)
+    if len(trace.batch_ends) == 3:
+        ends = [int(np.argmax(events == trace.events[end - 1])) + 1 for end in trace.batch_ends]
+        copies = min(_MORE_BATCHES, _MOST_EVENTS_IN_THEM // max(ends[-1] - ends[-2], 1))
+        with suppress(CannotTellError):  # Batches that differ are replayed as they were traced.
+            events, originals = _repeat_step(events, originals, ends, copies)
     return events, originals
 
 
@@ -57,13 +69,13 @@ def _repeat_step(
     before, step = (events[first:last] for first, last in pairwise(starts))
     earlier, own = before[before > 0], step[step > 0]
     # What a step frees of much older blocks, such as indices that PyTorch made unseen, is freed only once.
-    step = step[abs(step) >= earlier.min() - len(earlier)]
+    step = step[abs(step) >= earlier.min(initial=len(originals)) - len(earlier)]
     freed = -step[step < 0]
-    if len(earlier) != len(own) or not np.isin(freed, np.r_[earlier, own]).all():
+    if not 0 < len(earlier) == len(own) or not np.isin(freed, np.r_[earlier, own]).all():
         raise CannotTellError("the steps of its search do not repeat one another")
 
     # A row for the traced step and each copy, with the numbers of the blocks that it makes.
-    numbers = np.vstack([own, len(originals) + np.arange(copies * len(own)).reshape(copies, -1)])
+    numbers = np.vstack([own, len(originals) + np.arange(copies * len(own)).reshape(copies, len(own))])
     column_of = np.full(len(originals), -1)
     column_of[earlier] = column_of[own] = np.arange(len(own))
     columns = column_of[abs(step)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from itertools import dropwhile
 from typing import Any
 
 import torch
@@ -31,7 +32,10 @@ _COPY_STRIDED_INPUTS = (
 _KEEPS_WORKSPACES = torch.__version__ < "2.16"
 _WORKSPACE = 8 * 2**20 + 128 * 2**10 if _KEEPS_WORKSPACES else 32 * 2**20
 _LT_WORKSPACE = 2**20
+
+_ATTENTION = "aten::_scaled_dot_product_flash_attention_for_cpu"
 _ATTENTION_TILE = 64
+_ATTENTION_TILE_BYTES = 4 * _ATTENTION_TILE**2 + 16  # With its lock.
 
 
 class CardTracer(Tracer):
@@ -85,6 +89,32 @@ class CardTracer(Tracer):
             self._is_transferring = False
 
     def note_operation(self, operation: Operation, tensors: list[Tensor], result: Any) -> None:
+        if operation.name.startswith(_ATTENTION):
+            self._note_attention(operation, tensors, result)
+        else:
+            self._note(operation, tensors, result)
+
+    def _note_attention(self, operation: Operation, tensors: list[Tensor], results: list[Tensor]) -> None:
+        """A GPU's kernel keeps the heads of a position together, which decides what is copied around it."""
+        for result in results:
+            if result.ndim == 4:
+                result.set_(result.transpose(1, 2).contiguous().transpose(1, 2))
+        if operation.name == _ATTENTION:
+            self._note(operation, tensors, results)
+            return
+        gradient, query = tensors[:2]
+        is_copied = not gradient.transpose(1, 2).is_contiguous()
+        copy = self.add_block("a contiguous copy", gradient.nbytes) if is_copied else None
+        self._note(operation, tensors, results)
+        for size in _scratch_of_attention(gradient, query):
+            self._remove([self.add_block("attention's scratch", size)])
+        self._remove([copy])
+
+    def _remove(self, blocks: list[Block | None]) -> None:
+        for block in filter(None, blocks):
+            self.ledger.remove(block)
+
+    def _note(self, operation: Operation, tensors: list[Tensor], result: Any) -> None:
         # A GPU makes a dropout's mask before its result.
         super().note_operation(
             operation, tensors, result[::-1] if operation.name == "aten::native_dropout" else result
@@ -123,12 +153,7 @@ class CardTracer(Tracer):
         ):
             self.columns_of_sums[buffer.number] = results[0].numel()
             passing.append(buffer)
-        for block in filter(None, passing):
-            self.ledger.remove(block)
-        if name.endswith("attention_for_cpu_backward"):
-            for size in _scratch_of_attention(gradient=tensors[0], query=tensors[1]):
-                if scratch := self.add_block("attention's scratch", size):
-                    self.ledger.remove(scratch)
+        self._remove(passing)
         if name == "add" and (is_backward or self.is_in_linear):
             self.in_place[numbers[-1]] = numbers[0]
 
@@ -156,14 +181,10 @@ def _scratch_of_attention(gradient: Tensor, query: Tensor) -> list[int]:
     """A GPU multiplies a float gradient by the output, and then adds up the query's in tiles of floats."""
     *heads, length, width = query.shape
     tiles = math.prod(heads) * math.ceil(length / _ATTENTION_TILE) * math.ceil(width / _ATTENTION_TILE)
-    return [gradient.nbytes] * (gradient.dtype == torch.float32) + [4 * tiles * _ATTENTION_TILE**2]
+    return [gradient.nbytes] * (gradient.dtype == torch.float32) + [tiles * _ATTENTION_TILE_BYTES]
 
 
 def _adds_up_rows(values: Tensor, total: Tensor) -> bool:
-    """As the gradient of a linear layer's bias does."""
-    return (
-        values.ndim > 1
-        and values.is_contiguous()
-        and total.numel() == values.shape[-1] > 1
-        and total.shape[-1] > 1
-    )
+    """As the gradient of a linear layer's bias does, or that of anything else that a batch shares."""
+    row = tuple(dropwhile(lambda length: length == 1, total.shape))
+    return values.is_contiguous() and 0 < len(row) < values.ndim and values.shape[-len(row) :] == row

@@ -42,6 +42,8 @@ class Probe:
         self._tracer = CardTracer(undo, self)
         self._searches = Searches(self._tracer, script)
         self._steps: dict[int, int] = {}
+        self._batch_ends: list[int] = []
+        """Among the events of the ledger's log."""
         self._trace: Trace | None = None
         self._deadline = 0.0
         self._is_last_batch = False
@@ -90,6 +92,9 @@ class Probe:
         """With several optimisers, a batch has ended when each has stepped."""
         self._steps[id(optimiser)] = self._steps.get(id(optimiser), 0) + 1
         self._searches.end_batch()
+        if self._trace is None and len(set(self._steps.values())) == 1:
+            self._tracer.storages.poll()
+            self._batch_ends.append(len(self._tracer.ledger.log) // 3)
         if self._trace is None and (
             min(self._steps.values()) == _BATCHES or max(self._steps.values()) > 4 * _BATCHES
         ):
@@ -142,6 +147,7 @@ class Probe:
                 Search(each.steps, places[len(adopted) + np.array(each.starts)].tolist())
                 for each in self._searches.shortened
             ],
+            batch_ends=[int(places[len(adopted) + end]) for end in self._batch_ends[-_BATCHES:]],
         )
 
 

@@ -119,6 +119,18 @@ def test_lightning_needs_no_gpu_and_its_first_validation_does_not_count(tmp_path
     assert answer["largest"] == pytest.approx(1000, rel=0.02)  # A row and its product, a MiB each.
 
 
+def test_an_axis_as_long_as_a_trial_number_is_not_taken_for_the_batch(tmp_path):
+    (tmp_path / "train.py").write_text(
+        "import sys, torch\n"
+        "weight = torch.ones((), requires_grad=True)\n"
+        "optimiser = torch.optim.SGD([weight], lr=0)\n"
+        "while True:\n"
+        "    (torch.ones(int(sys.argv[1]), 2, 1024) * weight).sum(dim=1).mean().backward()\n"
+        "    optimiser.step()\n"
+    )
+    assert fit(tmp_path / "train.py", "{}")["fits"]
+
+
 def test_a_leak_is_named_beside_the_number():
     leaky, healthy = (
         python("-m", "astarscope", "fit", "--card", CARD, ROOT / "app/python/examples" / name, "{}").stdout

@@ -185,6 +185,10 @@ def _scratch_of_attention(gradient: Tensor, query: Tensor) -> list[int]:
 
 
 def _adds_up_rows(values: Tensor, total: Tensor) -> bool:
-    """As the gradient of a linear layer's bias does, or that of anything else that a batch shares."""
+    """As the gradient of a linear layer's bias does, or that of anything else that a batch shares.
+
+    Autograd keeps the axes that it sums over. Without them, the shapes would not show which those were.
+    """
     row = tuple(dropwhile(lambda length: length == 1, total.shape))
-    return values.is_contiguous() and 0 < len(row) < values.ndim and values.shape[-len(row) :] == row
+    keeps_axes = 0 < len(row) < total.ndim == values.ndim
+    return keeps_axes and values.is_contiguous() and values.shape[-len(row) :] == row

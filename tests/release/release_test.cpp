@@ -53,7 +53,8 @@ private slots:
             const QStringList help = runProgram(m_folder, command + " --help").out.split('\n');
             for (const QJsonValue entry : flags[command].toArray()) {
                 const QString flag = entry.toString().section(' ', 0, 0);
-                const QStringList lines = help.filter(QRegularExpression("^  (\\S+,)?" + flag + "[ ,]"));
+                const QStringList lines =
+                    help.filter(QRegularExpression("^ {2,10}(\\S+, *)?" + flag + "([ ,]|$)"));
                 QVERIFY2(lines.size() == 1, qPrintable(command + " " + flag));
                 const QStringList offered = lines.front().section('{', 1).section('}', 0, 0).split(',');
                 for (const QString& choice : entry.toString().section(' ', 1).split(',', Qt::SkipEmptyParts))

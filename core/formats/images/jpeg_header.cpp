@@ -3,8 +3,9 @@
 #include <cstdio> // jpeglib.h needs it, and does not include it.
 #include <memory>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+#include <jerror.h> // It numbers its codes by the version that jpeglib.h defines.
 
 // OpenCV fills what a JPEG lacks with grey and reports success. So libjpeg skims the file first, and here its
 // warnings count.

@@ -98,7 +98,7 @@ class CardTracer(Tracer):
         """A GPU's kernel keeps the heads of a position together, which decides what is copied around it."""
         for result in results:
             if result.ndim == 4:
-                result.set_(result.transpose(1, 2).contiguous().transpose(1, 2))
+                result.data = result.transpose(1, 2).contiguous().transpose(1, 2)
         if operation.name == _ATTENTION:
             self._note(operation, tensors, results)
             return
